@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument
 
+from realact.messages.drafts import write_file
 from realact.messages.errors import InputError, RunError
 
 TEMPLATE = Path(__file__).with_name("site_template")
@@ -57,14 +58,7 @@ def _add(path: Path, text: str) -> None:
         print(f"kept  {path}")
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    file = path.open("x", encoding="utf-8")
-    try:
-        with file:
-            file.write(text)
-    except OSError:
-        # Half a file would be kept by the next try.
-        path.unlink()
-        raise
+    write_file(path, text)
     print(f"made  {path}")
 
 

@@ -8,7 +8,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from realact.cli import options
-from realact.messages.errors import InputError, RunError
+from realact.messages.drafts import write_file
+from realact.messages.errors import InputError
 
 
 def measure(
@@ -57,14 +58,7 @@ def measure(
             raise InputError(f"{file}: no hand is lifted, so there is nothing to clone; name a file with gestures.")
         print(f"realact: {file}: no hand is lifted, so this measures only how the arms hang.", file=sys.stderr)
     if save:
-        _write(save, character_file(found, mover))
+        write_file(save, character_file(found, mover))
     if plot:
-        _write(plot, draw(found, mover))
+        write_file(plot, draw(found, mover))
     print(json.dumps(report(found, mover, has_reference=reference is not None)))
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.write_text(text, encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise RunError(f"{path}: {error.strerror}.") from error

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from realact.messages.errors import InputError, RunError
+from realact.messages.errors import InputError
 
 
 def positive(number: float | None) -> float | None:
@@ -84,7 +84,6 @@ def write_or_print(path: Path | None, text: str) -> None:
     if path is None or str(path) == "-":
         print(text, end="")
         return
-    try:
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise RunError(f"{path}: {error.strerror}.") from error
+    from realact.messages.drafts import write_file
+
+    write_file(path, text)

@@ -9,7 +9,8 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from realact.cli import options
-from realact.messages.errors import InputError, RunError
+from realact.messages.drafts import write_files
+from realact.messages.errors import InputError
 
 System = Literal["linux", "windows", "macos"]
 
@@ -45,11 +46,8 @@ def service(
         raise InputError(f"--out: {out} cannot be made a folder ({error.strerror}); name another.") from error
     files = {out / file: content for file, content in installer.files.items()}
     options.check_outputs(*files, force=force, inputs=(site_file,))
-    for path, content in files.items():
-        try:
-            path.write_bytes(content)
-        except OSError as error:
-            raise RunError(f"{path}: {error.strerror}.") from error
+    write_files(files)
+    for path in files:
         print(f"Wrote {path}")
     print(f"\nTo install and start it, run this in {out}:", *installer.install, sep="\n  ")
     print(f"To stop it: {installer.stop}\nFor it to start at boot, have {user} log in automatically.")

@@ -1,23 +1,83 @@
-"""A file that appears only once it is whole."""
+"""Writes a file so that it appears only once it is whole. A failure, a kill or a power cut leaves the earlier file.
 
+The new content goes into a draft in the same folder, which is then renamed. On Linux the draft has no name until
+then, so a killed process leaves nothing. Elsewhere it leaves a visible `realact-unfinished-...` file, which the next
+process to write in that folder deletes.
+"""
+
+import os
+import platform
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 
 from realact.messages.errors import RunError
 
 
-@contextmanager
-def draft_of(path: Path, suffix: str = ".part", stem: str | None = None) -> Iterator[Path]:
-    """A path that becomes `path`, unless the block fails. Raises OSError.
+def write_file(path: Path, content: bytes | str) -> None:
+    """Replace a file in one step. Text is written as UTF-8. Raises RunError."""
+    write_files({path: content})
 
-    It lies beside `path`. From a temporary folder, on Windows, it would keep permissions for its owner alone.
-    Unless it is given a `stem`, its name is new and in ASCII.
+
+def write_files(contents: Mapping[Path, bytes | str]) -> None:
+    """Replace several files, none of them until all are on the disk. Raises RunError."""
+    with ExitStack() as stack:
+        for path, content in contents.items():
+            file = stack.enter_context(when_complete(path))
+            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+            file.flush()
+
+
+@contextmanager
+def when_complete(path: Path) -> Iterator[BinaryIO]:
+    """Do as `replacing` does, but raise RunError."""
+    with reporting_failure(path), replacing(path) as file:
+        yield file
+
+
+@contextmanager
+def reporting_failure(path: Path) -> Iterator[None]:
+    """Turn an OSError from replacing `path` into a RunError."""
+    try:
+        yield
+    except OSError as error:
+        kept = "; the earlier file is unchanged" if os.path.isfile(path) else ""  # noqa: PTH113 (never raises)
+        raise RunError(f"{path}: {error.strerror}{kept}.") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Give a file that replaces `path` if the block succeeds. The block may close it. Raises OSError."""
+    if path.exists() and not path.is_file():
+        # A pipe or a device, such as /dev/stdout, has no content to lose.
+        with path.open("wb") as file:
+            yield file
+        return
+    with draft_of(path) as draft, _opened_without_name(draft) as file:
+        yield file
+
+
+@contextmanager
+def draft_of(path: Path, suffix: str = ".part") -> Iterator[Path]:
+    """Give an ASCII file name that replaces `path` if the block succeeds, for a library that needs a name.
+
+    A link stays a link, and permissions stay as they were. Raises OSError.
     """
-    draft = path.with_name(f".realact-{stem or secrets.token_hex(8)}{suffix}")
+    path = Path(os.path.realpath(path))
+    _delete_abandoned_drafts(path.parent)
+    # From a temporary folder, on Windows, it would keep permissions for its owner alone.
+    draft = path.with_name(f"{_draft_prefix()}{os.getpid()}-{secrets.token_hex(4)}{suffix}")
     try:
         yield draft
+        # Some file systems have no permissions, and there may be no earlier file.
+        with suppress(OSError):
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         with suppress(OSError):
@@ -25,10 +85,36 @@ def draft_of(path: Path, suffix: str = ".part", stem: str | None = None) -> Iter
 
 
 @contextmanager
-def when_complete(path: Path, suffix: str = ".part") -> Iterator[Path]:
-    """As `draft_of`, with the error in words for the user."""
-    try:
-        with draft_of(path, suffix) as draft:
-            yield draft
-    except OSError as error:
-        raise RunError(f"{path}: {error.strerror}.") from error
+def _opened_without_name(draft: Path) -> Iterator[BinaryIO]:
+    """Give a file that is on the disk as `draft` after the block. Where the system allows, it has no name before."""
+    unnamed = _open_unnamed(draft.parent)
+    with draft.open("xb") if unnamed is None else os.fdopen(unnamed, "wb") as kept:
+        with os.fdopen(os.dup(kept.fileno()), "wb") as file:
+            yield file
+        os.fsync(kept.fileno())
+        if unnamed is not None:
+            # Only with a descriptor does Python call linkat, which follows the link. An absolute path ignores it.
+            os.link(f"/proc/self/fd/{unnamed}", draft, src_dir_fd=unnamed)
+
+
+def _open_unnamed(folder: Path) -> int | None:
+    if sys.platform == "linux" and Path("/proc/self/fd").is_dir():
+        with suppress(OSError):  # FAT and network file systems refuse.
+            return os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    return None
+
+
+def _draft_prefix() -> str:
+    """The prefix tells machines apart, since in a shared folder another's process number means nothing."""
+    return f"realact-unfinished-{zlib.crc32(os.fsencode(platform.node())):08x}-"
+
+
+@cache
+def _delete_abandoned_drafts(folder: Path) -> None:
+    for draft in folder.glob(f"{_draft_prefix()}*-*"):
+        import psutil
+
+        writer = draft.name.removeprefix(_draft_prefix()).partition("-")[0]
+        with suppress(OSError, ValueError, OverflowError):
+            if not psutil.pid_exists(int(writer)):
+                draft.unlink()

@@ -1,23 +1,18 @@
 """Files that outlast a crash, and locks that do not."""
 
 import errno
-import os
 import sqlite3
 from pathlib import Path
 
-from realact.messages.drafts import draft_of
+from realact.messages.drafts import replacing
 
 MB = 1_000_000
 
 
 def replace_whole(path: Path, content: bytes) -> None:
     """After a power cut the file is the old one or the new one. A link stays a link. Raises OSError."""
-    path = path.resolve()
-    # The draft's name is fixed, so that power cuts leave no more than one behind.
-    with draft_of(path, stem=path.name) as draft, draft.open("wb") as file:
+    with replacing(path) as file:
         file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def lock(path: Path) -> sqlite3.Connection:

@@ -72,13 +72,13 @@ def repair(recording: Recording, out: Path, check: Callable[[Path], object], pro
 def _write(source: Recording, out: Path, entries: Iterable[Entry], progress: Progress) -> Written | None:
     """`out` appears whole or not at all, and not if there is no step to put in it."""
     start, end = math.inf, None
-    with suppress(_NoStepError), when_complete(out) as draft, draft.open("xb") as stream:
+    with suppress(_NoStepError), when_complete(out) as stream:
         file = RecordingFile(stream, out.parent, source.epoch, {"made_by": source.made_by})
         for entry in entries:
             file.add(entry)
             start, end = min(start, entry.t), entry.t if isinstance(entry, RecordedStep) else end
             progress(entry.t)
-        file.finish(to_disk=True)
+        file.finish()
         if end is None:
             raise _NoStepError
     return None if end is None else Written(out, start, end)

@@ -84,9 +84,8 @@ class RecordingFile:
         if to_disk:
             os.fsync(self._file.fileno())
 
-    def finish(self, *, to_disk: bool = False) -> None:
+    def finish(self) -> None:
         self._mcap.finish()
-        self.flush(to_disk=to_disk)
         self._mcap.release()
         self._file.close()
 

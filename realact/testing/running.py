@@ -17,7 +17,7 @@ from realact.character.personality import Personality
 from realact.config import Site
 from realact.config.own_scenario import load_scenario
 from realact.engine import EngineSettings
-from realact.messages.drafts import draft_of
+from realact.messages.drafts import replacing
 from realact.messages.errors import InputError, RunError
 from realact.messages.ports import Step
 from realact.runtime.recording import Recording
@@ -210,8 +210,9 @@ def keep_draft(case: Case, result: Result) -> Result:
     if result.draft and case.saved:
         try:
             case.saved.parent.mkdir(parents=True, exist_ok=True)
-            with draft_of(case.saved) as beside:
-                shutil.move(result.draft, beside)
+            with result.draft.open("rb") as draft, replacing(case.saved) as file:
+                shutil.copyfileobj(draft, file)
+            result.draft.unlink()
             result.wrote = case.saved
         except OSError as error:
             result.status, result.problem = "failed", f"{case.saved}: {error.strerror}, so it was not saved."

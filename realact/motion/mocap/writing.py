@@ -16,7 +16,7 @@ def write_bvh(path: Path, bvh: Bvh) -> None:
     count, width = bvh.values.shape
     row, step = b" ".join([b"%.6f"] * width) + b"\n", 1 + _NUMBERS_AT_ONCE // width
     header = [*hierarchy(bvh.joints), "MOTION", f"Frames: {count}", f"Frame Time: {_plain(bvh.frame_time)}", ""]
-    with when_complete(path) as draft, draft.open("wb") as file:
+    with when_complete(path) as file:
         file.write("\n".join(header).encode())
         for first in range(0, count, step):
             rows = bvh.values[first : first + step]

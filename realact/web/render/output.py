@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from realact.messages.drafts import when_complete
+from realact.messages.drafts import draft_of, reporting_failure, write_file
 from realact.messages.errors import RunError
 from realact.motion.pose import Clip
 from realact.web.render.lettering import write
@@ -47,13 +47,12 @@ def write_sheet(path: Path, tiles: Sequence[Image], labels: Sequence[str], colum
         cell[:height] = tile
         if label:
             write(cell[height:], [label], "bottom", _LABEL_SIZE)
-    with when_complete(path) as draft:
-        draft.write_bytes(cv2.imencode(path.suffix, sheet)[1].tobytes())
+    write_file(path, cv2.imencode(path.suffix, sheet)[1].tobytes())
 
 
 def write_video(path: Path, pictures: Iterable[Image], size: Size, fps: float) -> None:
     """VP8 in WebM, which browsers play and OpenCV's wheels can write on every system."""
-    with when_complete(path, ".webm") as draft:
+    with reporting_failure(path), draft_of(path, ".webm") as draft:
         # OpenCV would not say why a folder cannot be written, and on Windows it garbles a path that is not ASCII.
         draft.touch()
         with chdir(draft.parent), _standard_error_shut():
