@@ -54,10 +54,12 @@ class ParticipantRow(Row):
 
 @dataclass(frozen=True, slots=True)
 class BlockRow(Row):
-    """One attempt at a block. Only `complete` ones count, and a `resumed` one is the first after a break-off.
+    """One attempt at a block. Only `complete` ones count, and a `resumed` one follows a broken-off attempt.
 
     `policy` is the game's. Files are relative to the database's folder. The measures are those of an interaction:
-    metres from the character, and seconds or counts within its `seconds`; None where no sensor could tell.
+    metres from the character, and seconds or counts within the time for which they were observed; None if they never
+    were. `partner_changes` counts how often the sensors went over to another person.
+    `page` counts the block's finished pages, and `drafts` is what is being typed on the next, as JSON.
     """
 
     table = "blocks"
@@ -85,6 +87,11 @@ class BlockRow(Row):
     version: str = MADE_BY
     started_at: str = field(default_factory=timestamp)
     ended_at: str | None = None
+    distance_observed_seconds: float | None = None
+    smile_observed_seconds: float | None = None
+    partner_changes: int | None = None
+    page: int | None = 0
+    drafts: str | None = None
     id: int = 0
 
     @classmethod
@@ -141,7 +148,10 @@ class TrialRow(Row):
 
 @dataclass(frozen=True, slots=True)
 class AnswerRow(Row):
-    """`response_seconds` runs from when the page could be answered, or from the answer before it on that page."""
+    """One answer. `position` is the question's place on the page as it was shown, from 1.
+
+    `response_seconds` runs from when the page could be answered, or from the answer before it on that page.
+    """
 
     table = "answers"
     block: int
@@ -151,6 +161,7 @@ class AnswerRow(Row):
     text: str | None = None
     response_seconds: float | None = None
     trial: int | None = None
+    position: int | None = None
     at: str = field(default_factory=timestamp)
     id: int = 0
 
@@ -163,5 +174,34 @@ class EventRow(Row):
     event: str
     detail: str = ""
     t: float | None = None
+    at: str = field(default_factory=timestamp)
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class SampleRow(Row):
+    """The state of an interaction from `t` until its next sample.
+
+    The participant's values are None while they were not observed. `valence` and `arousal` are the character's.
+    """
+
+    table = "samples"
+    block: int
+    t: float
+    distance: float | None
+    smiling: bool | None
+    valence: float | None
+    arousal: float | None
+    phase: str | None
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class CopyRow(Row):
+    """A file to which RealAct wrote participants' data, by its absolute path."""
+
+    table = "copies"
+    path: str
+    checksum: str
     at: str = field(default_factory=timestamp)
     id: int = 0

@@ -45,7 +45,12 @@ CREATE TABLE blocks (
     character_smiles INTEGER,
     version TEXT NOT NULL,
     started_at TEXT NOT NULL,
-    ended_at TEXT
+    ended_at TEXT,
+    distance_observed_seconds REAL,
+    smile_observed_seconds REAL,
+    partner_changes INTEGER,
+    page INTEGER,
+    drafts TEXT
 );
 CREATE TABLE rounds (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -81,7 +86,8 @@ CREATE TABLE answers (
     value REAL,
     text TEXT,
     response_seconds REAL,
-    at TEXT NOT NULL
+    at TEXT NOT NULL,
+    position INTEGER
 );
 CREATE TABLE events (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -92,7 +98,24 @@ CREATE TABLE events (
     t REAL,
     at TEXT NOT NULL
 );
-CREATE UNIQUE INDEX one_holder_of_a_slot ON participants (slot) WHERE status IN ('active', 'complete');
+CREATE TABLE samples (
+    id INTEGER PRIMARY KEY,
+    block INTEGER NOT NULL REFERENCES blocks ON DELETE CASCADE,
+    t REAL NOT NULL,
+    distance REAL,
+    smiling INTEGER,
+    valence REAL,
+    arousal REAL,
+    phase TEXT
+);
+CREATE TABLE copies (
+    id INTEGER PRIMARY KEY,
+    path TEXT NOT NULL,
+    checksum TEXT NOT NULL,
+    at TEXT NOT NULL
+);
+CREATE UNIQUE INDEX one_session_in_a_slot ON participants (slot) WHERE status = 'active';
+CREATE INDEX samples_of_a_block ON samples (block);
 CREATE UNIQUE INDEX one_answer_to_a_question ON answers (block, ifnull(trial, 0), question);
 CREATE INDEX blocks_of_a_participant ON blocks (participant);
 CREATE INDEX blocks_yoked ON blocks (yoked_to);

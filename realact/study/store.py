@@ -6,10 +6,12 @@ on the disk when it returns, unless it is inside a `transaction`.
 
 import errno
 import json
+import os
 import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import fields, replace
 from itertools import count
 from pathlib import Path
@@ -21,7 +23,7 @@ from realact.study.assignment import assign
 from realact.study.design import Design
 from realact.study.rows import DesignRow, EventRow, ParticipantRow, Row
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"RAct")
 SCHEMA = Path(__file__).with_name("schema.sql")
 FILE_NAME = "study.sqlite"
@@ -39,16 +41,22 @@ def data_folder(study_file: Path, given: Path | None) -> Path:
 
 
 class Store:
-    """`data` is the study's data folder. Without `create`, a missing database is an InputError."""
+    """A study's database, in its `data` folder. Without `create`, a missing one is an InputError.
 
-    def __init__(self, data: Path, kind: Kind, *, create: bool = False) -> None:
+    One of an older schema is migrated. An archive that cannot be written is `read_only`: it is left as it is, and a
+    copy in memory is used.
+    """
+
+    def __init__(self, data: Path, kind: Kind, *, create: bool = False, read_only: bool = False) -> None:
         self.kind, self.folder = kind, data / kind
         self.path = self.folder / FILE_NAME
         if not create and not self.exists(data, kind):
             raise InputError(f"{data}: there is no {kind} data here; name the study's folder with --data.")
+        writable = create or all(os.access(each, os.W_OK) for each in (self.folder, self.path))
+        self.read_only = read_only or not writable
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(self.path, isolation_level=None, timeout=10)
+            self._db = _copy_in_memory(self.path) if self.read_only else _connect(self.path)
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"{self.folder}: data cannot be kept here ({error}); choose another --data.") from error
         self._db.row_factory = sqlite3.Row
@@ -74,6 +82,8 @@ class Store:
     @contextmanager
     def sole_use(self) -> Iterator[None]:
         """Keeps out another run, and erasing."""
+        if self.read_only:
+            raise InputError(f"{self.folder}: this data is read-only; make the folder and its files writable first.")
         try:
             held = lock(self.folder / "lock")
         except OSError as error:
@@ -159,7 +169,7 @@ class Store:
 
     def _free_slot(self) -> int:
         holding = "FROM participants WHERE status IN ('active', 'complete')"
-        held, highest = self.query(f"SELECT count(*), ifnull(max(slot), -1) {holding}")[0]
+        held, highest = self.query(f"SELECT count(DISTINCT slot), ifnull(max(slot), -1) {holding}")[0]
         if held == highest + 1:
             return int(held)
         taken = {row[0] for row in self.query(f"SELECT slot {holding}")}
@@ -180,7 +190,33 @@ class Store:
             raise InputError(f"{self.path}: it cannot be used as a study's database ({error}).") from error
         if self.query("PRAGMA application_id")[0][0] != APPLICATION_ID:
             raise InputError(f"{self.path}: not a RealAct study's database; choose another --data.")
-        if (version := self.query("PRAGMA user_version")[0][0]) != SCHEMA_VERSION:
+        if (version := self.query("PRAGMA user_version")[0][0]) > SCHEMA_VERSION:
             raise InputError(f"{self.path}: its schema is version {version}, from a newer RealAct; upgrade this one.")
         if (kind := self.query("SELECT kind FROM study")[0][0]) != self.kind:
             raise InputError(f"{self.path}: it holds {kind} data, which must not pass for {self.kind}; move it back.")
+        for old in range(version, SCHEMA_VERSION):
+            self._migrate_from(old)
+
+    def _migrate_from(self, version: int) -> None:
+        script = SCHEMA.with_stem(f"schema-{version}-to-{version + 1}").read_text(encoding="utf-8")
+        # A run of the older RealAct would fail on the new columns, so it must not be going on.
+        with nullcontext() if self.read_only else self.sole_use(), self.transaction():
+            for statement in script.split(";"):
+                self.query(statement)
+            self.query(f"PRAGMA user_version = {version + 1}")
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    return sqlite3.connect(path, isolation_level=None, timeout=10)
+
+
+def _copy_in_memory(path: Path) -> sqlite3.Connection:
+    """Reads a database with its write-ahead log, which SQLite cannot do in a folder that it may not write to."""
+    memory = _connect(":memory:")
+    with tempfile.TemporaryDirectory() as folder:
+        for file in (path, path.with_name(f"{path.name}-wal")):
+            if file.exists():
+                shutil.copyfile(file, Path(folder, file.name))
+        with closing(_connect(Path(folder, path.name))) as copy:
+            copy.backup(memory)
+    return memory

@@ -20,6 +20,13 @@ def remove(store: Store, participant: ParticipantRow, standing: Standing, reason
         store.add(EventRow(participant.id, None, standing, reason.strip()))
 
 
+def reinstate(store: Store, participant: ParticipantRow) -> None:
+    """Takes an exclusion back. Whoever has been given the slot since then keeps it too."""
+    with store.transaction():
+        store.update(participant, status="complete", note="")
+        store.add(EventRow(participant.id, None, "reinstated"))
+
+
 def correct(store: Store, played: RoundRow, hand: Throw) -> None:
     """Giving the hand that was read takes a correction back."""
     stands = hand == played.visitor
