@@ -8,7 +8,7 @@ from realact.messages.errors import InputError
 from realact.study.design import Design
 from realact.study.rows import DesignRow, EventRow, ParticipantRow
 from realact.study.store import Store
-from realact.study.study import Study
+from realact.study.study import Study, frozen_design
 
 MAX_SHOWN_CHANGES = 40
 SHOWN_CHARACTERS = 70
@@ -18,7 +18,7 @@ _ABSENT = object()
 def register(store: Store, study: Study, amendment: str | None = None) -> DesignRow:
     """The stored version of the study's design, which is added if it is new. `amendment` is the reason for that."""
     frozen, latest = study.frozen(), store.latest_design()
-    changes = list(differences(json.loads(latest.design), frozen)) if latest else []
+    changes = list(differences(_comparable(json.loads(latest.design)), _comparable(frozen))) if latest else []
     if latest and not changes:
         return latest
     binding = store.kind == "real" and bool(store.rows(ParticipantRow))
@@ -30,6 +30,14 @@ def register(store: Store, study: Study, amendment: str | None = None) -> Design
         if binding:
             store.add(EventRow(None, None, "amendment", "\n".join([str(amendment), *changes])))
         return store.add(DesignRow(json.dumps(frozen), str(amendment) if binding else ""))
+
+
+def _comparable(frozen: dict[str, Any]) -> dict[str, Any]:
+    """Fill in the defaults of keys that an earlier RealAct lacked, and drop the credits, which no participant sees."""
+    design = frozen_design(Design.from_table(frozen["design"], "the stored design"))
+    for page in design["questionnaires"].values():
+        del page["credit"]
+    return frozen | {"design": design}
 
 
 def _refusal(study: Study, changes: list[str], remedy: str) -> InputError:

@@ -157,6 +157,10 @@ class Design(Settings):
         """Of all the questionnaires. No two share a name."""
         return {question.name: question for page in self.questionnaires.values() for question in page.questions}
 
+    def questions_for(self, participant: str, questionnaire: str) -> tuple[Question, ...]:
+        """A page's questions in this participant's order, which is the same each time that they meet the page."""
+        return self.questionnaires[questionnaire].in_order(f"{self.seed} {participant} {questionnaire}")
+
     def factors_that_vary(self, how: Literal["within", "between"]) -> list[Factor]:
         return [factor for factor in self.factors if factor.varies == how]
 

@@ -1,8 +1,11 @@
 """Questionnaires: what is asked, which answers count, and how they add up to scores."""
 
+import hashlib
 import math
+import operator
 from collections import Counter
 from collections.abc import Iterable
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -44,16 +47,34 @@ class Reply(NamedTuple):
 
 
 class Question(Settings):
-    """A `scale` has `labels` for each of its `points`, or for its two ends. `low` and `high` bound a `number`."""
+    """One item of a questionnaire.
+
+    A `scale` has `labels` for each of its `points`, or for its two ends. A semantic differential has two `poles`
+    in their place, and needs no `text`. `low` and `high` bound a `number`.
+    """
 
     name: Name
-    text: Label
+    text: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] = ""
     kind: Literal["scale", "choice", "number", "text", "side"] = "scale"
     points: int = Field(7, ge=2, le=11)
     labels: tuple[Label, ...] = Field((), max_length=300)
+    poles: tuple[Label, ...] = ()
     low: float | None = None
     high: float | None = None
     optional: bool = False
+
+    @property
+    def description(self) -> str:
+        """The question in words, for a report or a codebook."""
+        return " ".join(filter(None, [self.text, " \N{EN DASH} ".join(self.poles)]))
+
+    @model_validator(mode="after")
+    def _has_text_or_poles(self) -> Self:
+        if not (self.text or self.poles):
+            raise ValueError('give this question its text, or two opposite words as poles = ["Cold", "Warm"].')
+        if self.poles and (len(self.poles) != 2 or self.kind != "scale" or self.labels):
+            raise ValueError('poles are the two ends of a scale that has no labels, as in poles = ["Cold", "Warm"].')
+        return self
 
     @model_validator(mode="after")
     def _labels_fit_the_kind(self) -> Self:
@@ -102,12 +123,25 @@ class ScoredItem(NamedTuple):
 
 
 class Questionnaire(Settings):
-    """One page. A score is the mean of its questions, and "-name" counts that question in reverse."""
+    """One page. A score is the mean of its questions, and "-name" counts that question in reverse.
+
+    `credit` names its source in the report and the codebook.
+    """
 
     title: Prose = ""
     text: Prose = ""
     questions: tuple[Question, ...] = Field(min_length=1, max_length=500)
     scores: dict[Name, Annotated[tuple[str, ...], Field(min_length=1)]] = Field(default_factory=dict)
+    shuffle: bool = False
+    credit: Prose = ""
+
+    def in_order(self, seed: str) -> tuple[Question, ...]:
+        """The questions as they are shown. Shuffling moves only the scales, so a closing comment stays last."""
+        if not self.shuffle:
+            return self.questions
+        rated = [question for question in self.questions if question.kind in ("scale", "side")]
+        drawn = iter(sorted(rated, key=lambda question: hashlib.sha256(f"{seed} {question.name}".encode()).digest()))
+        return tuple(next(drawn) if question in rated else question for question in self.questions)
 
     def items_of(self, score: str) -> list[ScoredItem]:
         scales = {question.name: question for question in self.questions if question.kind == "scale"}
@@ -131,11 +165,8 @@ def spell_out(written: Any) -> Any:
     if not isinstance(written, dict):
         return written
     table = {key.lower().replace("-", "_"): value for key, value in written.items()}
-    base = _built_in(str(table.pop("based_on"))) if "based_on" in table else {}
-    for key, join in (("questions", lambda old, new: [*old, *new]), ("scores", lambda old, new: {**old, **new})):
-        if key in base and type(table.get(key)) is type(base[key]):
-            table[key] = join(base[key], table[key])
-    table = base | table
+    if "based_on" in table:
+        table = _extended(_built_in(table.pop("based_on")), table)
     shared = {key: table.pop(key) for key in ("points", "labels") if key in table}
     if isinstance(table.get("questions"), list):
         table["questions"] = [_with_shared_scale(question, shared) for question in table["questions"]]
@@ -146,11 +177,28 @@ def _with_shared_scale(question: Any, shared: dict[str, Any]) -> Any:
     if not isinstance(question, dict):
         return question
     own = {key.lower(): value for key, value in question.items()}
-    return shared | own if str(own.get("kind", "scale")).lower() == "scale" else own
+    if str(own.get("kind", "scale")).lower() != "scale":
+        return own
+    return {key: value for key, value in shared.items() if not (key == "labels" and own.get("poles"))} | own
 
 
-def _built_in(name: str) -> dict[str, Any]:
+def _extended(base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
+    """`table` laid over `base`, with the questions and scores of both."""
+    merged = base | table
+    for key, join in (("questions", operator.add), ("scores", operator.or_)):
+        if key in base and type(table.get(key)) is type(base[key]):
+            merged[key] = join(base[key], table[key])
+    return merged
+
+
+def _built_in(names: Any) -> dict[str, Any]:
+    """The built-in questionnaire of that name, or those of a list of names joined into one page."""
     tables: dict[str, dict[str, Any]] = parse_toml(read_text(BUILT_IN), BUILT_IN.name)
-    if name.lower() not in tables:
-        raise ValueError(f"based_on: there is no built-in questionnaire '{name}'; {suggest(name, tables)}")
-    return tables[name.lower()]
+    found = []
+    for name in map(str, names if isinstance(names, list) else [names]):
+        if (table := tables.get(name.strip().lower().replace("-", "_"))) is None:
+            raise ValueError(f"based_on: there is no built-in questionnaire '{name}'; {suggest(name, tables)}")
+        found += [tables[part] for part in table["parts"]] if "parts" in table else [table]
+    if len({table["credit"] for table in found}) > 1:
+        raise ValueError("based_on: these are answered on different scales; give each a questionnaire of its own.")
+    return reduce(_extended, found, {})

@@ -82,7 +82,7 @@ class Study:
         site |= {Path(name).name: hashlib.sha256(text.encode()).hexdigest()[:16] for name, text in own.items()}
         files = {f"{clip.item}-{clip.condition}": self.clip_file(clip) for _, clip in self.clips()}
         clips = {name: _checksum(file) for name, file in files.items() if file.is_file()}
-        return {"design": self.design.model_dump(mode="json", exclude=NOT_FROZEN), "site": site, "clip": clips}
+        return {"design": frozen_design(self.design), "site": site, "clip": clips}
 
     def _check(self) -> None:
         design = self.design
@@ -109,6 +109,11 @@ class Study:
             varied = block.in_each_condition or block.kind == "videos"
             for condition in self.design.conditions.values() if varied else [None]:
                 yield block, self.behaviour(block, condition)
+
+
+def frozen_design(design: Design) -> Table:
+    """The part of a design that participants meet, as plain data."""
+    return design.model_dump(mode="json", exclude=NOT_FROZEN)
 
 
 def _checksum(file: Path) -> str:

@@ -170,10 +170,13 @@ def _warn_of_unequal_groups(finding: Finding, complete: Sample) -> None:
         finding.notes.append("The groups differ much in both size and variance, so these p values are not reliable.")
 
 
-def _correct(family: Sequence[Result]) -> None:
-    from statsmodels.stats.multitest import multipletests
+def holm(p: Sequence[float]) -> list[float]:
+    """Correct a family of p values by Holm's step-down method, keeping their order."""
+    order = np.argsort(p)
+    stepped = np.maximum.accumulate(np.sort(p) * np.arange(len(p), 0, -1))
+    return [min(1.0, float(each)) for each in stepped[np.argsort(order)]]
 
-    if family:
-        corrected = multipletests([float(result.test.p) for result in family], method="holm")[1]
-        for result, p in zip(family, corrected, strict=True):
-            result.holm = float(p)
+
+def _correct(family: Sequence[Result]) -> None:
+    for result, p in zip(family, holm([float(result.test.p) for result in family]), strict=True):
+        result.holm = p

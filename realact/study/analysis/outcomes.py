@@ -95,12 +95,12 @@ def _in_block(design: Design, block: Block) -> Iterator[Outcome]:
         for score in page.scores:
             items = page.items_of(score)
             scored |= {item.question.name for item in items}
-            parts = ", ".join(f"“{item.question.text}”{' (reversed)' * item.reversed}" for item in items)
+            parts = ", ".join(f"“{item.question.description}”{' (reversed)' * item.reversed}" for item in items)
             origin = "TIPI score" if all(item.question.name.startswith("tipi") for item in items) else "Score"
             yield Outcome(score, score, block, "score", f"{origin}: the mean of {parts}", tuple(items))
         for question in page.questions:
             name, itself = question.name, (ScoredItem(question, reversed=False),)
-            yield Outcome(name, name, block, question.kind, question.text, itself, name in scored)
+            yield Outcome(name, name, block, question.kind, question.description, itself, name in scored)
     if block.kind == "interaction":
         for name, measure in MEASURES.items():
             yield Outcome(name, name, block, "measure", f"{measure.description}, in {measure.unit}")

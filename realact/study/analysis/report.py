@@ -14,7 +14,7 @@ from realact.study.analysis.power import STUDIES, TARGET, Power
 from realact.study.rows import timestamp
 
 TEMPLATE = Path(__file__).with_name("report.html")
-NEEDED = ("jinja2", "matplotlib", "statsmodels")
+NEEDED = ("jinja2", "matplotlib")
 NOTHING = "\N{EN DASH}"
 
 

@@ -73,6 +73,6 @@ def test_thin_data_gives_words_and_no_nan(tmp_path, participants, edit, words):
 
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "statsmodels", None)
-    with pytest.raises(RunError, match=r'needs statsmodels.*pip install ".\[report\]"'):
+    monkeypatch.setitem(sys.modules, "jinja2", None)
+    with pytest.raises(RunError, match=r'needs jinja2.*pip install ".\[report\]"'):
         report.check_extra()
