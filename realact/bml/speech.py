@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 
 from realact.bml.document import Speech
+from realact.messages.sentences import sentence_spans
 
 # Stand-ins, which give about 170 words a minute in English: a pace at which captions can be read.
 LETTER_SECONDS = 0.06
@@ -18,7 +19,6 @@ SLOWEST_PACE = 1.5
 CAPTION_LETTERS = 84
 
 _WORD = re.compile(r"\S+")
-_SENTENCE = re.compile(r".+?(?:[.!?](?= )|\N{IDEOGRAPHIC FULL STOP}|$)", re.DOTALL)
 
 
 def natural_times(speech: Speech) -> dict[str, float]:
@@ -55,12 +55,12 @@ class Utterance:
 
     def _phrases(self) -> list[tuple[float, str]]:
         phrases = []
-        for sentence in _SENTENCE.finditer(self._text):
-            index = sentence.start()
+        for index, end in sentence_spans(self._text):
+            sentence = self._text[index:end]
             # Even lines, so that no last word is left to flash by alone.
-            lines = -(-len(sentence[0]) // CAPTION_LETTERS)
-            width = min(CAPTION_LETTERS, len(sentence[0]) // lines + 12)
-            for line in textwrap.wrap(sentence[0], width, expand_tabs=False, replace_whitespace=False):
+            lines = -(-len(sentence) // CAPTION_LETTERS)
+            width = min(CAPTION_LETTERS, len(sentence) // lines + 12)
+            for line in textwrap.wrap(sentence, width, expand_tabs=False, replace_whitespace=False):
                 index = self._text.index(line, index)
                 phrases.append((self._time(index, starting=True), line.strip()))
                 index += len(line)

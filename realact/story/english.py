@@ -5,10 +5,11 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from importlib import resources
-from itertools import pairwise
 from typing import NamedTuple
 
 from snowballstemmer import stemmer
+
+from realact.messages.sentences import sentence_spans
 
 _DATA = tomllib.loads(resources.files(__package__).joinpath("english.toml").read_text("utf-8"))
 WORDS: dict[str, frozenset[str]] = {kind: frozenset(words.split()) for kind, words in _DATA["words"].items()}
@@ -21,7 +22,6 @@ _STEMMER = stemmer("english")
 _TOKEN = re.compile(r"\w+(?=n't\b)|n't\b|'s\b|\w+(?:'(?!s\b)\w+)?|[,;:()\u2013\u2014]| - ", re.IGNORECASE)
 _NOT_ONLY = re.compile(r"\bnot only ", re.IGNORECASE)
 _AS_WELL = re.compile(r"\b(?:as well as|but also)\b", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?\u2026]+\)?(?= |$)", re.IGNORECASE)
 _QUOTED = re.compile(r"""["\u201c\u201e\u00ab]([^"\u201c\u201d\u00bb]*)(?:["\u201d\u201c\u00bb]|$)""")
 _SINGLY_QUOTED = re.compile(r"(?<![^ ])['\u2018](\S[^\u2018]{0,600}?[.,!?])['\u2019](?!\w)")
 _CALLED = r"(?:all|(?:the |an? )?[A-Z][\w.]{0,30}(?: [A-Z]\w{0,30})?|(?:the|an?) \w{1,30})(?<!\.)"
@@ -67,9 +67,7 @@ def words_of(text: str) -> list[Word]:
 
 
 def sentences_of(text: str) -> list[str]:
-    ends = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
-    sentences = (text[start:end].strip() for start, end in pairwise(ends))
-    return [_STAGE_DIRECTION.sub(_subject_first, sentence) for sentence in sentences if sentence]
+    return [_STAGE_DIRECTION.sub(_subject_first, text[start:end].strip()) for start, end in sentence_spans(text)]
 
 
 def _subject_first(direction: re.Match[str]) -> str:

@@ -27,6 +27,7 @@ _PAIRS = {
 }
 _ADJECTIVES_BEFORE_A_NOUN = 3
 _POSSESSIVES = ("his", "her", "their")
+_ADD_A_CAST = "add a line such as 'Cast: Ally, Ben'."
 _OF_THINGS = ("crash", "fall")
 
 
@@ -65,6 +66,8 @@ class People:
         self.cast: list[Person] = []
         self._script, self._lexicon = script, lexicon
         self._called: dict[tuple[str, ...], Person] = {}
+        self._shared: set[tuple[str, ...]] = set()
+        """Parts of names that fit several people, such as a family's name."""
         self._recent: dict[Person, None] = {}
         self._group: tuple[Person, ...] = ()
         for entry in script.cast:
@@ -74,9 +77,11 @@ class People:
             self._discover(paragraphs)
         self._voices = self._only_heard(paragraphs)
         if not self.cast:
-            raise script.error(script.scenes[0].line, "nobody is in this story; add a line such as 'Cast: Ally, Ben'.")
+            raise script.error(script.scenes[0].line, f"nobody is in this story; {_ADD_A_CAST}")
 
     def named(self, name: str, line: int) -> Person:
+        if _key(name) in self._shared and all(_key(each.name) != _key(name) for each in self.cast):
+            raise self._script.error(line, f"more than one person is called {name}; write the whole name.")
         if person := self._called.get(_key(name)):
             return person
         advice = suggest(name, [each.name for each in self.cast])
@@ -168,6 +173,8 @@ class People:
         words = [word for word in words_of(name) if word.lower != "the"] or words_of(name)
         if not words or (not self._script.cast and _key(name) in self._called):
             return
+        if not self._script.cast and len(words) == 1 and words[0].lower in WORDS["titles"]:
+            return
         known = None if self._script.cast or words[0].lower in _NOUNS else self._called.get((words[0].lower,))
         if known and " " not in known.name and all(word.lower.isalpha() for word in words):
             # Ann Holt is the Ann who spoke before, unless that was Ann Lee.
@@ -182,9 +189,13 @@ class People:
         person = Person(shown, gender_in([*description, *words]) or guess)
         self.cast.append(person)
         self._called[_key(name)] = person
-        for word in (*words, *(each for each in description if each.lower in _NOUNS - {"man", "woman"})):
-            if word.lower.isalpha() and (word.written[0].isupper() or word.lower in _NOUNS):
-                self._called.setdefault((word.lower,), person)
+        parts = words[:-1] if first in WORDS["womens_titles"] else words
+        for word in (*parts, *(each for each in description if each.lower in _NOUNS - {"man", "woman"})):
+            is_a_name = word.lower.isalpha() and (word.written[0].isupper() or word.lower in _NOUNS)
+            if not is_a_name or word.lower in WORDS["titles"]:
+                continue
+            if self._called.setdefault((word.lower,), person) is not person:
+                self._shared.add((word.lower,))
 
     def _discover(self, paragraphs: Sequence[Paragraph]) -> None:
         narration = [(each.line, words) for each in paragraphs if each.kind == "action" for words in _narration(each)]
@@ -213,6 +224,32 @@ class People:
                 each.gender not in (gender, None) for each in self.cast
             ):
                 self._add(gender, line)
+        self._refuse_doubts(paragraphs, narration)
+
+    def _refuse_doubts(self, paragraphs: Sequence[Paragraph], narration: Sequence[tuple[int, list[Word]]]) -> None:
+        """Ask for a cast list if 'the Fox bows' and is not cast, or if 'Vanity' is cast and never does anything."""
+        certain = {self._called.get(_key(each.name)) for each in paragraphs if each.kind == "speech"}
+        guessed: dict[Person, int] = {}
+        for line, words in narration:
+            for clause in clauses_of(words):
+                if (name := self._uncast_doer(clause.words)) is not None:
+                    raise self._script.error(line, f"cannot tell whether '{name}' is a character; {_ADD_A_CAST}")
+            acts = any(match.action for match in self._lexicon.described.find(words))
+            for mention in self.mentions(words):
+                for person in mention.people:
+                    is_plain = mention.start or mention.end > 1 or words[0].lower in _FIRST_NAMES | _NOUNS
+                    if acts or is_plain or person in guessed:
+                        certain.add(person)
+                    guessed.setdefault(person, line)
+        for person, line in guessed.items():
+            if person not in certain:
+                raise self._script.error(line, f"cannot tell whether '{person.name}' is a character; {_ADD_A_CAST}")
+
+    def _uncast_doer(self, words: Sequence[Word]) -> str | None:
+        if len(words) < 3 or words[0].lower not in ("a", "an", "the") or not words[1].written.istitle():
+            return None
+        is_cast = any(mention.start <= 1 for mention in self.mentions(words[:3]))
+        return f"{words[0].written} {words[1].written}" if not is_cast and self._is_a_deed(words[2:]) else None
 
     def _names_in(self, words: Sequence[Word]) -> Iterator[str]:
         """Common first names anywhere, and other capitalised words where they do something."""

@@ -5,13 +5,14 @@ It takes a screenplay, a play, plain prose, or the table of Su et al. (2007). It
 
 import re
 import unicodedata
-from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from realact.messages.errors import InputError
+from realact.messages.sentences import TITLES
 from realact.story.durations import read_duration, split_duration
+from realact.story.printed_plays import with_labelled_speeches
 
 MAX_SCRIPT_BYTES = 2**20
 MAX_PARAGRAPH_LETTERS = 10_000
@@ -23,8 +24,8 @@ _ASIDE = r"(?: ?\((?P<aside>[^()]*)\))?"
 _LABELLED = re.compile(rf"{_NAME}{_ASIDE} ?:(?!\d\d)\s*(?P<text>.*)")
 _TAGGED = re.compile(rf"< ?{_NAME} ?>{_ASIDE} ?:?\s*(?P<text>.*)")
 _CUE = re.compile(rf"{_NAME}{_ASIDE}")
-_CAPITALS = r"(?P<name>(?:(?:MRS?|MS|DR)\.? )?[A-Z]{2,30}(?: [A-Z]{2,30})?)"
-_DOTTED = re.compile(rf"{_CAPITALS}{_ASIDE}(?<!\bMR)(?<!\bMRS)(?<!\bMS)(?<!\bDR)\. (?P<text>.+)")
+_DOTTED = re.compile(rf"{_NAME}{_ASIDE}\. (?P<text>.+)")
+_EMPHASIS = re.compile(r"(?<![\w*])[_*]+(?=[^\s_*])|(?<=[^\s_*])[_*]+(?![\w*])")
 _BRACKETED_ASIDE = re.compile(rf"^{_NAME} ?\[(?P<aside>[^\[\]:]*)\](?=[:.])")
 _LISTED = re.compile(rf"{_NAME}(?:(?: ?[:,;=(\t]| [-\u2013\u2014] )(?P<text>.*))?")
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
@@ -42,7 +43,7 @@ _SHOT = re.compile(
     r"^(?:(?:CLOSE(?:[ -]?UP)?|ANGLE|WIDE|TIGHT|PAN|BACK)(?: SHOT)? (?:ON|TO)|\w+ SHOT|CLOSE[ -]?UP)\b[ :.-]*"
 )
 _TITLE = re.compile(r"(?:THE|AN?) [A-Z' ]{1,60}|[A-Z][a-z']*(?: (?:[A-Z][a-z']+|an?|the|of|in|on|at|to|and|for)){1,7}")
-_TAG_OR_NOTE = re.compile(r"(\[[^\[\]]*\])|(?<=\s)(?=< ?[^\W\d][\w ]{0,40}>)")
+_TAG_OR_NOTE = re.compile(r"(\[[^\[\]]*\])|(?<=\s)(?=< ?[^\W\d][\w .]{0,40}>)")
 _ENDED = re.compile(r"""[.!?\u2026]["'\u201d\u2019)]*$|[)\]]$""")
 _LONG_ENOUGH_TO_WRAP = 60
 _LISTS = {"cast": "cast", "characters": "cast", "dramatis personae": "cast", "places": "places"}
@@ -89,11 +90,9 @@ class Script:
 
 
 def lay_out(text: str, path: Path) -> Script:
-    lines = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    # 'KIT. Hello.' is a printed play's speech, but 'BANG. Kit jumps.' is not. Only a speaker comes back.
-    dotted = Counter(found["name"] for line in lines if (found := _DOTTED.match(line.strip())))
-    layout = _Layout(Script(path), {name for name, count in dotted.items() if count > 1})
-    for number, line in enumerate(lines, 1):
+    lines = re.split(r"\r\n?|\n", _EMPHASIS.sub("", unicodedata.normalize("NFC", text)))
+    layout = _Layout(Script(path))
+    for number, line in enumerate(with_labelled_speeches(lines), 1):
         layout.add(number, line)
     script = layout.script
     if not any(scene.paragraphs for scene in script.scenes):
@@ -102,8 +101,8 @@ def lay_out(text: str, path: Path) -> Script:
 
 
 class _Layout:
-    def __init__(self, script: Script, dotted_speakers: set[str]) -> None:
-        self.script, self._dotted_speakers = script, dotted_speakers
+    def __init__(self, script: Script) -> None:
+        self.script = script
         self._line = self._indent = self._open_indent = 0
         self._listing: list[Paragraph] | None = None
         self._open: Paragraph | None = None
@@ -119,7 +118,7 @@ class _Layout:
             if not (self._cued and self._open and not re.sub(r"\([^()]*\)", "", self._open.text).strip()):
                 self._close()
         elif not text.startswith(("//", "[[")) and not self._row(raw):
-            self._classify(_CONTINUED.sub("", re.sub(r"\*\*|^[-*\u2022] ", "", text)).strip())
+            self._classify(_CONTINUED.sub("", re.sub(r"^[-*\u2022] ", "", text)).strip())
 
     def _classify(self, text: str) -> None:
         script = self.script
@@ -196,9 +195,17 @@ class _Layout:
         return True
 
     def _body(self, text: str) -> None:
-        for piece in filter(None, _TAG_OR_NOTE.split(text)):
-            if piece := piece.strip():
+        speech: Paragraph | None = None
+        for piece in filter(None, (each.strip() for each in _TAG_OR_NOTE.split(text) if each)):
+            is_direction = piece.startswith("[") and piece.endswith("]") and not _LABELLED.fullmatch(piece[1:-1])
+            # A direction within a speech does not end it.
+            if speech and is_direction:
+                self._continue(speech, f"({piece[1:-1]})")
+            elif speech and not piece.startswith(("[", "<")):
+                self._continue(speech, piece)
+            else:
                 self._piece(piece)
+                speech = self._open if self._open and self._open.kind == "speech" else None
 
     def _piece(self, text: str) -> None:
         bracketed = text.startswith("[") and text.endswith("]")
@@ -223,7 +230,7 @@ class _Layout:
             self._start("action", text)
 
     def _label_of(self, text: str) -> re.Match[str] | None:
-        if (dotted := _DOTTED.fullmatch(text)) and not self._cued and self._is_a_dotted_speaker(dotted["name"]):
+        if (dotted := _DOTTED.fullmatch(text)) and not self._cued and self._is_a_listed_speaker(dotted["name"]):
             return dotted
         label = _TAGGED.fullmatch(text) or _LABELLED.fullmatch(text)
         return label if label and self._is_label(label) else None
@@ -235,9 +242,9 @@ class _Layout:
             return True
         return not self._cued and all(word[0].isupper() or word[0].isdigit() for word in words[1:])
 
-    def _is_a_dotted_speaker(self, name: str) -> bool:
+    def _is_a_listed_speaker(self, name: str) -> bool:
         listed = (word for entry in self.script.cast for word in entry.name.upper().split())
-        return name in self._dotted_speakers or name.split()[-1] in listed
+        return name.isupper() and name.lower() not in TITLES and name.split()[-1] in listed
 
     def _is_cue(self, name: str) -> bool:
         return self._is_listed(name) or (name.isupper() and not name.endswith(".") and not self._cued)
