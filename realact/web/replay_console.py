@@ -91,7 +91,7 @@ class ReplayConsole(Link):
         url = self.server.url
         print(f"Stage:   {url}", f"Console: {url}console", "Ctrl-C ends the replay.", sep="\n", file=sys.stderr)
         if self._opens_browser:
-            open_browser(f"{url}console")
+            open_browser(f"{url}console{self.server.gate.pass_for_own_browser()}")
 
     async def run(self, port: Port) -> None:
         """The deck keeps its own time, and so has no use for the host's."""

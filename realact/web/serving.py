@@ -12,7 +12,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from realact.realizers.stage_settings import StageSettings
-from realact.web.access import Gate, required_token
+from realact.web.access import Gate, read_token
 from realact.web.files import CONTENT_TYPES
 from realact.web.listening import Interface
 
@@ -37,7 +37,8 @@ class Server:
     def of_stage(cls, settings: StageSettings, port: int | None) -> Self:
         """A `port` of None leaves the choice to the settings."""
         interface = Interface.named(settings.host)
-        token = None if interface.address.is_loopback else required_token(settings.host)
+        proxy_setting = "stage.host_names" if settings.host_names else None
+        token = read_token(proxy_setting if interface.address.is_loopback else "stage.host")
         gate = Gate((settings.host, *settings.host_names), token)
         return cls(interface, settings.port if port is None else port, gate)
 

@@ -92,6 +92,39 @@ async def test_listening_beyond_loopback_needs_a_token(tmp_path, monkeypatch, to
             pass
 
 
+async def test_a_token_that_is_set_guards_loopback_too(tmp_path, monkeypatch, session):
+    monkeypatch.setenv("REALACT_TOKEN", TOKEN)
+    async with theatre(tmp_path) as show:
+        for path in ("", "console", "session", *SOCKETS):
+            assert await status(session, show.url(path)) == 401
+        async with aiohttp.ClientSession(cookie_jar=aiohttp.CookieJar(unsafe=True)) as browser:
+            assert await status(browser, show.pages.own_browser_url()) == 200
+
+
+@pytest.mark.parametrize(
+    ("token", "settings", "cause"),
+    [("short", "", "too short"), ("", '[stage]\nhost_names = ["kiosk.example"]', "stage.host_names lets other")],
+)
+async def test_a_short_token_or_a_proxy_without_one_is_refused(tmp_path, monkeypatch, token, settings, cause):
+    monkeypatch.setenv("REALACT_TOKEN", token)
+    with pytest.raises(InputError, match=cause):
+        async with theatre(tmp_path, settings):
+            pass
+
+
+async def test_a_proxy_that_the_site_does_not_name_needs_a_token_too(show, session):
+    assert await status(session, show.url("console"), X_Forwarded_For="192.0.2.7") == 403
+
+
+@pytest.mark.parametrize(
+    ("asked", "given"), [("health/sign?a=1", "/health/sign?a=1"), ("?key=used", "/"), ("/x.example/", "/x.example/")]
+)
+async def test_signing_in_leads_to_the_page_asked_for_and_never_to_another_site(shared_show, session, asked, given):
+    for _ in ("signed out", "signed in by another tab"):
+        async with session.post(shared_show.url(asked), data={"token": TOKEN}, allow_redirects=False) as answer:
+            assert (answer.status, answer.headers["Location"]) == (303, given)
+
+
 async def test_nothing_is_served_without_the_token(shared_show, session):
     for path in ("", "console", "avatar", "comparison", "static/stage/main.js", "?key=", *SOCKETS):
         url = shared_show.url(path)

@@ -1,5 +1,7 @@
 // The page's line to RealAct. It reconnects by itself and keeps the engine's time.
 
+import { checkSession } from "./session.js";
+
 const RETRY_MS = 500;
 const SILENT_SECONDS_UNTIL_LOST = 8;
 const CLOCK_SAMPLES = 30;
@@ -86,6 +88,7 @@ export class Link {
     this.#isCurrent = false;
     this.#givePose?.(null);
     this.#tell("offline");
+    checkSession(); // A socket does not say why it was refused, and the token may have changed.
     setTimeout(() => this.#connect(), RETRY_MS);
   }
 
