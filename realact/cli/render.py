@@ -78,6 +78,7 @@ def render(
     Example: realact render --personality HEHS --duration 20 --out game.webm
     """
     from realact import assembly
+    from realact.cli.own_site import load_own_site
     from realact.config import load_site, parse_personality
     from realact.runtime.recording import Recording
     from realact.runtime.replay import Replay
@@ -136,7 +137,7 @@ def render(
         end = duration and (start or 0.0) + duration
         if recording:
             other = parse_personality(personality) if personality else None
-            own = load_site(site_file) if site_file else None
+            own = load_own_site(site_file, recording)
             _replay(Replay(recording, other, site=own, from_zero=True), stage, camera)
         elif source and kind == "a BML file":
             _perform(source, site, stage, camera, end)

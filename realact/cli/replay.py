@@ -31,7 +31,7 @@ Start = Annotated[
 ]
 End = Annotated[float | None, Option("--to", metavar="TIME", parser=_seconds, help="End just before this time.")]
 OwnSite = Annotated[
-    Path | None, Option(metavar="SITE.toml", help="The site whose own Python scenario the recording needs.")
+    Path | None, Option(metavar="SITE.toml", help="The site or study whose own scenario the recording needs.")
 ]
 
 
@@ -71,6 +71,7 @@ def replay(
     Example: realact replay visit.mcap --from 1:30 --personality LELS --drop 0.2 --trace again.jsonl
     """
     from realact import assembly
+    from realact.cli.own_site import load_own_site
     from realact.config import load_site, parse_personality
     from realact.runtime.faults import Faults
     from realact.runtime.progress import Progress
@@ -85,7 +86,7 @@ def replay(
     faults = Faults.from_table(table, "the command line")
     other = None if personality is None else parse_personality(personality)
     recording = open_from(file, start)
-    own, new = (load_site(path) if path else None for path in (site, instead))
+    own, new = load_own_site(site, recording), load_site(instead) if instead else None
 
     def replay_from(t: float) -> Replay:
         return Replay(

@@ -72,10 +72,16 @@ def check(study_file: StudyFile) -> None:
 
     Example: realact study check config/study-smile.toml
     """
+    from realact.study.analysis.outcomes import tested_outcomes
+    from realact.study.analysis.population import Population
     from realact.study.outline import outline
     from realact.study.study import Study
 
-    print(*outline(Study(study_file)), sep="\n")
+    study = Study(study_file)
+    # Each raises if its table names something that the design lacks.
+    tested_outcomes(study.design, study.design.analysis, str(study_file))
+    Population(study.design, study.design.simulate, str(study_file))
+    print(*outline(study), sep="\n")
 
 
 @app.command()
@@ -96,29 +102,53 @@ def clips(study_file: StudyFile) -> None:
 
 
 @app.command()
+def review(
+    study_file: StudyFile,
+    data: Data = None,
+    pilot: Pilot = False,
+    port: options.Port = None,
+    no_browser: options.NoBrowser = False,
+) -> None:
+    """Show each round beside its moment of video, to correct throws and to exclude or reinstate participants.
+
+    Example: realact study review config/study-rps.toml
+    """
+    from realact.cli.study_analysis import choose_kind
+    from realact.study.review_server import serve_review
+    from realact.study.store import Store, data_folder
+
+    folder = data_folder(study_file, data)
+    with Store(folder, choose_kind(folder, pilot, simulated=False)) as store:
+        serve_review(store, port, browser=not no_browser)
+
+
+@app.command()
 def erase(
     study_file: StudyFile,
     participant: Annotated[str, Option(metavar="ID", help="The participant's code, such as P007.")],
     data: Data = None,
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
-    """Remove one participant from the database and the recordings, for good.
+    """Remove one participant from the database, the recordings and the exports, for good.
 
     Example: realact study erase config/study-rps.toml --participant P007
     """
+    from realact.study import erasure
     from realact.study.rows import ParticipantRow
-    from realact.study.store import DERIVED, KINDS, Store, data_folder
+    from realact.study.store import KINDS, Store, data_folder
 
     folder, code = data_folder(study_file, data), participant.strip().upper()
     for kind in (kind for kind in KINDS if Store.exists(folder, kind)):
         with Store(folder, kind) as store:
-            if not store.rows(ParticipantRow, id=code):
-                continue
-            if not yes:
-                what = f"everything of {code} in {store.folder}, and all that is in {store.folder / DERIVED}"
-                typer.confirm(f"Erase {what}? It cannot be undone.", abort=True)
-            with store.sole_use():
-                store.erase(code)
-            print(f"Erased {code}, and {store.folder / DERIVED}. Copies that you keep elsewhere are yours to delete.")
-            return
+            for who in store.rows(ParticipantRow, id=code):
+                if not yes:
+                    files = (f"\n  {path}" for path in erasure.plan_erasure(store, who).files)
+                    print(f"This deletes all of {code}'s data in {store.path}", *files, sep="")
+                    typer.confirm(f"Erase {code}? It cannot be undone.", abort=True)
+                done = erasure.erase(store, who)
+                print(*(f"Deleted {path}" for path in done.files), f"Erased {code}.", sep="\n")
+                for path, reason in done.left.items():
+                    print(f"Check {path} yourself: {reason}.")
+                print("Backups, and copies that you made of any file, are yours to delete.")
+                return
     raise InputError(f"{folder}: there is no participant {code} here; check the code, or name the folder with --data.")

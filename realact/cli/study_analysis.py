@@ -1,7 +1,8 @@
 """`realact study export`, `report` and `simulate`."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,9 +15,10 @@ from realact.messages.errors import InputError
 if TYPE_CHECKING:
     from realact.study.analysis.dataset import Dataset
     from realact.study.analysis.power import Power
-    from realact.study.store import Kind
+    from realact.study.store import Kind, Store
 
 REPORT = "report.html"
+MIN_RATE, MAX_RATE = 0.01, 100
 
 Simulated = Annotated[bool, Option("--simulated", help="Use the simulated data, which is kept apart.")]
 First = Annotated[int | None, Option("--participants", metavar="N", min=1, help="Only the first N who enrolled.")]
@@ -32,6 +34,10 @@ def export(
         Path | None, Option(metavar="DIR", help="The folder: results, beside the data, if not given.")
     ] = None,
     separator: Separator = "comma",
+    rate: Annotated[
+        float | None,
+        Option(metavar="HZ", help="Also write each interaction's time series, at this many rows a second."),
+    ] = None,
     participants: First = None,
     pilot: Pilot = False,
     simulated: Simulated = False,
@@ -42,14 +48,19 @@ def export(
     Example: realact study export config/study-rps.toml --out tables
     """
     from realact.study.analysis import export as tables
-    from realact.study.store import DERIVED, data_folder
+    from realact.study.store import Store, data_folder
 
+    if rate is not None and not MIN_RATE <= rate <= MAX_RATE:
+        raise InputError(f"--rate: give from {MIN_RATE:g} to {MAX_RATE:g} rows a second.")
     form, folder = tables.format_named(separator), data_folder(study_file, data)
-    dataset = _read(study_file, folder, _kind(folder, pilot, simulated), participants)
-    out = out or folder / dataset.kind / DERIVED
-    make_room(form.files(out).values(), folder, dataset.kind, force)
-    tables.export(dataset, out, form)
+    with Store(folder, choose_kind(folder, pilot, simulated)) as store:
+        dataset = _read(study_file, store, participants, series=bool(rate))
+        out = out or _results_folder(store)
+        make_room(form.files(out, series=bool(rate)).values(), folder, dataset.kind, force)
+        tables.export(dataset, out, form, rate, partial(_write, store))
     print(f"Exported the {_described(dataset)} to {out}")
+    if rate and (lacking := dataset.interactions_without_samples()):
+        print(f"Interactions that were stored without a time series: {lacking}.", file=sys.stderr)
 
 
 def report(
@@ -68,14 +79,15 @@ def report(
     Example: realact study report config/study-rps.toml --out report.html
     """
     from realact.study.analysis.report import check_extra, write_report
-    from realact.study.store import DERIVED, data_folder
+    from realact.study.store import Store, data_folder
 
     check_extra()
     folder = data_folder(study_file, data)
-    dataset = _read(study_file, folder, _kind(folder, pilot, simulated), participants)
-    page = _page(out or folder / dataset.kind / DERIVED)
-    make_room([page], folder, dataset.kind, force)
-    write_report(dataset, str(study_file), page)
+    with Store(folder, choose_kind(folder, pilot, simulated)) as store:
+        dataset = _read(study_file, store, participants)
+        page = _page(out or _results_folder(store))
+        make_room([page], folder, dataset.kind, force)
+        write_report(dataset, str(study_file), page, write=partial(_write, store))
     print(f"Reported on the {_described(dataset)} in {page}")
 
 
@@ -126,20 +138,19 @@ def simulate(
         refuse_earlier_simulation(folder)
     make_room(outputs, folder, "simulated", force)
     clear_simulation(folder)
-    make_room(outputs, folder, "simulated", force)
     with Store(folder, "simulated", create=True) as store:
         people = track(range(count), "", console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
         Rehearsal(study, store, population.with_effects() if no_effect else population, seed).run(people)
-    dataset = _read(study_file, folder, "simulated")
-    tables.export(dataset, beside)
-    print(f"Exported the {_described(dataset)} to {beside}")
-    power = estimate_power(population, count, seed)
-    print(_in_words(power))
-    write_report(dataset, source, page, power)
+        dataset = _read(study_file, store)
+        tables.export(dataset, beside, write=partial(_write, store))
+        print(f"Exported the {_described(dataset)} to {beside}")
+        power = estimate_power(population, count, seed)
+        print(_in_words(power))
+        write_report(dataset, source, page, power, partial(_write, store))
     print(f"The report is {page}")
 
 
-def _kind(folder: Path, pilot: bool, simulated: bool) -> "Kind":
+def choose_kind(folder: Path, pilot: bool, simulated: bool) -> "Kind":
     """Unless one is asked for, the first kind in which anybody has taken part. Kinds are never read together."""
     from realact.study.store import KINDS, Store
 
@@ -154,17 +165,31 @@ def _kind(folder: Path, pilot: bool, simulated: bool) -> "Kind":
     raise InputError(f"{folder}: nobody's data is here; name the folder with --data, or try `realact study simulate`.")
 
 
-def _read(study_file: Path, folder: Path, kind: "Kind", first: int | None = None) -> "Dataset":
+def _read(study_file: Path, store: "Store", first: int | None = None, *, series: bool = False) -> "Dataset":
     """Only the analysis plan comes from the design's file, so its site and clips need not be on this machine."""
     from realact.messages.settings import parse_toml, read_text
     from realact.study.analysis.dataset import Dataset
     from realact.study.design import Design
-    from realact.study.store import Store
     from realact.study.study import MAX_FILE_BYTES
 
     design = Design.from_table(parse_toml(read_text(study_file, MAX_FILE_BYTES), str(study_file)), str(study_file))
-    with Store(folder, kind) as store:
-        return Dataset(store, design.analysis, first)
+    return Dataset(store, design.analysis, first, series=series)
+
+
+def _results_folder(store: "Store") -> Path:
+    from realact.study.store import DERIVED
+
+    if store.read_only:
+        raise InputError(f"{store.folder}: this data is read-only; name a place for the results with --out.")
+    return store.folder / DERIVED
+
+
+def _write(store: "Store", contents: Mapping[Path, bytes]) -> None:
+    from realact.study.copies import write_copies
+
+    write_copies(store, contents)
+    if store.read_only:
+        print(f"{store.folder} is read-only, so `study erase` will not know of this copy.", file=sys.stderr)
 
 
 def _page(out: Path) -> Path:

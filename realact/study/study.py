@@ -1,15 +1,17 @@
 """A design together with the site that it runs on, and the settings of each of its blocks."""
 
 import hashlib
+import operator
 import os
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import reduce
-from pathlib import Path
+from itertools import takewhile
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from realact.character.personality import Personality
-from realact.config import Site, SiteConfig
+from realact.config import Site, SiteConfig, load_site
 from realact.config.own_scenario import load_scenario
 from realact.messages.errors import InputError
 from realact.messages.settings import parse_toml, read_text
@@ -21,6 +23,8 @@ from realact.study.design import Block, Condition, Design, Table
 MAX_FILE_BYTES = 4 * 2**20
 # What may differ between blocks. The rest of a site is the laboratory's equipment.
 BEHAVIOUR = ("scenario", "character", "emotion", "fuzzy", "game", "mimicry")
+APPEARANCE = ("avatar", "morphs")
+"""The keys of [stage] that may differ too."""
 NO_CLONING = {"character": {"expressivity": {"adopt": 0.0}}}
 # These change nothing that a participant meets.
 NOT_FROZEN = {"site", "lsl", "analysis", "simulate"}
@@ -52,11 +56,28 @@ class Study:
             raise InputError(f"{source}: character.personality: {error}") from error
         if config.character.expressivity.adopt:
             raise InputError(f"{source}: a character that copies its visitor differs for each; remove `adopt`.")
-        return self.equipment.model_copy(update={key: getattr(config, key) for key in BEHAVIOUR})
+        # The site's names for face shapes belong to the site's avatar.
+        looks = APPEARANCE if "avatar" in config.stage.model_fields_set else config.stage.model_fields_set
+        stage = self.equipment.stage.model_copy(update={key: getattr(config.stage, key) for key in looks})
+        return self.equipment.model_copy(update={key: getattr(config, key) for key in BEHAVIOUR} | {"stage": stage})
 
     def site_with(self, config: SiteConfig, laboratory: Site) -> Site:
         """Files were read once, so editing one during a run changes nothing."""
         return replace(laboratory, config=config, own_scenario=self._own_scenarios.get(config.scenario))
+
+    def site_that_recorded(self, recorded: SiteConfig) -> Site:
+        """Give the site with this design's own code and avatar for one of its recordings, wherever it was made."""
+        configs = [config for config in self.interactions() if _shared_ending(config.scenario, recorded.scenario)]
+        if not configs:
+            raise InputError(f"{self.path}: no block here runs {recorded.scenario}; name the study that recorded it.")
+        config = max(
+            configs,
+            key=lambda each: (
+                _shared_ending(each.scenario, recorded.scenario),
+                _shared_ending(each.stage.avatar, recorded.stage.avatar),
+            ),
+        )
+        return self.site_with(config, load_site(self.site_file))
 
     def interactions(self) -> Iterator[SiteConfig]:
         """The settings of every interaction that a participant could have."""
@@ -80,6 +101,10 @@ class Study:
         own = read_gesture_files(self.equipment.gestures)
         own |= {name: read_text(Path(name)) for name in self._own_scenarios}
         site |= {Path(name).name: hashlib.sha256(text.encode()).hexdigest()[:16] for name, text in own.items()}
+        avatars = {config.stage.avatar_file for _, config in self._settings_in_use()} - {
+            self.equipment.stage.avatar_file
+        }
+        site |= {file.name: _checksum(file) for file in sorted(filter(None, avatars))}
         files = {f"{clip.item}-{clip.condition}": self.clip_file(clip) for _, clip in self.clips()}
         clips = {name: _checksum(file) for name, file in files.items() if file.is_file()}
         return {"design": frozen_design(self.design), "site": site, "clip": clips}
@@ -91,9 +116,9 @@ class Study:
             tables |= {f"factors[{number}].levels.{name}": table for name, table in factor.levels.items()}
         tables |= {f"blocks[{number}].settings": block.settings for number, block in enumerate(design.blocks, 1)}
         for place, table in tables.items():
-            for key in (key for key in table if _folded(key) not in BEHAVIOUR):
+            for key in _equipment_keys(table):
                 raise InputError(
-                    f"{self.path}: {place}.{key}: a study sets only {', '.join(BEHAVIOUR)}. "
+                    f"{self.path}: {place}.{key}: a study sets only {', '.join(BEHAVIOUR)} and the stage's avatar. "
                     'Equipment belongs in the site file that site = "..." names.'
                 )
         self.behaviour(None, None)
@@ -101,6 +126,8 @@ class Study:
             if block.kind == "interaction" and (config.scenario == "rps") != (block.seconds is None):
                 remedy = "a game ends after game.rounds; remove seconds" if block.seconds else "give it seconds"
                 raise InputError(f"{self.path}: block '{block.name}' is {config.scenario}: {remedy}.")
+            if config.stage != self.equipment.stage and block.kind == "interaction" and not config.has_stage:
+                raise InputError(f"{self.path}: block '{block.name}' sets an avatar, which only the stage can show.")
             if config.scenario == "mimicry" and not config.perception.face:
                 raise InputError(f"{self.path}: block '{block.name}' is about smiles; set `face` in [perception].")
 
@@ -114,6 +141,20 @@ class Study:
 def frozen_design(design: Design) -> Table:
     """The part of a design that participants meet, as plain data."""
     return design.model_dump(mode="json", exclude=NOT_FROZEN)
+
+
+def _equipment_keys(table: Table) -> Iterator[str]:
+    for key, value in table.items():
+        if _folded(key) == "stage" and isinstance(value, dict):
+            yield from (f"{key}.{inner}" for inner in value if _folded(inner) not in APPEARANCE)
+        elif _folded(key) not in BEHAVIOUR:
+            yield key
+
+
+def _shared_ending(one: str | Path, other: str | Path) -> int:
+    """Count the last parts that two paths have in common. Either may have been written on another system."""
+    backwards = (reversed(PureWindowsPath(path).parts) for path in (one, other))
+    return len(list(takewhile(bool, map(operator.eq, *backwards))))
 
 
 def _checksum(file: Path) -> str:

@@ -13,11 +13,19 @@ from realact.messages.sensing import Throw
 from realact.study.analysis.settings import AnalysisSettings
 from realact.study.design import Design
 from realact.study.questions import Question
-from realact.study.rows import AnswerRow, BlockRow, DesignRow, EventRow, ParticipantRow, RoundRow, TrialRow
+from realact.study.rows import AnswerRow, BlockRow, DesignRow, EventRow, ParticipantRow, RoundRow, SampleRow, TrialRow
 from realact.study.store import Store
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
+
+OBSERVED_TIME = {
+    "distance_mean": "distance_observed_seconds",
+    "distance_min": "distance_observed_seconds",
+    "smiling_seconds": "smile_observed_seconds",
+    "visitor_smiles": "smile_observed_seconds",
+}
+"""For each measure of the participant, the field that says for how long it was observed."""
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> defaultdict[K, list[T]]:
@@ -43,6 +51,21 @@ def final_winner(throw: RoundRow) -> Winner | None:
 def stands(throw: RoundRow) -> bool:
     """Unseen and struck-out throws were played again."""
     return final_hand(throw) is not None and not throw.repeated
+
+
+def is_early(throw: RoundRow) -> bool:
+    return throw.response_seconds is not None and throw.response_seconds < 0
+
+
+def response_time(throw: RoundRow) -> float | None:
+    """A hand that came before the last beat was no response to it."""
+    return None if is_early(throw) else throw.response_seconds
+
+
+def observed_share(block: BlockRow, measure: str) -> float | None:
+    """The share of the interaction in which the measure was observed. Schema 1 did not keep it."""
+    observed: float | None = getattr(block, OBSERVED_TIME[measure])
+    return None if observed is None or not block.seconds else min(1.0, observed / block.seconds)
 
 
 class Rating(NamedTuple):
@@ -74,9 +97,12 @@ class Rating(NamedTuple):
 
 
 class Dataset:
-    """`design` is the study as it was last run. With `first`, participants enrolled after that many are left out."""
+    """`design` is the study as it was last run. With `first`, participants enrolled after that many are left out.
 
-    def __init__(self, store: Store, plan: AnalysisSettings, first: int | None = None) -> None:
+    The interactions' samples are many, so they are read only for a `series`.
+    """
+
+    def __init__(self, store: Store, plan: AnalysisSettings, first: int | None = None, *, series: bool = False) -> None:
         self.kind, self.plan = store.kind, plan
         # A reading transaction gives one moment's data without holding up a session that is running.
         store.query("BEGIN")
@@ -91,6 +117,7 @@ class Dataset:
             self.events = [
                 row for row in store.rows(EventRow) if row.participant is None or row.participant in self.participants
             ]
+            self.samples_of = grouped(store.rows(SampleRow) if series else [], lambda sample: sample.block)
         finally:
             store.query("COMMIT")
         if not self.participants:
@@ -101,6 +128,9 @@ class Dataset:
         }
         self.blocks_of = grouped(self.blocks.values(), lambda block: block.participant)
         self.rounds_of = grouped(self.rounds, lambda throw: throw.block)
+        self.failures_of: defaultdict[int | None, set[str]] = defaultdict(set)
+        for event in (event for event in self.events if event.event == "not_working"):
+            self.failures_of[event.block].add(event.detail)
         self.ratings = list(self._ratings())
         self.checks_of = grouped(
             (each for each in self.ratings if each.kind == "check" and _is_final(each.block)),
@@ -136,10 +166,31 @@ class Dataset:
         return {factor.name: levels[factor.name] for factor in between}
 
     def measure(self, block: BlockRow, name: str) -> float | None:
+        """Give a block's measure, or None if it cannot be trusted."""
         if name == "response_seconds":
-            return mean_of(throw.response_seconds for throw in self.rounds_of[block.id] if stands(throw))
+            return mean_of(response_time(throw) for throw in self.rounds_of[block.id] if stands(throw))
+        of_two_people = block.partner_changes and self.plan.changed_person == "exclude"
+        if name in OBSERVED_TIME and (of_two_people or not self.was_observed(block, name)):
+            return None
         value: float | None = getattr(block, name)
         return value
+
+    def was_observed(self, block: BlockRow, measure: str) -> bool:
+        """Say whether enough was observed. Where that time is not known, any part's failure is taken as too little.
+
+        It is not known in schema 1, or for smiles that came as cues with no face behind them.
+        """
+        if getattr(block, measure) is None:
+            return False
+        share = observed_share(block, measure)
+        return (
+            not self.failures_of[block.id]
+            if share is None or (measure, share) == ("visitor_smiles", 0)
+            else share >= self.plan.min_observed
+        )
+
+    def interactions_without_samples(self) -> int:
+        return sum(block.seconds is not None and not self.samples_of[block.id] for block in self.blocks.values())
 
     def failed_checks(self, participant: str) -> int:
         return sum(not check.passed for check in self.checks_of[participant])

@@ -1,14 +1,17 @@
 """The tables and their codebook as CSV files that R, pandas and Excel all read."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from realact.messages.errors import InputError, RunError, suggest
+from realact.messages.drafts import write_files
+from realact.messages.errors import InputError, suggest
 from realact.study.analysis.dataset import Dataset
 from realact.study.analysis.tables import Table, Value, tables_of
+from realact.study.copies import Writer
 from realact.study.questions import Question
 
 FILES = ("participants", "blocks", "rounds", "ratings", "events", "codebook")
@@ -16,8 +19,10 @@ CODEBOOK_COLUMNS = ("file", "column", "value", "type", "description", "coding")
 CODINGS = {"flag": "1 = yes; 0 = no", "time": "UTC, ISO 8601"}
 DECIMALS = 6
 
-# A spreadsheet that expects another separator starts new cells inside the text, so those places count as starts too.
-_FORMULA_START = re.compile(r"""(^\s*"*|[,;\t\r\n]"*)(?=[-=+@\uff0d\uff1d\uff0b\uff20])""")
+_FORMULA_START = re.compile(r"""(?:^\s*|(?P<inside>[,;\t\r\n]))"*(?=(?P<sign>[-+\uff0d\uff0b])|[=@\uff1d\uff20])""")
+_CALL_MARKS = "(|\uff08\uff5c"
+"""A formula needs one of these to call a function or another program."""
+_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -26,8 +31,8 @@ class Format(NamedTuple):
     decimal_mark: str
     suffix: str
 
-    def files(self, folder: Path) -> dict[str, Path]:
-        return {name: folder / f"{name}{self.suffix}" for name in FILES}
+    def files(self, folder: Path, *, series: bool = False) -> dict[str, Path]:
+        return {name: folder / f"{name}{self.suffix}" for name in (*FILES, *["series"] * series)}
 
 
 # Semicolons go with decimal commas, as in R's read.csv2 and in Excel wherever it expects semicolons.
@@ -41,20 +46,35 @@ def format_named(separator: str) -> Format:
     raise InputError(f"--separator: '{separator}' is not a choice; {suggest(separator, FORMATS)}")
 
 
-def export(data: Dataset, folder: Path, form: Format = FORMATS["comma"]) -> None:
-    tables, files = tables_of(data), form.files(folder)
+def export(
+    data: Dataset, folder: Path, form: Format = FORMATS["comma"], rate: float | None = None, write: Writer = write_files
+) -> None:
+    """Write all the files, or leave the earlier ones. `rate` is the time series' rows in a second."""
+    tables, files = tables_of(data, rate), form.files(folder, series=bool(rate))
+    contents = {files["codebook"]: _encoded(CODEBOOK_COLUMNS, _codebook(data, tables, form.suffix), form)}
     for table in tables:
         rows = ([column.get(line) for column in table.columns] for line in table.lines)
-        _write(files[table.name], [column.name for column in table.columns], rows, form)
-    _write(files["codebook"], CODEBOOK_COLUMNS, _codebook(data, tables, form.suffix), form)
+        contents[files[table.name]] = _encoded([column.name for column in table.columns], rows, form)
+    write(contents)
 
 
 def as_text(text: str) -> str:
-    """With an apostrophe wherever a spreadsheet could begin a formula."""
-    return _FORMULA_START.sub(r"\1'", _CONTROL.sub(" ", text))
+    """Put an apostrophe wherever a spreadsheet could begin a formula.
+
+    A spreadsheet that expects another separator starts new cells inside the text. A sign there is guarded only if a
+    call could follow it, so that "2,-1" and lists with dashes stay as they were typed.
+    """
+    text = _CONTROL.sub(" ", text)
+    last_call = max(map(text.rfind, _CALL_MARKS))
+
+    def guarded(start: re.Match[str]) -> str:
+        harmless = start["inside"] and start["sign"] and start.end() > last_call
+        return start[0] if harmless else f"{start[0]}'"
+
+    return text if _NUMBER.fullmatch(text) else _FORMULA_START.sub(guarded, text)
 
 
-def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[Value]], form: Format) -> None:
+def _encoded(header: Sequence[str], rows: Iterable[Sequence[Value]], form: Format) -> bytes:
     def cell(value: Value) -> str:
         if value is None:
             return ""
@@ -62,14 +82,12 @@ def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[Value]], f
             return as_text(value)
         return f"{value:z.{DECIMALS}f}".rstrip("0").rstrip(".").replace(".", form.decimal_mark)
 
-    try:
-        # Excel takes a file for UTF-8 only if it begins with a byte-order mark.
-        with path.open("w", encoding="utf-8-sig", newline="") as file:
-            writer = csv.writer(file, delimiter=form.separator)
-            writer.writerow(header)
-            writer.writerows(map(cell, row) for row in rows)
-    except OSError as error:
-        raise RunError(f"{path}: {error.strerror}; if a spreadsheet has it open, close that first.") from error
+    text = io.StringIO(newline="")
+    writer = csv.writer(text, delimiter=form.separator)
+    writer.writerow(header)
+    writer.writerows(map(cell, row) for row in rows)
+    # Excel takes a file for UTF-8 only if it begins with a byte-order mark.
+    return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
 def _codebook(data: Dataset, tables: list[Table], suffix: str) -> Iterator[Sequence[Value]]:
@@ -82,8 +100,11 @@ def _codebook(data: Dataset, tables: list[Table], suffix: str) -> Iterator[Seque
     questions = dict.fromkeys(each for design in data.designs.values() for each in design.questions.values())
     for question in questions:
         earlier = "" if data.design.questions.get(question.name) == question else " (in an earlier design_version)"
-        yield f"ratings{suffix}", "question", question.name, question.kind, question.text + earlier, _coding(question)
-    for page in data.design.questionnaires.values():
+        description = question.description + earlier
+        yield f"ratings{suffix}", "question", question.name, question.kind, description, _coding(question)
+    for name, page in data.design.questionnaires.items():
+        if page.credit:
+            yield f"ratings{suffix}", "questionnaire", name, "credit", page.credit, None
         for score in page.scores:
             parts = [
                 f"({question.points + 1} - {question.name})" if is_reversed else question.name
@@ -94,7 +115,8 @@ def _codebook(data: Dataset, tables: list[Table], suffix: str) -> Iterator[Seque
 
 
 def _coding(question: Question) -> str | None:
-    labels, numbers = question.labels, list(range(1, len(question.labels) + 1))
+    labels = question.labels or question.poles
+    numbers = list(range(1, len(labels) + 1))
     match question.kind:
         case "scale" if not labels:
             return f"1 to {question.points}"

@@ -1,17 +1,19 @@
 """The counts that a report gives beside its tests: who took part, who was left out, and how the games went."""
 
 from collections import Counter
+from collections.abc import Iterator
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 import numpy as np
 
-from realact.study.analysis.dataset import Dataset, final_winner, grouped, mean_of, stands
+from realact.study.analysis.coverage import SUBJECTS, coverage_cautions
+from realact.study.analysis.dataset import Dataset, final_winner, grouped, mean_of, observed_share, stands
 from realact.study.analysis.findings import Cell, Finding
 from realact.study.analysis.outcomes import Outcome, outcomes_of
 from realact.study.assignment import slots_to_balance
 from realact.study.design import Condition
-from realact.study.rows import RoundRow
+from realact.study.rows import BlockRow, RoundRow
 
 SMALL_SAMPLE = 10
 MAX_COLUMNS = 8
@@ -42,6 +44,7 @@ def cautions(data: Dataset) -> list[str]:
         f"Not quite balanced: the {cycle} ways of assigning conditions have unequal numbers of included participants.",
         rigged and f"The outcomes of {rigged} games were fixed: the character chose after reading the hand.",
         resumed and f"Included participants who resumed after a break-off: {resumed}. Only finished blocks count.",
+        *coverage_cautions(data),
         *(f"The design was amended on {version.at[:10]}: {version.note}" for version in amendments),
         len(data.versions) > 1 + len(amendments) and "The design was edited between sessions; all are pooled here.",
         outdated and f"Answers left out because their question was later removed or rescaled: {outdated}.",
@@ -94,6 +97,11 @@ def interactions(data: Dataset) -> list[Grid]:
             "The mean interaction in each condition",
             ["Condition", "Interactions", "Seconds", "Participant's smiles", "Character's smiles"],
             lengths,
+        ),
+        Grid(
+            "What the sensors observed: the mean share of the time, and the interactions that lack a value",
+            ["Condition", "Distance observed", "Missing", "Smiling observed", "Missing", "Person changed"],
+            [[name, *_coverage(data, blocks)] for name, blocks in cells.items()],
         ),
     ]
 
@@ -163,6 +171,15 @@ def _throw_counts(throws: list[RoundRow]) -> list[str]:
         *(f"{count} ({count / len(throws):.0%})" for count in troubles),
         *(f"{winners.count(who) / len(winners):.0%}" if winners else "" for who in ("visitor", "character", "draw")),
     ]
+
+
+def _coverage(data: Dataset, blocks: list[BlockRow]) -> Iterator[str]:
+    for measure in SUBJECTS:
+        share = mean_of(observed_share(block, measure) for block in blocks)
+        yield "" if share is None else f"{share:.0%}"
+        yield str(sum(data.measure(block, measure) is None for block in blocks))
+    known = [block.partner_changes for block in blocks if block.partner_changes is not None]
+    yield str(sum(map(bool, known))) if known else ""
 
 
 def _mean_and_sd(cell: Cell) -> str:

@@ -1,7 +1,6 @@
 """Simulated participants take the real session, page by page, and meet the real engine in virtual time."""
 
 import math
-import shutil
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import asdict
@@ -11,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from realact.config import SiteConfig, load_site
-from realact.messages.errors import InputError, RunError
+from realact.messages.drafts import reporting_failure
+from realact.messages.errors import InputError
 from realact.messages.inputs import Input
 from realact.messages.outputs import Display, Phase
 from realact.messages.ports import Source, Step
@@ -19,16 +19,19 @@ from realact.messages.sensing import THROWS, Cue
 from realact.runtime.stepping import Rig
 from realact.runtime.virtual import virtual_steps
 from realact.study import amendments
+from realact.study.analysis.dataset import OBSERVED_TIME
 from realact.study.analysis.layout import Levels
 from realact.study.analysis.outcomes import MEASURES
 from realact.study.analysis.population import GAME_SECONDS, Crowd, Population
+from realact.study.copies import find_copies
+from realact.study.erasure import delete_files
 from realact.study.live import ledger
 from realact.study.live.measures import Meter, Scorer
 from realact.study.live.session import Session
 from realact.study.live.yoking import yoke
 from realact.study.questions import SIDES, Question
 from realact.study.rows import ParticipantRow, RoundRow
-from realact.study.store import DERIVED, Store
+from realact.study.store import KINDS, Store
 from realact.study.study import BEHAVIOUR, Study
 
 SMILE_SECONDS = 1.5
@@ -154,12 +157,14 @@ class Rehearsal:
             for _ in virtual_steps(rig, block.seconds or config.game.rounds * LONGEST_ROUND_SECONDS):
                 if player.game_over:
                     break
+        measures = asdict(meter.measures())
+        observed = dict.fromkeys(OBSERVED_TIME.values(), measures["seconds"])
         store.update(
             session.block,
             policy=config.game.policy if config.scenario == "rps" else None,
             yoked_to=donor,
             config=config.model_dump_json(include={"seed", *BEHAVIOUR}),
-            **asdict(meter.measures()) | drawn,
+            **measures | observed | drawn,
         )
         for played in store.rows(RoundRow, block=session.block.id):
             if played.visitor and self._chance(self._settings.misread):
@@ -186,11 +191,6 @@ def clear_simulation(data: Path) -> None:
     if not Store.exists(data, "simulated"):
         return
     # Opening it proves that it is simulated, and not real data that somebody moved here.
-    with Store(data, "simulated") as store:
-        used = bool(store.rows(ParticipantRow))
-    try:
-        store.path.unlink()
-        if used and (store.folder / DERIVED).exists():
-            shutil.rmtree(store.folder / DERIVED)
-    except OSError as error:
-        raise RunError(f"{error.filename}: {error.strerror}; close whatever has it open.") from error
+    with Store(data, "simulated") as store, reporting_failure(store.folder):
+        copies = find_copies(store, KINDS["simulated"]).unchanged
+    delete_files([*(path for path in copies if path.is_relative_to(store.folder.resolve())), store.path])

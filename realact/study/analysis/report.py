@@ -5,12 +5,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from realact import __version__
+from realact.messages.drafts import write_files
 from realact.messages.errors import RunError
 from realact.study.analysis import overview
 from realact.study.analysis.anova import Interval
 from realact.study.analysis.dataset import Dataset
 from realact.study.analysis.findings import Finding, findings_of
 from realact.study.analysis.power import STUDIES, TARGET, Power
+from realact.study.copies import Writer
 from realact.study.rows import timestamp
 
 TEMPLATE = Path(__file__).with_name("report.html")
@@ -23,14 +25,12 @@ def check_extra() -> None:
         raise RunError(f'The report needs {", ".join(missing)}; in RealAct\'s folder, run: pip install ".[report]"')
 
 
-def write_report(data: Dataset, source: str, path: Path, power: Power | None = None) -> None:
-    """`source` names the design's file."""
+def write_report(
+    data: Dataset, source: str, path: Path, power: Power | None = None, write: Writer = write_files
+) -> None:
+    """Analyse the data and write the page. `source` names the design's file."""
     check_extra()
-    page = _page(data, findings_of(data, source), power)
-    try:
-        path.write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise RunError(f"{path}: {error.strerror}.") from error
+    write({path: _page(data, findings_of(data, source), power).encode(errors="replace")})
 
 
 def _page(data: Dataset, findings: list[Finding], power: Power | None) -> str:

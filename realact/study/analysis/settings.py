@@ -16,7 +16,10 @@ Spread = Annotated[float, Field(ge=0, le=10)]
 
 
 class AnalysisSettings(Settings):
-    """`primary` names the outcomes that the study was planned for. `exclude` gives a reason for each participant."""
+    """`primary` names the outcomes that the study was planned for. `exclude` gives a reason for each participant.
+
+    Distance and smiling count only if they were observed for the share `min_observed` of an interaction.
+    """
 
     primary: tuple[Folded, ...] = Field((), max_length=500)
     alpha: float = Field(0.05, ge=0.0001, le=0.2)
@@ -24,6 +27,8 @@ class AnalysisSettings(Settings):
     allowed_failed_checks: int = Field(0, ge=0)
     unfinished: Literal["exclude", "keep"] = "exclude"
     resumed: Literal["exclude", "keep"] = "keep"
+    min_observed: float = Field(0.8, gt=0, le=1)
+    changed_person: Literal["exclude", "keep"] = "keep"
 
 
 class Effect(Settings):

@@ -6,8 +6,18 @@ from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from realact.study.analysis.dataset import Dataset, Rating, final_hand, final_winner, mean_of, stands
+from realact.study.analysis.dataset import (
+    Dataset,
+    Rating,
+    final_hand,
+    final_winner,
+    is_early,
+    mean_of,
+    response_time,
+    stands,
+)
 from realact.study.analysis.outcomes import MEASURES, Outcome, outcomes_of
+from realact.study.analysis.series import resampled
 from realact.study.assignment import differing_factors
 from realact.study.design import Condition
 from realact.study.rows import BlockRow, ParticipantRow
@@ -17,7 +27,7 @@ HANDS = "rock, paper or scissors"
 
 
 class Line(NamedTuple):
-    """What one row is made from. `item` is its round, rating or event."""
+    """What one row is made from. `item` is its round, rating, event or sample."""
 
     who: ParticipantRow | None
     block: BlockRow | None = None
@@ -43,7 +53,9 @@ class Table(NamedTuple):
     lines: Iterable[Line]
 
 
-def tables_of(data: Dataset) -> list[Table]:
+def tables_of(data: Dataset, rate: float | None = None) -> list[Table]:
+    """List the tables. With a `rate`, the time series is among them."""
+
     def line(block: BlockRow, item: Any = None) -> Line:
         return Line(data.participants[block.participant], block, block.condition, item)
 
@@ -63,6 +75,10 @@ def tables_of(data: Dataset) -> list[Table]:
         Table("ratings", "One row for each answer, and for each score.", _ratings(data), ratings),
         Table("events", "One row for each thing that happened or that the experimenter did.", _events(data), events),
     ]
+    if rate:
+        blocks = data.blocks.values()
+        moments = (line(block, each) for block in blocks for each in resampled(data.samples_of[block.id], rate))
+        tables.append(Table("series", f"{rate:g} rows for each second of an interaction.", _series(data), moments))
     return [table._replace(columns=_named_apart(table.columns)) for table in tables]
 
 
@@ -178,6 +194,10 @@ def _blocks(data: Dataset) -> list[Column]:
         throws = data.rounds_of[line.block.id]
         return sum(stands(throw) and final_winner(throw) == winner for throw in throws) if throws else None
 
+    def failures(line: Any) -> Value:
+        return " ".join(sorted(data.failures_of[line.block.id]))
+
+    too_little = f"Below {data.plan.min_observed:.0%} of the interaction, its measures are empty"
     asked = [each for each in outcomes_of(data.design) if each.block.in_each_condition and each.kind != "measure"]
     return [
         *_setting(data),
@@ -186,8 +206,12 @@ def _blocks(data: Dataset) -> list[Column]:
         _field("block.kind", "text", "page, interaction or videos"),
         _field("block.seconds", "seconds", "How long the interaction lasted"),
         *(Column(name, unit, description, partial(measure, name)) for name, (description, unit) in MEASURES.items()),
-        _field("block.visitor_smiles", "number", "The participant's smiles"),
+        Column("visitor_smiles", "number", "The participant's smiles", partial(measure, "visitor_smiles")),
         _field("block.character_smiles", "number", "The character's smiles"),
+        _field("block.distance_observed_seconds", "seconds", f"Time in which distance was observed. {too_little}"),
+        _field("block.smile_observed_seconds", "seconds", f"Time in which the face was observed. {too_little}"),
+        _field("block.partner_changes", "number", "How often the sensors went over to another person"),
+        Column("not_working", "text", "The sensors and realizers that failed during it", failures),
         Column("visitor_wins", "number", "Rounds that the participant won", partial(won, "visitor")),
         Column("character_wins", "number", "Rounds that the character won", partial(won, "character")),
         Column("draws", "number", "Rounds that were drawn", partial(won, "draw")),
@@ -205,6 +229,7 @@ def _blocks(data: Dataset) -> list[Column]:
 
 
 def _rounds(data: Dataset) -> list[Column]:
+    response = "From the countdown's last beat to the reading of the hand; empty if the hand came before it"
     return [
         *_setting(data),
         _included(lambda line: data.counts(line.block) and stands(line.item)),
@@ -218,7 +243,8 @@ def _rounds(data: Dataset) -> list[Column]:
         _field("item.visitor", "text", "The participant's hand as the sensor read it", "sensed_visitor"),
         _field("item.winner", "text", "The winner by the sensor's reading, as the screen showed it", "sensed_winner"),
         _field("item.confidence", "number", "The sensor's confidence in its reading, 0 to 1"),
-        _field("item.response_seconds", "seconds", "From the countdown's last beat to the reading of the hand"),
+        Column("response_seconds", "seconds", response, lambda line: response_time(line.item)),
+        Column("early", "flag", "The hand was read before the last beat", lambda line: is_early(line.item)),
         _field("item.t", "seconds", "Time into the block's recording"),
         _field("item.at", "time", "When it was stored"),
     ]
@@ -252,6 +278,7 @@ def _ratings(data: Dataset) -> list[Column]:
         _field("item.text", "text", "Free text, or the label of a choice"),
         Column("compared", "text", "The factor in which a pair differed", lambda line: compared(line.item)),
         Column("chosen", "text", "That factor's level in the chosen clip; empty if neither was", chosen),
+        _field("item.answer.position", "number", "The question's place on the page as it was shown, from 1"),
         _field("item.passed", "flag", "The attention check was answered rightly"),
         _field("item.answer.response_seconds", "seconds", "Since the page could be answered, or the answer before"),
         _field("item.answer.at", "time", "When it was stored"),
@@ -265,6 +292,19 @@ def _events(data: Dataset) -> list[Column]:
         _field("item.detail", "text", "More about it"),
         _field("item.t", "seconds", "Time into the block's recording"),
         _field("item.at", "time", "When it was stored"),
+    ]
+
+
+def _series(data: Dataset) -> list[Column]:
+    return [
+        *_setting(data),
+        _included(lambda line: data.counts(line.block)),
+        _field("item.t", "seconds", "Time into the block's recording"),
+        _field("item.phase", "text", "The scenario's phase"),
+        _field("item.distance", "metres", "The participant's distance from the character; empty while not observed"),
+        _field("item.smiling", "flag", "The participant was smiling; empty while not observed"),
+        _field("item.valence", "number", "The character's valence, -1 to 1"),
+        _field("item.arousal", "number", "The character's arousal, -1 to 1"),
     ]
 
 

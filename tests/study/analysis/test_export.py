@@ -87,11 +87,18 @@ def test_free_text_never_becomes_a_formula(tmp_path):
     assert tables["ratings"][0]["text"] == tables["participants"][0]["comment"] == f"'{typed}"
 
 
-@given(st.text("=+-@ ,;\t\r\n\"'a1\0"))
+@pytest.mark.parametrize("text", ["2,-1", "3;-1;+2", "-1", "+0,5", "Good:\n- calm\n- kind!", "(so),-1"])
+def test_numbers_and_lists_are_exported_as_typed(text):
+    assert as_text(text) == text
+
+
+@given(st.text("=+-@ ,;\t\r\n\"'a1(|\0"))
+@example("a;-1,2+cmd|x")
 @example('"=')
 def test_no_separator_finds_a_formula_in_text(text):
     safe = as_text(text)
-    assert not any(cell.lstrip('"').startswith(tuple("=+-@")) for cell in re.split("[,;\t\r\n]", safe.lstrip()))
+    assert not re.match(r'\s*"*[-=+@]', safe) or re.fullmatch("[-+][1,]+", safe)
+    assert not re.search('[,;\t\r\n]"*([=@]|[-+].*[(|])', safe, re.DOTALL)
     assert safe.replace("'", "") == text.replace("'", "").replace("\0", " ")
 
 

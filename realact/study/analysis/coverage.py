@@ -1,0 +1,45 @@
+"""What the report says about how much of each interaction the sensors observed, and of whom."""
+
+from collections.abc import Iterable, Iterator
+
+from realact.study.analysis.dataset import OBSERVED_TIME, Dataset, is_early, stands
+from realact.study.rows import BlockRow
+
+MAX_NAMED = 12
+SUBJECTS = {"distance_mean": "Distance", "smiling_seconds": "Smiling"}
+
+
+def coverage_cautions(data: Dataset) -> Iterator[str]:
+    played = [block for block in data.counted_blocks if block.kind == "interaction"]
+
+    def among(blocks: list[BlockRow]) -> str:
+        return f"{len(blocks)} of {len(played)} interactions ({_named(blocks)})"
+
+    for measure, subject in SUBJECTS.items():
+        if unseen := [block for block in played if not data.was_observed(block, measure)]:
+            yield (
+                f"{subject} is missing in {among(unseen)}: a sensor failed, or observed it for less than "
+                f"{data.plan.min_observed:.0%} of the time."
+            )
+    for part in sorted({part for block in played for part in data.failures_of[block.id]}):
+        failed = [block for block in played if part in data.failures_of[block.id]]
+        yield f"{part} was not working during {among(failed)}."
+    if changed := [block for block in played if block.partner_changes]:
+        fate = "are left out" if data.plan.changed_person == "exclude" else "may be partly somebody else's"
+        yield f"The sensors went over to another person in {among(changed)}. Their distance and smiling {fate}."
+    if untimed := [block for block in played if any(_is_untimed(data, block, measure) for measure in SUBJECTS)]:
+        yield (
+            f"The version that ran {among(untimed)} did not keep how long the participant was observed. "
+            "Their distance and smiling are wrong if a sensor fell silent or followed somebody else."
+        )
+    if early := sum(is_early(throw) and stands(throw) for block in played for throw in data.rounds_of[block.id]):
+        yield f"Throws made before the countdown's last beat, which have no response time: {early}."
+
+
+def _is_untimed(data: Dataset, block: BlockRow, measure: str) -> bool:
+    return data.measure(block, measure) is not None and getattr(block, OBSERVED_TIME[measure]) is None
+
+
+def _named(blocks: Iterable[BlockRow]) -> str:
+    codes = list(dict.fromkeys(block.participant for block in blocks))
+    return ", ".join(codes[:MAX_NAMED]) + (f" and {len(codes) - MAX_NAMED} more" if len(codes) > MAX_NAMED else "")
