@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 
 from realact.messages.inputs import Input
-from realact.messages.ports import Port
+from realact.messages.ports import Link, Port
 from realact.messages.sensing import Body, Cue, Frame, Place
 from realact.sensors.emg.smiles import SmileMeter, smiling
 from realact.sensors.network import wire
@@ -14,6 +14,7 @@ from realact.sensors.network.condition import Condition
 from realact.sensors.network.translation import to_body
 from realact.sensors.network.wire import BadMessageError
 from realact.sensors.settings import SensorSettings
+from realact.transport import Address
 
 PER_SECOND = {
     "bytes": 2_000_000,
@@ -44,9 +45,27 @@ class _Sender:
         return Frame(self.name, self.latest, bodies)
 
 
+class NetworkSensor(Link):
+    """A sensor that receives another program's messages."""
+
+    def __init__(self, settings: SensorSettings, address: Address, face: bool) -> None:
+        self._settings, self._address, self._face = settings, address, face
+        self._intake: Intake | None = None
+
+    @property
+    def heard_at(self) -> float | None:
+        """The engine time of the last usable message. An open socket alone says nothing of the sender."""
+        return self._intake.heard_at if self._intake else None
+
+    def _start_intake(self, port: Port) -> "Intake":
+        self._intake = Intake(self._settings, self._face, port)
+        return self._intake
+
+
 class Intake:
     def __init__(self, settings: SensorSettings, face: bool, port: Port) -> None:
         self.condition = Condition(settings.name, port)
+        self.heard_at: float | None = None
         self._settings, self._face, self._port = settings, face, port
         self._to_stage = settings.to_stage(usual_height=0.0)
         self._senders: dict[str | None, _Sender] = {}
@@ -63,6 +82,7 @@ class Intake:
         except BadMessageError as error:
             self.condition.drop(str(error))
             return
+        self.heard_at = now
         if inputs:
             self._port.submit(*inputs)
 

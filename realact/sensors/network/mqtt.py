@@ -6,17 +6,17 @@ from functools import partial
 import aiomqtt
 
 from realact.messages.errors import InputError
-from realact.messages.ports import Link, Port
+from realact.messages.ports import Port
 from realact.sensors.addresses import MQTT_TOPIC
 from realact.sensors.network import wire
-from realact.sensors.network.intake import Intake, read_json
+from realact.sensors.network.intake import Intake, NetworkSensor, read_json
 from realact.sensors.settings import SensorSettings
 from realact.transport import Address, keep_connected, mqtt_connection
 
 
-class MqttSensor(Link):
+class MqttSensor(NetworkSensor):
     def __init__(self, settings: SensorSettings, address: Address, face: bool) -> None:
-        self._settings, self._address, self._face = settings, address, face
+        super().__init__(settings, address, face)
         try:
             self._topic = aiomqtt.Wildcard(address.path or MQTT_TOPIC).value
         except ValueError as error:
@@ -26,7 +26,7 @@ class MqttSensor(Link):
         wire.reader()
 
     async def run(self, port: Port) -> None:
-        intake = Intake(self._settings, self._face, port)
+        intake = self._start_intake(port)
         with closing(intake):
             await keep_connected(partial(self._subscribe, intake), intake.condition)
 

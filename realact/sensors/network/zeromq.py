@@ -9,10 +9,9 @@ import zmq.asyncio
 from zmq.utils.monitor import parse_monitor_message
 
 from realact.messages.errors import InputError
-from realact.messages.ports import Link, Port
+from realact.messages.ports import Port
 from realact.sensors.network import wire
-from realact.sensors.network.intake import Intake, read_json
-from realact.sensors.settings import SensorSettings
+from realact.sensors.network.intake import Intake, NetworkSensor, read_json
 from realact.transport import Address, keep_connected
 
 # ZeroMQ hangs up on anything larger, before it is in memory.
@@ -27,10 +26,7 @@ def endpoint(address: Address) -> str:
     return f"tcp://{host}:{address.port}"
 
 
-class ZmqSensor(Link):
-    def __init__(self, settings: SensorSettings, address: Address, face: bool) -> None:
-        self._settings, self._address, self._face = settings, address, face
-
+class ZmqSensor(NetworkSensor):
     async def open(self) -> None:
         wire.reader()
         with zmq.Context() as context, context.socket(zmq.SUB) as socket:
@@ -43,7 +39,7 @@ class ZmqSensor(Link):
                 ) from error
 
     async def run(self, port: Port) -> None:
-        intake = Intake(self._settings, self._face, port)
+        intake = self._start_intake(port)
         with zmq.asyncio.Context() as context, closing(intake):
             context.linger = 0
             await keep_connected(partial(self._subscribe, context, intake), intake.condition, zmq.ZMQError)
