@@ -4,6 +4,7 @@ The engine does no I/O and reads no clock. Its outputs depend only on its settin
 inputs of each step, so live running, simulation and replay differ only in where those come from.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
@@ -23,7 +24,7 @@ from realact.messages.inputs import Command, Feedback, Hours, Input, Perform, Re
 from realact.messages.outputs import Traits
 from realact.messages.plain import from_json, to_json
 from realact.messages.ports import Output
-from realact.messages.sensing import Cue, Frame, Interest, Place
+from realact.messages.sensing import Cue, Followed, Frame, Interest, Place
 from realact.messages.settings import Settings
 from realact.messages.style import Catalogue
 from realact.messages.world import EMPTY_ROOM, World
@@ -53,7 +54,7 @@ class EngineSettings(Settings):
 
 @dataclass(slots=True)
 class EngineState(Generic[M]):
-    """Everything that changes as the engine runs."""
+    """Everything that changes as the engine runs. The first `glanced` of the bystanders have had their glance."""
 
     perception: PerceptionState
     actor: ActorState
@@ -63,11 +64,14 @@ class EngineState(Generic[M]):
     interest: Interest | None = None
     followed_bearing: float = 0.0
     watcher: ExpressivityWatcher = field(default_factory=ExpressivityWatcher)
+    followed: Followed = field(default_factory=Followed)
+    glanced: int = 0
 
 
 class Engine:
-    """`lead_realizer` is the one whose feedback corrects the scheduler. `snapshot` resumes an earlier engine.
+    """Turns what the sensors and operators give into what the character does, one step at a time.
 
+    `lead_realizer` is the one whose feedback corrects the scheduler. `snapshot` resumes an earlier engine.
     `own_scenario` is the class in the file that the settings name, if they name one.
     """
 
@@ -83,6 +87,7 @@ class Engine:
         self._state: EngineState[Any] = from_json(_state_type(kind), snapshot) if snapshot else _fresh(settings, kind)
         self._own_scenario = own_scenario
         self._outputs: list[Output] = []
+        self._heeded: list[Input] = []
         self._wire(settings, catalogue, lead_realizer)
 
     def _wire(self, settings: EngineSettings, catalogue: Catalogue, lead_realizer: str | None) -> None:
@@ -94,6 +99,11 @@ class Engine:
         self._scenario = _kind_of_scenario(settings, self._own_scenario)(scene, state.scenario)
         self._actor_due = self._actor.next_due()
 
+    @property
+    def heeded(self) -> Sequence[Input]:
+        """The last step's inputs, without the people whom perception ignores. Only these may be stored."""
+        return self._heeded
+
     def snapshot(self) -> bytes:
         """The whole state between two steps, as JSON."""
         return to_json(_state_type(type(self._scenario)), self._state)
@@ -104,7 +114,8 @@ class Engine:
         if state.interest is None:
             return []
         traits = Traits(self._actor.name, state.actor.personality.ocean)
-        return [state.world, traits, self._scenario.phase(), state.scenario.display, state.interest]
+        followed = [state.followed] if state.followed != Followed() else []
+        return [state.world, traits, self._scenario.phase(), state.scenario.display, state.interest, *followed]
 
     def next_due(self) -> float:
         """When it needs a step if no input comes first."""
@@ -116,16 +127,21 @@ class Engine:
         self._actor.now = self._actor.cause = now
         if not state.begun:
             self._begin()
+        self._heeded = []
         for message in inputs:
-            self._receive(now, message)
+            self._heeded.append(self._settings.perception.admit(message) if isinstance(message, Frame) else message)
+            self._receive(now, self._heeded[-1])
         actor = self._actor
         if now >= self._room.next_due():
             self._answer(self._room.advance(now))
         while now >= state.scenario.deadline:
-            actor.cause = now
+            actor.cause, state.scenario.deadline = now, math.inf
             self._scenario.advance()
         self._update_interest()
         if now >= self._actor_due or actor.stirred:
+            actor.advance()
+            self._actor_due = actor.next_due()
+        if state.glanced < len(state.world.others) and self._glance():
             actor.advance()
             self._actor_due = actor.next_due()
         given = outputs.copy()
@@ -142,7 +158,8 @@ class Engine:
         self._actor.cause = message.time
         match message:
             case Frame() | Cue() | Place() if self._state.scenario.phase != "closed":
-                self._answer(self._room.perceive(now, message, self._scenario.focus))
+                scenario = self._scenario
+                self._answer(self._room.perceive(now, message, scenario.focus, held=scenario.holds_partner))
                 if self._settings.character.expressivity.adopt and isinstance(message, Frame):
                     self._learn_from(message)
             case Feedback():
@@ -194,18 +211,27 @@ class Engine:
         before = self._state.world
         moved = self._room.partner != before.partner or self._room.others != before.others
         if moved:
-            eye_follow = self._settings.character.eye_follow
-            self._state.world = locate(self._room.partner, self._room.others, eye_follow, before)
-            self._outputs.append(self._state.world)
+            self._report_world()
+        if self._room.followed != self._state.followed:
+            self._state.followed = self._room.followed
+            self._outputs.append(self._state.followed)
         for cue in cues:
             self._outputs.append(cue)
             self._actor.cause = cue.time
             self._scenario.on_cue(cue)
-            if cue.cue == "leave":
+            if cue.cue in ("leave", "handover"):
                 self._state.actor.adoption.forget()
                 self._state.watcher = ExpressivityWatcher()
         if moved:
             self._keep_up_with_the_room(before)
+
+    def _report_world(self) -> None:
+        """The target `bystander` is whoever was last glanced at."""
+        state, others = self._state, self._room.others
+        state.glanced = min(state.glanced, len(others))
+        bystander = others[state.glanced - 1] if others else None
+        state.world = locate(self._room.partner, others, bystander, self._settings.character.eye_follow, state.world)
+        self._outputs.append(state.world)
 
     def _keep_up_with_the_room(self, before: World) -> None:
         state, actor, partner = self._state, self._actor, self._state.world.partner
@@ -218,8 +244,17 @@ class Engine:
         elif abs(direction - state.followed_bearing) > FOLLOW_DEGREES:
             state.followed_bearing = direction
             reactions.follow(actor)
-        if len(state.world.others) > len(before.others):
-            reactions.glance_at_bystander(actor)
+
+    def _glance(self) -> bool:
+        """Glance at the next bystander if the eyes are free, and say whether they were."""
+        state = self._state
+        if state.world.partner is None or "gaze" in state.actor.attention.flags or self._scenario.focus in PLAYING:
+            return False
+        state.glanced += 1
+        self._report_world()
+        self._actor.cause = self._actor.now
+        reactions.glance_at_bystander(self._actor)
+        return True
 
     def _update_interest(self) -> None:
         before, tracks = self._state.interest, self._room.partner_tracks

@@ -65,7 +65,7 @@ class Scene:
     def __init__(self, focus="standing", **settings):
         self.state, self.settings = PerceptionState(), PerceptionSettings(**settings)
         self.perceiver = Perceiver(self.settings, self.state)
-        self.now, self.focus, self.cues = 0.0, focus, []
+        self.now, self.focus, self.held, self.cues = 0.0, focus, False, []
 
     @property
     def names(self):
@@ -82,7 +82,7 @@ class Scene:
             assert self.perceiver.next_due() > due
 
     def give(self, message):
-        self.cues += self.perceiver.perceive(self.now, message, self.focus)
+        self.cues += self.perceiver.perceive(self.now, message, self.focus, held=self.held)
 
     def film(self, seconds, rate=30, **sensors):
         """Each sensor sees a body, a list of them, or a function from the seconds so far to either."""

@@ -16,9 +16,12 @@ def bearing(position: Vec3) -> float:
     return math.degrees(math.atan2(position[0], max(position[2], 0.5)))
 
 
-def locate(partner: Partner | None, others: tuple[Vec3, ...], eye_follow: float, before: World) -> World:
-    """`eye_follow` is the share of the visitor's true angle that the eyes take: the Mona Lisa effect's remedy.
+def locate(
+    partner: Partner | None, others: tuple[Vec3, ...], bystander: Vec3 | None, eye_follow: float, before: World
+) -> World:
+    """Place the named targets for the people who are there.
 
+    `eye_follow` is the share of the visitor's true angle that the eyes take: the Mona Lisa effect's remedy.
     Whoever is absent stays where they were last seen, so that a farewell goes the right way.
     """
     targets = before.targets.copy()
@@ -30,7 +33,7 @@ def locate(partner: Partner | None, others: tuple[Vec3, ...], eye_follow: float,
         targets["visitor"] = face_x, face_y, VIEWING_DISTANCE
         targets["visitor_body"] = x, EYE_HEIGHT, max(z, 0.5)
         targets["visitor_hand"] = face_x + aside, face_y - 0.45, VIEWING_DISTANCE - 0.3
-    if others:
-        side = others[-1][0] - targets["visitor_body"][0]
+    if bystander:
+        side = bystander[0] - targets["visitor_body"][0]
         targets["bystander"] = math.copysign(BYSTANDER_ASIDE, side), EYE_HEIGHT, VIEWING_DISTANCE
     return World(targets, partner, others)

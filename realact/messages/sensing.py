@@ -79,9 +79,11 @@ class Frame:
 class Cue:
     """Something that happened at `time`, reported once, at its onset.
 
-    Perception finds arrive, leave, wave, smile, throw, too_close and startle in Frames. The same cues, and
-    any of a site's own, can also come ready-made from outside. A startle may say what its `stimulus` was, and
-    from which `side` of the character it came. The cue `ball` throws one, and is reported as such a startle.
+    Perception finds arrive, leave, wave, smile, throw, too_close and startle in Frames, and gives handover
+    when a visit passes to a companion. The same cues, and any of a site's own, can also come ready-made from
+    outside. A startle may say what its `stimulus` was, and from which `side` of the character it came. The cue
+    `ball` throws one, and is reported as such a startle. A throw that a sensor read says for how many
+    seconds the hand had `held` that shape.
     """
 
     cue: str
@@ -90,6 +92,7 @@ class Cue:
     confidence: float | None = None
     stimulus: StimulusKind | None = None
     side: Side | None = None
+    held: float | None = None
     type: Literal["cue"] = "cue"
 
 
@@ -100,6 +103,21 @@ class Place:
     position: Vec3
     time: float
     type: Literal["place"] = "place"
+
+
+@dataclass(frozen=True, slots=True)
+class Followed:
+    """Who the partner is, and what is really being observed of them. Sent when it changes.
+
+    `person` numbers people in order of appearance, whatever their track ids, and is None while the partner has
+    no tracked body. `placed` and `face` say whether a sensor gave their position, and read their face, within
+    the last second.
+    """
+
+    person: int | None = None
+    placed: bool = False
+    face: bool = False
+    type: Literal["followed"] = "followed"
 
 
 Focus = Literal["room", "greeting", "standing", "countdown", "throw", "everything"]

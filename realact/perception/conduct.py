@@ -83,6 +83,9 @@ class Conduct:
                 return arm
         return None
 
+    def is_waving(self, now: float) -> bool:
+        return _within(self.waved, now, FRESH_SECONDS)
+
     def needs_hand_higher(self, now: float) -> bool:
         return _within(self.hand_missed, now, HINT_SECONDS)
 

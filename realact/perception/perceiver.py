@@ -2,7 +2,8 @@
 
 There is at most one visit at a time, and each has exactly one arrive and one leave. What ends it:
 
-- A tracked visitor leaves once no sensor has seen them for `absence` seconds.
+- A tracked visitor leaves once no sensor has seen them for `absence` seconds, or when a newcomer takes over.
+  If one who came with them stays or takes over, the visit goes on, with a `handover`.
 - A visitor who arrived by an `arrive` cue stays until `leave`. A tracked person lends them a body meanwhile.
 - A visitor who is only implied by a wave, smile or throw from nobody goes after a minute without any sign.
   If a sensor finds a person before that, the visit becomes that person's.
@@ -12,8 +13,9 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from realact.messages.sensing import Body, Cue, Focus, Frame, Place, Vec3
+from realact.messages.sensing import Body, Cue, Face, Focus, Followed, Frame, Place, Vec3
 from realact.messages.world import EMPTY_ROOM, Hint, Partner
+from realact.perception.choice import Turn, has_waved, most_engaged, within_range
 from realact.perception.conduct import PLAYING, Conduct, cues_in_photo
 from realact.perception.proxemics import Stance, distance
 from realact.perception.room import MAX_PEOPLE, Person, Room
@@ -24,25 +26,28 @@ UNTRACKED_POSITION = EMPTY_ROOM.targets["visitor_body"]
 IMPLIED_VISIT_SECONDS = 60.0
 CUED_SMILE_SECONDS = 2.0
 DISMISSAL_SECONDS = 5.0
-PUBLIC_DISTANCE = 3.66  # Hall. Nobody plays from there, so after a while they give way to somebody near.
-GIVE_WAY_SECONDS = 5.0
+TOGETHER_SECONDS = 10.0  # Whoever is there this soon after a visit begins shares its greeting.
+OBSERVED_SECONDS = 1.0
 
 HEAD_MOVED = 0.04
 HAND_MOVED = 0.08
 OTHER_MOVED = 0.15
 REPORT_SECONDS = 0.09
+NOBODY = Followed()
 
 
 @dataclass(slots=True)
 class Visit:
-    """`active` is the time of the last sign of the visitor, `present` when they were last within reach."""
+    """`active` is the time of the last sign of the visitor, `face_read` that of the last reading of their face."""
 
     kind: Literal["tracked", "announced", "implied"]
     position: Vec3
     stance: Stance
     active: float
-    present: float
     smiles_until: float | None = None
+    began: float = 0.0
+    face_read: float = -math.inf
+    turn: Turn = field(default_factory=Turn)
 
 
 @dataclass(slots=True)
@@ -56,9 +61,12 @@ class PerceptionState:
     reported: float = 0.0
     others: tuple[Vec3, ...] = ()
     due: float | None = None
+    followed: Followed = field(default_factory=Followed)
 
 
 class Perceiver:
+    """Follows the people in the room, chooses the partner among them, and reports what the partner does."""
+
     def __init__(self, settings: PerceptionSettings, state: PerceptionState) -> None:
         self._settings, self._state = settings, state
 
@@ -73,12 +81,16 @@ class Perceiver:
         return self._state.others
 
     @property
+    def followed(self) -> Followed:
+        return self._state.followed
+
+    @property
     def partner_tracks(self) -> tuple[tuple[str, int], ...]:
         person = self._person()
         return tuple([(track.sensor, track.id) for track in person.tracks]) if person else ()
 
     def next_due(self) -> float:
-        """When `advance` could next give a cue, or change `partner` or `others`, without any new input."""
+        """When `advance` could next give a cue, or change what is reported, without any new input."""
         return math.inf if self._state.due is None else self._state.due
 
     def advance(self, now: float) -> list[Cue]:
@@ -91,18 +103,23 @@ class Perceiver:
             if visit.smiles_until is not None and now >= visit.smiles_until:
                 visit.smiles_until = None
             lost = visit.kind == "tracked" and self._person() is None
-            if lost or (visit.kind == "implied" and now >= visit.active + IMPLIED_VISIT_SECONDS):
+            if lost and (heir := most_engaged(now, within_range(self._candidates(now), self._settings.too_far))):
+                cues = self._hand_over(now, now, visit, heir)
+            elif lost or (visit.kind == "implied" and now >= visit.active + IMPLIED_VISIT_SECONDS):
                 cues = self._end_visit(now, Cue("leave", now))
         self._report(now, at_once=True)
         return cues
 
-    def perceive(self, now: float, message: Frame | Cue | Place, focus: Focus) -> list[Cue]:
-        """The cues that follow from one input. A cue from nobody brings a visitor with it."""
+    def perceive(self, now: float, message: Frame | Cue | Place, focus: Focus, *, held: bool = False) -> list[Cue]:
+        """The cues that follow from one input. A cue from nobody brings a visitor with it.
+
+        While the partner is `held`, nobody can take their visit from them.
+        """
         cues = self.advance(now)
         self._state.conduct.refocus(focus)
         match message:
             case Frame(still=False):
-                cues += self._see(now, message, focus)
+                cues += self._see(now, self._settings.admit(message), focus, held)
             case Frame():
                 cues += cues_in_photo(message, self._settings.face)
             case Cue():
@@ -115,33 +132,41 @@ class Perceiver:
         self._report(now, at_once=isinstance(message, Place))
         return cues
 
-    def _see(self, now: float, frame: Frame, focus: Focus) -> list[Cue]:
+    def _see(self, now: float, frame: Frame, focus: Focus, held: bool) -> list[Cue]:
         state = self._state
-        placed, unplaced = [], None
-        for body in frame.bodies[:MAX_PEOPLE]:
-            if (head := body.position) is None:
-                unplaced = unplaced or body
-            elif not self._settings.ignores(head):
-                placed.append(body)
+        placed = [body for body in frame.bodies if body.position]
+        if len(placed) > MAX_PEOPLE:
+            placed = sorted(placed, key=lambda body: distance(body.position or UNTRACKED_POSITION))[:MAX_PEOPLE]
         state.room.see(now, frame.sensor, frame.time, placed)
 
-        cues: list[Cue] = []
-        person = self._person() or self._choose_partner(now, frame.time, cues)
-        own = unplaced
+        cues = self._choose_partner(now, frame.time, held)
+        person, own = self._person(), None
         if person and (visit := state.visit):
             cues += self._move(visit, now, person.position, frame.time)
-            if self._gives_way(visit, now, focus):
-                return cues + self._end_visit(now, Cue("leave", frame.time))
-            own = _body_of(person, frame.sensor, placed) or unplaced
+            own = _body_of(person, frame.sensor, placed)
+        own = own or next((body for body in frame.bodies if body.position is None), None)
         if own is None:
             return cues
         usual = state.visit.stance.usual if state.visit else 0.0
         found = state.conduct.see(frame, own, focus, usual, self._settings.face)
-        if state.visit:
-            state.visit.active = now
-        elif found:
+        if found and state.visit is None:
             cues.append(self._begin_visit("implied", now, frame.time, UNTRACKED_POSITION))
+        if visit := state.visit:
+            visit.active = now
+            if isinstance(own.face, Face):
+                visit.face_read = now
+            if person:
+                self._note_signals(now, visit, person, found, focus)
         return cues + found
+
+    def _note_signals(self, now: float, visit: Visit, person: Person, found: list[Cue], focus: Focus) -> None:
+        """A hand that is up for the game counts as playing, even if its shape cannot be read."""
+        conduct = self._state.conduct
+        threw = any(cue.cue == "throw" for cue in found)
+        if focus in PLAYING and (threw or ((arm := conduct.playing_arm(now)) and arm.raised)):
+            visit.turn.played = person.engagement.signalled = now
+        elif threw or conduct.is_waving(now):
+            person.engagement.signalled = now
 
     def _hear(self, now: float, cue: Cue) -> list[Cue]:
         state, cues = self._state, []
@@ -169,34 +194,58 @@ class Perceiver:
         return None
 
     def _candidates(self, now: float) -> list[Person]:
-        people = self._state.room.people
-        return [each for each in people if each.confirmed and each.sensors and now >= each.barred_until]
+        """Who could become the partner. A figure that lost its turn, such as a poster, has to move first."""
+        return [
+            each
+            for each in self._state.room.people
+            if not each.is_partner
+            and each.confirmed
+            and each.sensors
+            and now >= each.barred_until
+            and not (each.passed_over and each.engagement.is_motionless(now) and not has_waved(now, each))
+        ]
 
-    def _choose_partner(self, now: float, time: float, cues: list[Cue]) -> Person | None:
-        """The nearest person, if there is one. Adds their arrival to `cues`."""
-        person = min(self._candidates(now), key=lambda each: distance(each.position), default=None)
+    def _choose_partner(self, now: float, time: float, held: bool) -> list[Cue]:
+        visit, partner, others = self._state.visit, self._person(), self._candidates(now)
+        if visit is None or partner is None:
+            person = most_engaged(now, others)
+            return self._follow(now, time, person) if person else []
+        # An announced visit goes on whoever lends it a body, so only that body's own play holds it.
+        tracked = visit.kind == "tracked"
+        rivals = [] if held and tracked else within_range(others, self._settings.too_far)
+        person = visit.turn.successor(now, partner, rivals, keeps_credit=tracked)
         if person is None:
-            return None
-        person.is_partner = True
-        if (visit := self._state.visit) is None:
+            return []
+        partner.is_partner, partner.passed_over = False, tracked
+        return self._hand_over(now, time, visit, person)
+
+    def _hand_over(self, now: float, time: float, visit: Visit, person: Person) -> list[Cue]:
+        """Make another person the partner. For a newcomer, that begins a new visit."""
+        self._state.conduct = Conduct()
+        if visit.kind != "tracked":
+            return self._follow(now, time, person)
+        if person.since <= visit.began + TOGETHER_SECONDS:
+            return [Cue("handover", time), *self._follow(now, time, person)]
+        return self._end_visit(now, Cue("leave", time)) + self._follow(now, time, person)
+
+    def _follow(self, now: float, time: float, person: Person) -> list[Cue]:
+        """Make this person the partner, and report the wave with which they asked for it."""
+        state, cues = self._state, []
+        person.is_partner, person.passed_over = True, False
+        if (visit := state.visit) is None:
             cues.append(self._begin_visit("tracked", now, time, person.position))
         else:
-            visit.stance.usual, visit.present = distance(person.position), now
-            visit.kind = "tracked" if visit.kind == "implied" else visit.kind
-        return person
-
-    def _gives_way(self, visit: Visit, now: float, focus: Focus) -> bool:
-        too_far = self._settings.too_far
-        if distance(visit.position) < max(PUBLIC_DISTANCE, too_far + 1) or focus in PLAYING:
-            visit.present = now
-        return (
-            visit.kind == "tracked"
-            and now - visit.present > GIVE_WAY_SECONDS
-            and any(distance(each.position) < too_far for each in self._candidates(now))
-        )
+            visit.position, visit.stance.usual, visit.turn = person.position, distance(person.position), Turn()
+            visit.face_read = -math.inf
+            if visit.kind == "implied":
+                visit.kind, visit.began = "tracked", now
+        if has_waved(now, person):
+            cues.append(Cue("wave", time))
+            state.conduct.waved, person.engagement.waved = time, -math.inf
+        return cues
 
     def _begin_visit(self, kind: Literal["tracked", "implied"], now: float, time: float, head: Vec3) -> Cue:
-        self._state.visit = Visit(kind, head, Stance(distance(head), now), now, now)
+        self._state.visit = Visit(kind, head, Stance(distance(head), now), now, began=now)
         return Cue("arrive", time)
 
     def _end_visit(self, now: float, leave: Cue) -> list[Cue]:
@@ -210,21 +259,32 @@ class Perceiver:
         return [Cue("too_close", time)] if visit.stance.move(now, head, self._settings) else []
 
     def _report(self, now: float, at_once: bool) -> None:
-        """Bring `partner`, `others` and `next_due` up to date."""
+        """Bring `partner`, `others`, `followed` and `next_due` up to date."""
         state = self._state
         due = state.room.next_forgetting(self._settings.absence)
         if visit := state.visit:
             self._report_partner(visit, now, at_once)
+            due = min(due, self._report_followed(visit, now))
             if visit.kind == "implied":
                 due = min(due, visit.active + IMPLIED_VISIT_SECONDS)
             if visit.smiles_until is not None:
                 due = min(due, visit.smiles_until)
         else:
-            state.partner = None
+            state.partner, state.followed = None, NOBODY
         state.due = None if due == math.inf else due
         others = [each.position for each in state.room.people if not each.is_partner and each.confirmed]
         if len(others) != len(state.others) or (others and max(map(math.dist, others, state.others)) > OTHER_MOVED):
             state.others = tuple(others)
+
+    def _report_followed(self, visit: Visit, now: float) -> float:
+        """Update `followed`, and return when it would next change without input."""
+        person, old = self._person(), self._state.followed
+        placed_until = person.seen + OBSERVED_SECONDS if person else -math.inf
+        face_until = visit.face_read + OBSERVED_SECONDS
+        number, placed, face = person.number if person else None, now < placed_until, now < face_until
+        if (number, placed, face) != (old.person, old.placed, old.face):
+            self._state.followed = Followed(number, placed, face)
+        return min(placed_until if placed else math.inf, face_until if face else math.inf)
 
     def _report_partner(self, visit: Visit, now: float, at_once: bool) -> None:
         state, zone = self._state, visit.stance.zone
@@ -247,7 +307,7 @@ class Perceiver:
 
 def _body_of(person: Person, sensor: str, bodies: list[Body]) -> Body | None:
     for track in person.tracks:
-        if track.sensor == sensor:
+        if track.sensor == sensor and track.visible:
             for body in bodies:
                 if body.track == track.id:
                     return body

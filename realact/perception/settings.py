@@ -1,11 +1,12 @@
 """The [perception] table."""
 
 import math
+from dataclasses import replace
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from realact.messages.sensing import Vec3
+from realact.messages.sensing import Frame, Unseen, Vec3
 from realact.messages.settings import Settings
 
 Span = Annotated[tuple[float, float], AfterValidator(lambda ends: (min(ends), max(ends)))]
@@ -45,6 +46,13 @@ class PerceptionSettings(Settings):
         if self.too_close is not None and self.too_close >= self.too_far:
             raise ValueError(f"too_close ({self.too_close:g}) must be less than too_far ({self.too_far:g}).")
         return self
+
+    def admit(self, frame: Frame) -> Frame:
+        """The frame without the people who are ignored, and without faces if those are switched off."""
+        bodies = [body for body in frame.bodies if body.position is None or not self.ignores(body.position)]
+        if not self.face:
+            bodies = [replace(body, face=Unseen.NOT_EXAMINED) for body in bodies]
+        return frame if self.face and len(bodies) == len(frame.bodies) else replace(frame, bodies=tuple(bodies))
 
     def ignores(self, head: Vec3) -> bool:
         """True of a position that is not a number, too."""

@@ -19,6 +19,7 @@ from realact.messages.dice import Dice
 from realact.messages.outputs import Display, Phase
 from realact.messages.ports import Output
 from realact.messages.sensing import Cue, Focus
+from realact.perception.conduct import PLAYING
 from realact.perception.perceiver import Perceiver
 from realact.scenarios.settings import GameSettings, MimicrySettings
 
@@ -27,7 +28,9 @@ GREET_SECONDS = 1.8
 FAREWELL_SECONDS = 3.0
 ATTRACT_SECONDS = 40.0
 # Where the visitor is, only perception says, and whether the place is open, only its hours.
-NOT_FOR_OPERATORS = ("arrive", "leave", "open", "close")
+NOT_FOR_OPERATORS = ("arrive", "leave", "handover", "open", "close")
+# In any other phase, a handover starts again from `engage`.
+BEFORE_OR_AFTER = ("attract", "notice", "greet", "farewell", "closed")
 
 
 class Transition(NamedTuple):
@@ -93,7 +96,8 @@ class Encounter(Generic[M]):
             auto_transitions=False,
         )
         closings = [Transition("close", phase, "closed") for phase in self.PHASES if phase != "closed"]
-        ways = [*self.TRANSITIONS, *closings]
+        handovers = [Transition("handover", phase, "engage") for phase in self.PHASES if phase not in BEFORE_OR_AFTER]
+        ways = [*self.TRANSITIONS, *closings, *handovers]
         for trigger, source, dest, condition in ways:
             self._machine.add_transition(trigger, source, dest, conditions=condition and getattr(self, condition))
         self._triggers = {
@@ -103,6 +107,11 @@ class Encounter(Generic[M]):
     @property
     def focus(self) -> Focus:
         return self.PHASES[self.memory.phase]
+
+    @property
+    def holds_partner(self) -> bool:
+        """Whether the partner is in the middle of something that nobody else may take from them."""
+        return self.focus in PLAYING
 
     @property
     def free_hand(self) -> Mode:
@@ -117,7 +126,6 @@ class Encounter(Generic[M]):
 
     def advance(self) -> None:
         """The deadline has come."""
-        self.memory.deadline = math.inf
         if self.memory.phase == "attract":
             reactions.invite(self.actor)
             self.wait(self.memory.dice.around(ATTRACT_SECONDS))
@@ -132,6 +140,11 @@ class Encounter(Generic[M]):
         match cue.cue:
             case "arrive" | "leave":
                 self.fire(cue.cue)
+            case "handover" if self.memory.phase not in BEFORE_OR_AFTER:
+                self.on_new_partner()
+                self.show(Display())
+                reactions.follow(self.actor)
+                self.fire("handover")
             case "wave":
                 reactions.wave(self.actor, self.free_hand)
             case "smile":
@@ -174,12 +187,16 @@ class Encounter(Generic[M]):
     def report(self, output: Output) -> None:
         self._outputs.append(output)
 
+    def on_new_partner(self) -> None:
+        """Forget what belonged to the last partner. Called when a visit begins, and when it passes to a companion."""
+
     def on_enter_attract(self) -> None:
         self.show(Display("invite"))
         reactions.lose_interest(self.actor)
         self.wait(ATTRACT_SECONDS / 2)
 
     def on_enter_notice(self) -> None:
+        self.on_new_partner()
         self.show(Display("hello"))
         reactions.notice(self.actor)
         self.wait(NOTICE_SECONDS)
@@ -192,8 +209,10 @@ class Encounter(Generic[M]):
         self.show(Display())
 
     def on_enter_farewell(self) -> None:
-        self.show(Display("goodbye"))
-        reactions.wave(self.actor, "RIGHT_HAND")
+        """Say goodbye, unless the next visitor already stands there and would take it as meant for them."""
+        if self.room.partner is None:
+            self.show(Display("goodbye"))
+            reactions.wave(self.actor, "RIGHT_HAND")
         self.wait(FAREWELL_SECONDS)
 
     def on_enter_closed(self) -> None:

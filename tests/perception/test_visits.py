@@ -35,21 +35,22 @@ def test_a_sensor_that_falls_silent_ends_the_visit():
 
 
 def test_a_bystander_is_listed_and_waits_their_turn():
-    smiler = person(0.5, 1.2, track=2, face=Face(0.9))
-    scene = Scene().film(1, kinect=person()).film(8, kinect=[smiler, person()]).film(1.5, kinect=smiler)
+    smiler = person(0.7, 1.8, track=2, face=Face(0.9))
+    scene = Scene().film(12, kinect=person(z=1.2)).film(8, kinect=[smiler, person(z=1.2)]).film(1.5, kinect=smiler)
     assert scene.names == ["arrive"]
-    assert (scene.partner.position, scene.perceiver.others) == (person().position, (smiler.position,))
+    assert (scene.partner.position, scene.perceiver.others) == (person(z=1.2).position, (smiler.position,))
     scene.film(1, kinect=smiler)
     assert scene.names == ["arrive", "leave", "arrive", "smile"]
     assert scene.perceiver.others == ()
 
 
-def test_somebody_across_the_room_gives_way_but_not_during_a_throw():
+def test_somebody_across_the_room_gives_way_but_not_while_they_are_held():
     both = [person(z=6), person(z=1.5, track=2)]
-    scene = Scene(focus="countdown").film(1, kinect=both[0]).film(8, kinect=both)
-    assert scene.names == ["arrive"]
-    scene.focus = "standing"
-    assert scene.film(6, kinect=both).names == ["arrive", "leave", "arrive"]
+    scene = Scene().film(12, kinect=both[0])
+    scene.held = True
+    assert scene.film(8, kinect=both).names == ["arrive"]
+    scene.held = False
+    assert scene.film(2, kinect=both).names == ["arrive", "leave", "arrive"]
     assert scene.perceiver.partner_tracks == (("kinect", 2),)
 
 

@@ -14,7 +14,8 @@ class Rates:
     hand: one raised hand; `hands`: both together. new_throw: a hand that has just taken the shape of a throw.
     palm: the search for a hand that is not where the pose says.
     posing: takes the place of the first two while the hand model follows a hand.
-    bystander: anybody else who moves. search: for newcomers, while something moves where nobody is known to be.
+    bystander: anybody else who moves, with their hands down.
+    search: for newcomers, while something moves where nobody is known to be.
     """
 
     pose: float

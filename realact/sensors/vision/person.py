@@ -80,7 +80,9 @@ class Person:
         """Read the pose again if that is due, and say whether it was. Only the detector ends a loss."""
         if self.lost:
             return False
-        rate = self._pose_rate(picture.time, rates) if partner else rates.bystander
+        # A bystander's wave asks for a turn, but nothing may slow the reading of a throw.
+        may_wave = rates.swinging and self._has_hand_up()
+        rate = self._pose_rate(picture.time, rates) if partner or may_wave else rates.bystander
         stirred = picture.thumbnail.stirred(self._thumbnail, self.box)
         self._still = not stirred
         if stirred:
@@ -114,11 +116,14 @@ class Person:
             face,
         )
 
+    def _has_hand_up(self) -> bool:
+        return max(map(self.pose.lift, SIDES)) > WAVING_LIFT
+
     def _pose_rate(self, time: float, rates: Rates) -> float:
         if rates.hand and self._hands.followed(time):
             rate = rates.posing
         else:
-            rate = rates.raised if max(map(self.pose.lift, SIDES)) > WAVING_LIFT else rates.pose
+            rate = rates.raised if self._has_hand_up() else rates.pose
         return max(rate, rates.swinging) if time - self._swung_at < SWING_SECONDS else rate
 
     def _read_face(self, picture: Picture, rate: float) -> Face | Unseen:
