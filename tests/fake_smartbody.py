@@ -26,6 +26,9 @@ RACHEL_CLIPS = {f"ChrRachel_ChrBrad@Idle01_{name}" for name in CLIPS_OF_BOTH.spl
 IDLES = {"ChrBrad@Idle01", "ChrBrad@Idle02", "ChrBrad@Idle03"}
 # Shrug01's, which stand for every clip's.
 CLIP_TIMES = {"start": 0.0, "stroke": 1.017, "end": 2.5}
+# Seen on the real one: how long after its stroke a clip has its hand shape, and how long a clip takes to cover another.
+LATE_SHAPES = {"PointLf01": 0.1}
+COVER_SECONDS = 0.25
 ATTRIBUTES = {
     "gaze": {"target", "direction", "angle", "sbm:joint-range", "sbm:joint-speed"},
     "head": {"type", "amount", "repeats", "velocity"},
@@ -54,6 +57,11 @@ class Performed:
     attributes: dict
     times: dict
     children: dict = field(default_factory=dict)
+
+    @property
+    def shaped(self):
+        """When a clip's hand has its shape."""
+        return self.times["stroke"] + LATE_SHAPES.get(self.attributes["name"].rpartition("_")[2], 0.0)
 
 
 class SmartBody:
@@ -151,6 +159,9 @@ class SmartBody:
         self._due += [(start, f"{about} start"), (end, f"{about} end complete" + " persistent" * persistent)]
         for each in performed:
             if each.tag == "sbm:interrupt":
+                too_soon = each.times["stroke"] < now + DELAY + COVER_SECONDS - FRAME
+                if too_soon and any(other.tag == "animation" for other in performed):
+                    self.rejections.append(f"{name}: the wrist jumps, as a clip is cut before the next covers it")
                 self._due.append((each.times["stroke"], f"interrupt {each.attributes['act']}"))
             elif each.tag == "sbm:event":
                 self._due.append((each.times["stroke"], f"sbm {each.attributes['message']}"))

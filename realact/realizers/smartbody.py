@@ -11,7 +11,7 @@ from urllib.parse import quote_plus, unquote_plus
 
 from realact.bml.dialects.dialect import safe_id
 from realact.bml.dialects.motions import load_motions
-from realact.bml.dialects.smartbody import SmartBodyDialect, smartbody_document
+from realact.bml.dialects.smartbody import INTERRUPT_SECONDS, SmartBodyDialect, smartbody_document
 from realact.bml.document import Block
 from realact.bml.feedback import CANNOT_CREATE_BEHAVIOR, BlockProgress, BmlWarning
 from realact.messages.sensing import Vec3
@@ -26,7 +26,7 @@ CALL_SECONDS = 1.5
 NO_REPLY = "NO_REPLY"
 PAWN_STEP_METRES = 0.02
 # SmartBody keeps an interruption that comes after its block's end, against a later block of that name.
-WORTH_INTERRUPTING_SECONDS = 0.1
+WORTH_INTERRUPTING_SECONDS = INTERRUPT_SECONDS + 0.1
 MOST_CHARACTERS_NAMED = 10
 HEARD = ("vrAgentBML", "vrComponent", "vrAllCall", "vrProcEnd")
 

@@ -38,7 +38,10 @@ _BUNDLE = write_string("#bundle") + write_date(IMMEDIATELY)
 
 
 class VmcEncoder:
-    """Bones carry the skeleton's real offsets, because a receiver that gets zeros collapses the avatar."""
+    """Bones carry the skeleton's real offsets, because a receiver that gets zeros collapses the avatar.
+
+    Travel over the floor goes in the root, which a receiver applies even when it ignores the bones' positions.
+    """
 
     def __init__(self, skeleton: Skeleton, *, arkit: bool) -> None:
         self._offsets: Floats = np.array(skeleton.offsets)
@@ -47,17 +50,18 @@ class VmcEncoder:
         self._mix = np.array([[shares.get(morph, 0.0) for morph in MORPHS] for shares in face.values()])
         self._bones = [_head("/VMC/Ext/Bone/Pos", "sfffffff", write_string(bone_name(joint))) for joint in JOINTS]
         self._shapes = [_head("/VMC/Ext/Blend/Val", "sf", write_string(name)) for name in face]
-        self._root = _head("/VMC/Ext/Root/Pos", "sfffffff", write_string("root")) + struct.pack(">7f", *[0] * 6, 1)
+        self._root = _head("/VMC/Ext/Root/Pos", "sfffffff", write_string("root"))
         self._clock = _head("/VMC/Ext/T", "f")
         self._ending = [_head("/VMC/Ext/Blend/Apply", ""), _head("/VMC/Ext/OK", "i") + write_int(1)]
 
     def packets(self, pose: Clip, seconds: float) -> Iterator[bytes]:
         bones = np.hstack([self._offsets, pose.rotations[0]])
-        bones[0, :3] = pose.root[0]
+        x, _, z = pose.root[0] - self._offsets[0]
+        bones[0, 1] = pose.root[0, 1]
         return _bundles(
             [
                 self._clock + struct.pack(">f", seconds),
-                self._root,
+                self._root + struct.pack(">7f", -x, 0, z, 0, 0, 0, 1),
                 *_filled(self._bones, bones * _MIRROR),
                 *_filled(self._shapes, (self._mix @ pose.morphs[0]).clip(0, 1)),
                 *self._ending,

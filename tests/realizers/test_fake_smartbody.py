@@ -44,6 +44,16 @@ def test_it_rejects_exactly_what_the_real_one_ignored_or_ran_as_a_command(cases)
     assert {case["case"] for case in cases if not play(case)[0].rejections} == HARMLESS
 
 
+@pytest.mark.parametrize(("stroke", "jumps"), [("", True), ('stroke="0.25"', False)])
+def test_the_wrist_jumps_when_a_clip_is_interrupted_at_once(stroke, jumps):
+    clip = '<animation name="ChrBrad@Idle01_Shrug01"/>'
+    blocks = clip, f'<sbm:interrupt act="ChrBrad|m0" {stroke}/>{clip}'
+    sent = [
+        {"t": t, "message": f"vrSpeak ChrBrad ALL m{t} <act><bml>{xml}</bml></act>"} for t, xml in enumerate(blocks)
+    ]
+    assert ["wrist jumps" in each for each in play({"sent": sent})[0].rejections] == [True] * jumps
+
+
 @pytest.mark.parametrize(
     "behaviour",
     [

@@ -78,7 +78,7 @@ async def test_the_fist_and_the_throw_land_on_the_countdown(personality):
 
     clips = Bench().play(visit.steps).performed("animation")
 
-    strokes = [clip.times["stroke"] for clip in clips if clip.message.partition("_")[0] in game]
+    strokes = [clip.shaped for clip in clips if clip.message.partition("_")[0] in game]
     assert len(beats) >= 12
     assert strokes == pytest.approx(beats, abs=0.01)
 
@@ -161,8 +161,25 @@ async def test_a_cancel_interrupts_its_block_but_never_one_that_is_over():
     bench.wait_until(9)
     bench.perform("", "again", 'xmlns:bmla="http://www.asap-project.org/bmla" bmla:interrupt="wave"')
     bench.wait_until(20)
-    assert {each.id: each.time for each in bench.feedback}["wave:end"] == pytest.approx(0.8)
+    assert {each.id: each.time for each in bench.feedback}["wave:end"] == pytest.approx(0.5 + 0.3 + 0.25)
     assert bench.smartbody.rejections == []
+
+
+async def test_a_block_that_would_be_over_before_the_interruption_acts_is_left_to_end():
+    bench = Bench()
+    bench.perform('<gesture id="g" lexeme="WAVE" start="0" end="2"/>', "wave")
+    bench.wait_until(1.8)
+    bench.perform("", "stop", 'xmlns:bmla="http://www.asap-project.org/bmla" bmla:interrupt="wave"')
+    bench.wait_until(9)
+    assert bench.performed("sbm:interrupt") == bench.smartbody.rejections == []
+
+
+@pytest.mark.parametrize("lexeme", ["ROCK", "PAPER", "SCISSORS"])
+@pytest.mark.parametrize("who", [{}, {"character": "ChrRachel", "clips": RACHEL_CLIPS}], ids=["Brad", "Rachel"])
+async def test_each_throw_has_its_shape_on_the_beat(lexeme, who):
+    bench = Bench(SmartBody(**who))
+    bench.perform(f'<gesture id="g" lexeme="{lexeme}" start="0" stroke="0.5" end="2.7"/>')
+    assert bench.performed("animation")[0].shaped == pytest.approx(0.5)
 
 
 async def test_forward_references_hyphens_and_append_keep_their_timing():

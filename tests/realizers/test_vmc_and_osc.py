@@ -42,21 +42,37 @@ async def receive(udp):
     return decode(await asyncio.get_running_loop().sock_recv(udp, 65536))
 
 
-def frame_of(content, *, arkit=False):
+def frame_of(content, *, arkit=False, at=1.0):
     stage = StageRealizer({})
     stage.observe(Step(0.0, [], [sent(content)]))
-    pose = stage.pose(1.0)
-    packets = list(VmcEncoder(SKELETON, arkit=arkit).packets(pose, 1.0))
+    pose = stage.pose(at)
+    packets = list(VmcEncoder(SKELETON, arkit=arkit).packets(pose, at))
     assert max(map(len, packets)) <= 1400
     return pose, [message for packet in packets for message in decode(packet)]
 
 
-def test_a_receiver_rebuilds_our_pose_mirrored_into_unitys_space():
-    pose, messages = frame_of(WAVING)
+def rebuilt(messages, *, bone_positions=True):
+    """Where a receiver puts each joint."""
+    (root,) = [message[2:] for message in messages if message[0] == "/VMC/Ext/Root/Pos"]
     bones = {message[1]: message[2:] for message in messages if message[0] == "/VMC/Ext/Bone/Pos"}
     assert bones.keys() == HUMAN_BODY_BONES
+    assert (root[1], *root[3:]) == (0, 0, 0, 0, 1)
     local = np.array([[bones[bone_name(joint)] for joint in JOINTS]])
-    theirs = forward_kinematics(SKELETON.parents, local[..., :3], local[..., 3:])[0]
+    offsets = local[..., :3] if bone_positions else np.array([SKELETON.offsets]) * [-1, 1, 1]
+    return forward_kinematics(SKELETON.parents, offsets, local[..., 3:])[0] + root[:3]
+
+
+@pytest.mark.parametrize("bone_positions", [True, False])
+def test_a_walk_crosses_the_floor_whether_or_not_the_receiver_uses_bone_positions(bone_positions):
+    pose, messages = frame_of('<locomotion id="l" target="bystander" start="0" end="4"/>', at=4.0)
+    assert min(abs(pose.root[0, ::2])) > 0.1
+    theirs = rebuilt(messages, bone_positions=bone_positions)
+    assert theirs[..., ::2] == pytest.approx(SKELETON.positions(pose)[..., ::2] * [-1, 1], abs=1e-4)
+
+
+def test_a_receiver_rebuilds_our_pose_mirrored_into_unitys_space():
+    pose, messages = frame_of(WAVING)
+    theirs = rebuilt(messages)
     assert theirs == pytest.approx(SKELETON.positions(pose) * [-1, 1, 1], abs=1e-4)
     x, y, _ = theirs[0, JOINTS.index("RightHand")]
     assert x > 0.1

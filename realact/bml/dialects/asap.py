@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from realact.bml import document as bml
-from realact.bml.dialects.dialect import Times, Translation, safe_id
+from realact.bml.dialects.dialect import Times, UntranslatableError, safe_id
 from realact.bml.dialects.standard import StandardDialect, only, with_safe_marks
-from realact.bml.writer import CORE, EXTENSIONS, describe, element, write_root
+from realact.bml.writer import CORE, EXTENSIONS, Attributes, describe, element, write_root
 
 INFLUENCES: dict[bml.Influence | None, str] = {
     None: "NECK",
@@ -16,27 +16,36 @@ INFLUENCES: dict[bml.Influence | None, str] = {
     "WHOLE": "WAIST",
 }
 STANCES = ("SITTING", "CROUCHING", "STANDING", "LYING")
+# Measured: at amount 0.5 its nod pitches the head by 29 degrees, and ours by 12.
+NOD_SCALE = 0.4
 
 
 class AsapDialect(StandardDialect):
-    influences = INFLUENCES
+    def gaze_attributes(self, influence: bml.Influence | None) -> Attributes:
+        return {"influence": INFLUENCES[influence]}
 
-    def translate(self, block: bml.Block, wait: float = 0.0) -> Translation:
-        """It has one resting gaze, so it cannot keep the torso on one target and the head on another."""
-        if len(block.behaviours) == 2 and not block.constraints:
-            match block.behaviours:
-                case bml.Gaze(shift=True, influence="WAIST"), bml.Gaze(shift=True, influence="HEAD") as head:
-                    block = replace(block, behaviours=(head,))
-        return super().translate(block, wait)
+    def head(self, head: bml.Head, times: Times) -> str:
+        if head.lexeme.upper() == "NOD":
+            head = replace(head, amount=NOD_SCALE * head.amount)
+        return super().head(head, times)
 
     def gesture(self, gesture: bml.Gesture, name: str, times: Times) -> str:
         return self.write("gesture", gesture, {"lexeme": name, "mode": gesture.mode}, times)
 
+    def pointing(self, pointing: bml.Pointing, times: Times) -> str:
+        attributes = {"target": self.target(pointing.target), "mode": pointing.mode or "RIGHT_HAND"}
+        return self.write("pointing", pointing, attributes, only(times, "start", "ready", "relax", "end"))
+
     def posture(self, posture: bml.Posture, times: Times) -> str:
-        content = element("stance", {"type": posture.stance if posture.stance in STANCES else "STANDING"})
-        for pose in posture.poses:
-            if lexeme := self.motions.postures.get(pose.lexeme.upper(), pose.lexeme):
-                content += element("pose", {"part": pose.part, "lexeme": lexeme})
+        stance = posture.stance if posture.stance in STANCES else "STANDING"
+        poses = [
+            element("pose", {"part": pose.part, "lexeme": lexeme})
+            for pose in posture.poses
+            if (lexeme := self.motions.postures.get(pose.lexeme.upper(), pose.lexeme))
+        ]
+        if posture.poses and not poses and stance == "STANDING":
+            raise UntranslatableError("the motion map has no pose for this posture.")
+        content = element("stance", {"type": stance}) + "".join(poses)
         return self.write("postureShift" if posture.shift else "posture", posture, {}, times, content)
 
     def locomotion(self, walk: bml.Locomotion, times: Times) -> str:
@@ -55,12 +64,15 @@ class AsapDialect(StandardDialect):
 
 
 def asap_document(block: bml.Block, content: str, suffix: str, character: str | None) -> str:
-    """Every block's id gets `suffix`, because it remembers the ids of earlier runs."""
+    """Write the whole block. Its id gets `suffix`, because AsapRealizer remembers the ids of earlier runs.
+
+    It starts no block that lacks a `characterId`, but an empty one will do.
+    """
     name = safe_id(block.id) + suffix
     if block.composition == "MERGE" and not (
         character or block.interrupts or block.after or block.preplan or block.activates
     ):
-        return f'<bml xmlns="{CORE}" xmlns:ext="{EXTENSIONS}" id="{name}">{content}</bml>'
+        return f'<bml xmlns="{CORE}" xmlns:ext="{EXTENSIONS}" id="{name}" characterId="">{content}</bml>'
 
     def renamed(names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple([safe_id(other) + suffix for other in names])
@@ -68,7 +80,7 @@ def asap_document(block: bml.Block, content: str, suffix: str, character: str | 
     root = bml.Block(
         name,
         composition=block.composition,
-        character=character,
+        character=character or "",
         interrupts=renamed(block.interrupts),
         after=renamed(block.after),
         preplan=block.preplan,

@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import NamedTuple, assert_never
 
 from realact.bml import document as bml
+from realact.bml.dialects.aim import aim_of
 from realact.bml.dialects.motions import MotionMap
 from realact.bml.feedback import BEHAVIOR_TYPE_NOT_SUPPORTED, CANNOT_CREATE_BEHAVIOR, BmlWarning
 from realact.bml.timing import estimate
@@ -110,10 +111,14 @@ class Dialect(ABC):
         """`name` is the realizer's own for it."""
 
     @abstractmethod
-    def pointing(self, pointing: bml.Pointing, times: Times) -> str: ...
-
-    @abstractmethod
     def posture(self, posture: bml.Posture, times: Times) -> str: ...
+
+    def pointing(self, pointing: bml.Pointing, times: Times) -> str:
+        """Write the map's POINT for the target's side, for a realizer that cannot aim an arm."""
+        to_the_left = aim_of(bml.Gaze(id="", target=pointing.target), self.world).right < 0
+        mode = pointing.mode or ("LEFT_HAND" if to_the_left else "RIGHT_HAND")
+        gesture = bml.Gesture(id=pointing.id, lexeme="POINT", mode=mode, sync=pointing.sync, style=pointing.style)
+        return self.mapped_gesture(gesture, times)
 
     def locomotion(self, walk: bml.Locomotion, times: Times) -> str:
         raise UntranslatableError("this character does not walk.")
@@ -147,13 +152,13 @@ class Dialect(ABC):
         if not (name := motion.named(gesture.mode)):
             raise UntranslatableError(f"the motion map has nothing for {lexeme}.")
         if lexeme != "PUMP":
-            return self.gesture(gesture, name, times)
+            return self.gesture(gesture, name, _stroke_earlier(times, motion.lead))
         first, second, third = times["strokeStart"], times["stroke"], times["strokeEnd"]
         marks = 2 * times["start"] - first, first, second, third, 2 * times["end"] - third
         strokes = [self.beat(*marks[n : n + 3]) for n in range(3)]
         strokes[0]["start"], strokes[-1]["end"] = times["start"], times["end"]
         return "".join(
-            self.gesture(replace(gesture, id=f"{gesture.id}__{n}", sync={}), name, stroke)
+            self.gesture(replace(gesture, id=f"{gesture.id}__{n}", sync={}), name, _stroke_earlier(stroke, motion.lead))
             for n, stroke in enumerate(strokes, 1)
         )
 
@@ -211,6 +216,11 @@ def _as_written(block: bml.Block) -> dict[str, Times] | None:
                 return None
             times[name] = earliest = time
     return solved
+
+
+def _stroke_earlier(times: Times, seconds: float) -> Times:
+    stroke = max(times["start"], times["stroke"] - seconds)
+    return times | {name: min(times[name], stroke) for name in ("ready", "strokeStart", "stroke")}
 
 
 def _units_of(face: bml.Face) -> list[bml.FaceFacs]:

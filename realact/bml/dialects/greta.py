@@ -6,7 +6,7 @@ from realact.bml import document as bml
 from realact.bml.dialects.dialect import Times, UntranslatableError, safe_id
 from realact.bml.dialects.standard import StandardDialect, only, with_safe_marks
 from realact.bml.vocabulary import find_posture
-from realact.bml.writer import EXTENSIONS, element, escape, marked_text, write_value
+from realact.bml.writer import EXTENSIONS, Attributes, element, escape, marked_text, write_value
 from realact.messages.style import Style
 
 NAMESPACE = "http://www.mindmakers.org/projects/BML"
@@ -20,17 +20,21 @@ INFLUENCES: dict[bml.Influence | None, str] = {
     "WAIST": "TORSO",
     "WHOLE": "WHOLE",
 }
+# Measured: it takes a gaze with no offset for one of 90 degrees, and turns the head 71 degrees to the left for good.
+LEAST_OFFSET: Attributes = {"offsetAngle": 0.01, "offsetDirection": "LEFT"}
 
 
 class GretaDialect(StandardDialect):
-    influences = INFLUENCES
+    def gaze_attributes(self, influence: bml.Influence | None) -> Attributes:
+        """Give both `influence`, which older versions of Greta go by, and `modality`, which later ones do."""
+        modality = "EYES" if influence == "EYES" else "HEAD"
+        return {"influence": INFLUENCES[influence], "modality": modality, **LEAST_OFFSET}
 
     def gesture(self, gesture: bml.Gesture, name: str, times: Times) -> str:
-        """Its strokes have a start and an end, but no moment between. A game's stroke has to end on the beat."""
-        info = self.catalogue.get(gesture.lexeme)
-        timed = only(times, "start", "ready", "strokeStart", "strokeEnd", "relax", "end")
-        if info and info.kind == "game":
-            timed["strokeEnd"] = times["stroke"]
+        """Write no `strokeEnd`, which collapses the stroke onto its start. A game's stroke lands on the beat."""
+        info = self.catalogue.get(gesture.lexeme.upper())
+        stroke = "stroke" if info and info.kind == "game" else "strokeStart"
+        timed = only(times, "start", "ready", stroke, "relax", "end")
         reference = name if "=" in name else f"gesture={name}"
         return self.write("gesture", gesture, {"lexeme": gesture.lexeme}, timed, _description(gesture.style, reference))
 

@@ -19,13 +19,17 @@ _HANDS = ("name", "left", "right", "both")
 
 
 class Motion(Settings):
-    """One `name`, or one for each hand, or a move of the `head`. A bare string is the name; "" means leave it out."""
+    """One `name`, or one for each hand, or a move of the `head`. A bare string is the name; "" means leave it out.
+
+    Its stroke is sent `lead` seconds early, for a motion that takes its shape only after its stroke.
+    """
 
     name: Name = ""
     left: Name = ""
     right: Name = ""
     both: Name = ""
     head: Name = ""
+    lead: float = Field(0.0, ge=0, le=1)
 
     @model_validator(mode="before")
     @classmethod

@@ -8,7 +8,6 @@ block is a gaze target that is a plain name.
 from collections.abc import Callable, Iterable
 
 from realact.bml import document as bml
-from realact.bml.dialects.aim import aim_of
 from realact.bml.dialects.dialect import Dialect, Times, UntranslatableError
 from realact.bml.dialects.motions import MotionMap
 from realact.bml.dialects.smartbody_gaze import Gazes
@@ -24,6 +23,8 @@ LEANS_FOR_STEPS = {"forward": 5.0, "home": 0.0, "back": -7.0}
 # Its amount 1 is 30 degrees or more each way, and its nod goes up first unless the amount is negative.
 HEAD_MOVES = {"NOD": ("NOD", -0.5), "SHAKE": ("SHAKE", 0.4), "TILT": ("TOSS", 0.5)}
 SHORTEST_PHASE_SECONDS = 0.02
+# Measured: an interruption cuts a clip off in one frame, so it waits until the next clip has blended in over it.
+INTERRUPT_SECONDS = 0.25
 LOOKED_AT = tuple(name for name in EMPTY_ROOM.targets if name not in LEANS_FOR_STEPS)
 
 
@@ -86,11 +87,6 @@ class SmartBodyDialect(Dialect):
         times = after, lands, lands, lands, lands, lands + 0.35 * (before - lands), before
         return dict(zip(GESTURE_SYNCS, times, strict=True))
 
-    def pointing(self, pointing: bml.Pointing, times: Times) -> str:
-        to_the_left = aim_of(bml.Gaze(id="", target=pointing.target), self.world).right < 0
-        mode = pointing.mode or ("LEFT_HAND" if to_the_left else "RIGHT_HAND")
-        return self.mapped_gesture(bml.Gesture(id=pointing.id, lexeme="POINT", mode=mode), times)
-
     def posture(self, posture: bml.Posture, times: Times) -> str:
         idles = self.motions.postures
         for pose in posture.poses:
@@ -116,8 +112,9 @@ class SmartBodyDialect(Dialect):
 
 
 def smartbody_document(content: str, character: str, interrupted: Iterable[str] = ()) -> str:
-    """The messages in `interrupted` fade out as this one starts."""
-    stops = "".join([element("sbm:interrupt", {"act": f"{character}|{message}"}) for message in interrupted])
+    """Write the whole request. The messages in `interrupted` stop INTERRUPT_SECONDS into it."""
+    acts = [f"{character}|{message}" for message in interrupted]
+    stops = "".join([element("sbm:interrupt", {"act": act, "stroke": INTERRUPT_SECONDS}) for act in acts])
     return f"<act><bml>{stops}{content}</bml></act>"
 
 

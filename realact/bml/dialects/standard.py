@@ -1,8 +1,7 @@
 """What AsapRealizer and Greta share: BML 1.0's elements, a voice, and a scene that we cannot move things in."""
 
-from collections.abc import Mapping
+from abc import abstractmethod
 from dataclasses import replace
-from typing import ClassVar
 
 from realact.bml import document as bml
 from realact.bml.dialects.aim import aim_of
@@ -13,13 +12,20 @@ SMALLEST_OFFSET_DEGREES = 1.0
 
 
 class StandardDialect(Dialect):
-    influences: ClassVar[Mapping[bml.Influence | None, str]]
-
     _block: bml.Block
 
     def translate(self, block: bml.Block, wait: float = 0.0) -> Translation:
+        """Neither can keep the torso on one target and the head on another, so the head gets the gaze."""
+        if len(block.behaviours) == 2 and not block.constraints:
+            match block.behaviours:
+                case bml.Gaze(shift=True, influence="WAIST"), bml.Gaze(shift=True, influence="HEAD") as head:
+                    block = replace(block, behaviours=(head,))
         self._block = block
         return super().translate(block, wait)
+
+    @abstractmethod
+    def gaze_attributes(self, influence: bml.Influence | None) -> Attributes:
+        """Say in the realizer's own words which joints a gaze turns. A gaze's own offset replaces any given here."""
 
     def face(self, unit: bml.FaceFacs, times: Times) -> str:
         return self.write("ext:faceFacs", unit, {"au": unit.au, "side": unit.side, "amount": unit.amount}, times)
@@ -29,7 +35,7 @@ class StandardDialect(Dialect):
         direction, angle = gaze.offset_direction, gaze.offset_angle
         if gaze.target in self.world.targets and gaze.target not in self.motions.targets:
             direction, angle = aim_of(gaze, self.world).as_offset()
-        attributes: Attributes = {"target": self.target(gaze.target), "influence": self.influences[gaze.influence]}
+        attributes: Attributes = {"target": self.target(gaze.target), **self.gaze_attributes(gaze.influence)}
         if direction and abs(angle) >= SMALLEST_OFFSET_DEGREES:
             attributes = {**attributes, "offsetAngle": angle, "offsetDirection": direction}
         return self.write("gazeShift" if gaze.shift else "gaze", gaze, attributes, times)
@@ -37,10 +43,6 @@ class StandardDialect(Dialect):
     def head(self, head: bml.Head, times: Times) -> str:
         attributes: Attributes = {"lexeme": head.lexeme, "repetition": head.repetition, "amount": head.amount}
         return self.write("head", head, attributes, only(times, "start", "end"))
-
-    def pointing(self, pointing: bml.Pointing, times: Times) -> str:
-        attributes = {"target": self.target(pointing.target), "mode": pointing.mode or "RIGHT_HAND"}
-        return self.write("pointing", pointing, attributes, only(times, "start", "ready", "relax", "end"))
 
     def target(self, name: str) -> str:
         targets = self.motions.targets

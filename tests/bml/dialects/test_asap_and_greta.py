@@ -1,4 +1,4 @@
-"""The two dialects against the rules of their real parsers."""
+"""The two dialects against the rules of their real parsers, and against what the real programs were seen to do."""
 
 import re
 from xml.etree import ElementTree
@@ -12,6 +12,7 @@ from realact.bml.dialects.asap import AsapDialect, asap_document
 from realact.bml.dialects.dialect import original_id, safe_id
 from realact.bml.dialects.greta import GretaDialect, greta_document
 from realact.bml.dialects.motions import load_motions
+from realact.bml.document import Posture
 from realact.bml.reader import read_block, read_blocks
 from realact.bml.sent import SentBlock
 from realact.bml.writer import CORE, EXTENSIONS
@@ -26,7 +27,9 @@ ASAP_REQUIRES = {
     **dict.fromkeys(("posture", "postureShift", "speech", "wait"), ()),
     "faceFacs": ("au",),
 }
-GRETA_READS = {"speech", "gesture", "head", "gaze", "gazeShift", "faceFacs", "pointing", "torso"}
+GRETA_READS = {"speech", "gesture", "head", "gaze", "gazeShift", "faceFacs", "torso"}
+CAMILLE_LACKS_UNITS = {"9", "11", "13", "45"}
+CAMILLE_LACKS_GESTURES = {"emotion=Anger_Signal_5", "emotion=anxiety_signal_10", "iconic=Tiny_Ges_R"}
 
 
 def for_asap(read, world=EMPTY_ROOM):
@@ -60,6 +63,8 @@ def check_references(root):
 
 def check_as_asap_would(root):
     assert root.tag == f"{{{CORE}}}bml"
+    assert "characterId" in root.attrib, "the block never starts"
+    assert not any("LEAN_" in pose.get("lexeme") for pose in root.iterfind(".//{*}pose")), "all leans look alike"
     check_references(root)
     for each in root:
         assert each.tag == f"{{{EXTENSIONS if name(each) == 'faceFacs' else CORE}}}{name(each)}"
@@ -74,9 +79,17 @@ def check_as_greta_would(root):
     for each in root:
         assert name(each) in GRETA_READS
         assert each.get("influence", "EYES") in ("EYES", "HEAD", "SHOULDER", "TORSO", "WHOLE")
-        assert each.get("au") != "45"
+        assert each.get("au") not in CAMILLE_LACKS_UNITS
+        if name(each) in ("gaze", "gazeShift"):
+            assert each.get("modality") in ("EYES", "HEAD")
+            assert float(each.get("offsetAngle", 0)) and each.get("offsetDirection"), "the head turns 71 degrees away"
         if name(each) == "gesture":
-            assert "=" in each.findtext("{*}description[@type='gretabml']/{*}reference")
+            assert "strokeEnd" not in each.attrib, "the stroke collapses"
+            assert "=" in reference(each) and reference(each) not in CAMILLE_LACKS_GESTURES
+
+
+def reference(gesture):
+    return gesture.findtext("{*}description[@type='gretabml']/{*}reference")
 
 
 @pytest.mark.parametrize("personality", PERSONALITIES)
@@ -85,8 +98,52 @@ def test_a_whole_game_suits_both_and_uses_only_targets_that_they_have(personalit
         asap, greta = for_asap(each.block), ElementTree.fromstring(for_greta(each.block))
         check_as_asap_would(asap)
         check_as_greta_would(greta)
-        assert {part.get("target") for part in [*asap, *greta]} <= {None, "camera", "Camera"}
-        assert (len(asap) and len(greta)) or each.source.startswith("distance")
+        assert {part.get("target") for part in asap} <= {None, "camera"}
+        assert {part.get("target") for part in greta} <= {None, "gaze_target"}
+        only_leans = all(isinstance(part, Posture) for part in each.block.behaviours)
+        assert ((len(asap) or only_leans) and len(greta)) or each.source.startswith("distance")
+
+
+def test_every_gesture_and_action_unit_becomes_one_that_camille_has():
+    asked = [f'<gesture id="g" lexeme="{lexeme}"/>' for lexeme in CATALOGUE]
+    asked += [f'<faceFacs id="f" au="{au}"/>' for au in CAMILLE_LACKS_UNITS]
+    for content in *asked, '<pointing id="p" target="visitor"/>':
+        root = ElementTree.fromstring(for_greta(block(content)))
+        assert len(root), content
+        check_as_greta_would(root)
+
+
+def test_gretas_throws_are_a_fist_an_open_hand_and_two_fingers_on_the_beat():
+    shapes = {"ROCK": "emotion=Anger_Signal_6", "PAPER": "beat=Beat_Ges_R_Open", "SCISSORS": "adjectival=Two_Ges_R"}
+    for lexeme, shape in shapes.items():
+        (throw,) = ElementTree.fromstring(for_greta(block(f'<gesture id="g" lexeme="{lexeme}" stroke="0.6"/>')))
+        assert (reference(throw), throw.get("stroke"), throw.get("strokeStart")) == (shape, "0.6", None)
+
+
+@pytest.mark.parametrize(
+    ("asked", "written"),
+    [
+        ('influence="HEAD"', ["HEAD", "LEFT", "0.01"]),
+        ('influence="WAIST"', ["HEAD", "LEFT", "0.01"]),
+        ('influence="EYES" offsetDirection="DOWN" offsetAngle="9"', ["EYES", "DOWN", "9"]),
+    ],
+)
+def test_gretas_gaze_names_its_joints_and_always_has_an_offset(asked, written):
+    (gaze,) = ElementTree.fromstring(for_greta(block(f'<gazeShift id="g" target="visitor" {asked}/>')))
+    assert [gaze.get(key) for key in ("modality", "offsetDirection", "offsetAngle")] == written
+
+
+def test_asaps_nod_is_as_deep_as_ours():
+    (nod,) = for_asap(block('<head id="h" lexeme="NOD" amount="0.5"/>'))
+    assert float(nod.get("amount")) * 29 / 0.5 == pytest.approx(12, abs=0.5)
+
+
+def test_asap_gets_a_lean_only_if_the_map_names_a_pose_for_it(tmp_path):
+    left_out = AsapDialect(ARMANDIA, CATALOGUE).translate(block(LEANING))
+    assert (left_out.content, [warning.id for warning in left_out.warnings]) == ("", ["b1:p"])
+    (tmp_path / "map.toml").write_text('[postures]\nLEAN_BACK = "RECLINE"')
+    dialect = AsapDialect(load_motions("armandia", tmp_path / "map.toml"), CATALOGUE)
+    assert 'lexeme="RECLINE"' in dialect.translate(block(LEANING)).content
 
 
 def test_other_peoples_bml_suits_both(data):
@@ -107,7 +164,8 @@ def test_a_target_that_the_scene_lacks_becomes_an_offset_toward_it():
 def test_the_countdown_is_three_strokes_on_its_beats():
     pump = block('<gesture id="g" lexeme="PUMP" start="0" strokeStart="0.6" stroke="1.1" strokeEnd="1.6" end="2"/>')
     assert [each.get("stroke") for each in for_asap(pump)] == ["0.6", "1.1", "1.6"]
-    assert [each.get("strokeEnd") for each in ElementTree.fromstring(for_greta(pump))] == ["0.6", "1.1", "1.6"]
+    beats = [(each.get("stroke"), reference(each)) for each in ElementTree.fromstring(for_greta(pump))]
+    assert beats == [(time, "emotion=Anger_Signal_6") for time in ("0.6", "1.1", "1.6")]
 
 
 def test_a_tie_to_a_spoken_word_is_left_for_the_realizers_own_voice():
@@ -122,7 +180,7 @@ def test_asap_gets_interruptions_under_this_runs_ids_and_a_wait_as_times():
     root = for_asap(
         block('<wait id="w" duration="2"/>', "b2", 'xmlns:a="http://www.asap-project.org/bmla" a:interrupt="b1"')
     )
-    assert list(root.attrib.values()) == ["b2_run", "b1_run"]
+    assert list(root.attrib.values()) == ["b2_run", "", "b1_run"]
     assert root[0].attrib == {"id": "w", "start": "0", "end": "2"}
 
 
