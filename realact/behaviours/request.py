@@ -42,6 +42,8 @@ class Request:
     resumable: if a more important request takes its parts, it carries on afterward.
     paused_by: the channel of attention that holds it back, as idle behaviour.
     yields_to: a source whose parts it does not take, however urgent it is.
+    stoppable: it counts as live even with no parts, so that a later request can stop it.
+    stops: when it is sent, the stoppable requests before it end, whether live or waiting.
     """
 
     priority: Priority
@@ -55,3 +57,5 @@ class Request:
     paused_by: Channel | None = None
     constraints: tuple[Constraint, ...] = ()
     yields_to: str | None = None
+    stoppable: bool = False
+    stops: bool = False

@@ -57,10 +57,15 @@ class Scheduler:
     live: list[Ticket] = field(default_factory=list)
     issued: int = 0
 
+    @property
+    def last_id(self) -> str:
+        """The id of the request that was submitted last."""
+        return f"b{self.issued}"
+
     def submit(self, now: float, request: Request, cause: float) -> str:
         """Queue it for the next `dispatch`, and give the id that its block will have."""
         self.issued += 1
-        ticket = Ticket(f"b{self.issued}", request, cause, now + request.patience)
+        ticket = Ticket(self.last_id, request, cause, now + request.patience)
         self.queues[request.priority].append(ticket)
         return ticket.id
 
@@ -101,6 +106,10 @@ class Scheduler:
                     held.append(ticket)
                     queue.append(ticket)
                 else:
+                    for stopped in [each for each in queue if _stops(ticket.request, each.request)]:
+                        queue.remove(stopped)
+                        held.remove(stopped)
+                        reports.append(self._decide(stopped, "dropped", f"{ticket.id} replaces it"))
                     reports += self._send(now, ticket)
             while len(queue) > QUEUE_LENGTH:
                 reports.append(self._decide(queue.pop(0), "dropped", "the oldest in a full queue"))
@@ -119,13 +128,15 @@ class Scheduler:
 
     def _send(self, now: float, ticket: Ticket) -> list[Report]:
         request = ticket.request
-        displaced = [other for other in self.live if _shared_part(request, other.request)]
+        displaced = [
+            other for other in self.live if _shared_part(request, other.request) or _stops(request, other.request)
+        ]
         reports: list[Report] = [self._displace(now, other, ticket) for other in displaced]
         if displaced:
             reason = "takes over from " + ", ".join([other.id for other in displaced])
         else:
             reason = f"no longer held: {ticket.held_for}" if ticket.held_for else "nothing is in its way"
-        if request.parts:
+        if request.parts or request.stoppable:
             ticket.until = now + request.duration
             self.live.append(ticket)
         interrupts = tuple([other.id for other in displaced if not other.is_gaze_shift])
@@ -136,7 +147,8 @@ class Scheduler:
     def _displace(self, now: float, ticket: Ticket, by: Ticket) -> Decision:
         self.live.remove(ticket)
         request, left = ticket.request, ticket.until - now
-        reason = f"{by.id} ({by.request.source}) needs {_shared_part(request, by.request)}"
+        part = _shared_part(request, by.request)
+        reason = f"{by.id} ({by.request.source}) " + (f"needs {part}" if part else "replaces it")
         if not request.resumable or left < WORTH_RESUMING_SECONDS:
             return self._decide(ticket, "interrupted", reason)
         resumed = self.submit(now, replace(request, patience=RESUME_WITHIN_SECONDS, resumable=False), now)
@@ -149,6 +161,10 @@ class Scheduler:
         reason: str,
     ) -> Decision:
         return Decision(self.actor, ticket.id, ticket.request.priority, ticket.request.source, decision, reason)
+
+
+def _stops(later: Request, earlier: Request) -> bool:
+    return later.stops and earlier.stoppable
 
 
 def _shared_part(one: Request, other: Request) -> str | None:

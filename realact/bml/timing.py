@@ -24,6 +24,8 @@ from realact.messages.style import Catalogue
 FASTEST_SPEECH = 3.0
 LONGEST_PAUSE_SECONDS = 5.0
 
+_NO_TIME = "it would end as it starts, so nothing would be seen. Look for sync references that go round in a circle."
+
 Elsewhere = Callable[[bml.SyncRef], float]
 """The time of a sync point of another block, from this block's start. Raises LookupError with the reason."""
 
@@ -75,6 +77,11 @@ def _is_settled(behaviour: bml.Timed, shape: Shape) -> bool:
     return numbers_only and "start" in seconds and not shape.stiff and ordered == sorted(ordered)
 
 
+def _has_no_time(behaviour: bml.Timed, times: Mapping[str, float]) -> bool:
+    """Whether references have left no time to a movement that goes out and back. A shift has its effect even so."""
+    return "relax" in times and times["end"] <= times["start"] and not {"start", "end"} <= _seconds(behaviour).keys()
+
+
 class _Solver:
     def __init__(self, block: bml.Block, shapes: Mapping[str, Shape], elsewhere: Elsewhere) -> None:
         self._block, self._shapes, self._elsewhere = block, shapes, elsewhere
@@ -97,6 +104,10 @@ class _Solver:
             for each in self._block.timed
             if each.id not in self._dropped
         }
+        for behaviour in self._block.timed:
+            if behaviour.id in times and _has_no_time(behaviour, times[behaviour.id]):
+                self._drop(behaviour, behaviour.id, _NO_TIME)
+                del times[behaviour.id]
         return Solution(times, tuple(self._warnings), self._failed)
 
     def _demands(self) -> list[tuple[bml.Timed | bml.Constraint, str, list[Tie]]]:

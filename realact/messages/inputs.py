@@ -46,11 +46,22 @@ class SetPersonality:
 
 @dataclass(frozen=True, slots=True)
 class Perform:
-    """An operator's own BML block, which goes through the high queue."""
+    """An operator's own BML block, which goes through the high queue. One with a `tag` is answered by a Receipt."""
 
     xml: str
     time: float
+    tag: str | None = None
     type: Literal["perform"] = "perform"
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """The engine's answer to the Perform with this `tag`: the `id` that its block will have, if any, and warnings."""
+
+    tag: str
+    id: str | None
+    warnings: tuple[Feedback, ...]
+    type: Literal["receipt"] = "receipt"
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,6 +38,15 @@ class ChoosePersonality(Action):
         return SetPersonality(self.ocean, now)
 
 
+class HoldGame(Action):
+    """The stage is covered, as by Compare two, or shows again."""
+
+    do: Literal["hold_game", "release_game"]
+
+    def as_input(self, now: float) -> Input:
+        return Command(self.do, now)
+
+
 class MoveVisitor(Action):
     do: Literal["place"]
     position: tuple[Metres, Metres, Metres]
@@ -65,12 +74,13 @@ class GiveCommand(Action):
 class SendBml(Action):
     do: Literal["perform"]
     xml: str
+    tag: str | None = Field(None, max_length=40)
 
     def as_input(self, now: float) -> Input:
-        return Perform(self.xml, now)
+        return Perform(self.xml, now, self.tag)
 
 
-VisitorAction = GiveCue | ThrowHand | ChoosePersonality
+VisitorAction = GiveCue | ThrowHand | ChoosePersonality | HoldGame
 OperatorAction = VisitorAction | MoveVisitor | Startle | GiveCommand | SendBml
 
 VISITOR_ACTIONS: TypeAdapter[OperatorAction] = TypeAdapter(Annotated[VisitorAction, Field(discriminator="do")])
