@@ -12,6 +12,7 @@ settings.load_profile("seeded")
 # It would also draw on the literals of whichever modules a worker happens to have loaded, which no seed fixes.
 providers._get_local_constants = lambda: providers._local_constants
 os.environ["NO_COLOR"] = "1"
+os.environ.pop("REALACT_TOKEN", None)
 
 
 @pytest.fixture(scope="session")

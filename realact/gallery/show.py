@@ -24,6 +24,7 @@ from realact.messages.settings import read_text
 from realact.messages.world import World
 from realact.realizers.present import Present
 from realact.runtime.live import Host
+from realact.runtime.statuses import Statuses
 
 LOOK_SECONDS = 0.25
 RETRY_SECONDS = 5.0
@@ -59,13 +60,13 @@ class Show(Link):
     def __init__(self, engine: Engine, plan: Plan, file: Path | None, load: Callable[[], Site]) -> None:
         self._engine, self._plan, self._file, self._load = engine, plan, file, load
         self._running: dict[str, list[tuple[Section, Sequence[Observer]]]] = {}
-        self._statuses: dict[str, Status] = {}
         self._bearing = Present()
         self._due_to_close = self._retry_at = math.inf
         self._is_failing = False
 
     def build(self, site: Site) -> None:
         self._site, self._edits = site, Edits(self._file, site)
+        self._statuses = Statuses().under(site.config)
         self._is_open = site.config.hours.is_open(datetime.now())
         for group in self._plan(site, self._is_open):
             self._running[group.name] = [(section, section.build(0.0)) for section in group.sections]
@@ -80,7 +81,7 @@ class Show(Link):
     def observe(self, step: Step) -> None:
         for output in step.outputs:
             if isinstance(output, Status):
-                self._statuses[output.part] = output
+                self._statuses = self._statuses.after(output)
             elif isinstance(output, SentBlock):
                 self._bearing.note(output, step.t)
 
@@ -99,11 +100,9 @@ class Show(Link):
             if self._edits.have_settled():
                 await self._take_edit(port)
 
-    def _present(self, now: float) -> list[Output]:
-        """What a part that joins now has missed."""
-        config = self._site.config
-        names = [*(each.name for each in config.sensors), *(each.address for each in config.realizers)]
-        statuses = [self._statuses[name] for name in names if name in self._statuses]
+    def _present(self, site: Site, now: float) -> list[Output]:
+        """Give what a part of `site` has missed if it joins now."""
+        statuses = self._statuses.under(site.config).latest
         return [*self._engine.standing(), *statuses, *filter(None, [self._bearing.block("present0", now)])]
 
     def _doors_move(self, now: float) -> bool:
@@ -130,7 +129,7 @@ class Show(Link):
                 if group.records:
                     self._tell_engine(site, host)
                 # What was failing to open already is no fault of the edit.
-                if group != old and (failures := await self._replace(host, group)):
+                if group != old and (failures := await self._replace(host, site, group)):
                     raise failures[0]
             self._tell_engine(site, host)
         except Exception as error:  # Were an edit to end the run, its service would start it on that same edit.
@@ -143,19 +142,19 @@ class Show(Link):
 
     def _tell_engine(self, site: Site, host: Host) -> None:
         if (site.config, site.gesture_files) != (self._site.config, self._site.gesture_files):
-            self._site = site
+            self._site, self._statuses = site, self._statuses.under(site.config)
             host.submit(site.as_input(host.now()))
 
     async def _open_what_is_due(self, host: Host) -> None:
         """With nobody there to mend it, what fails to open is tried again and again."""
         plan = self._plan(self._site, self._is_open)
-        failures = [failure for group in plan for failure in await self._replace(host, group)]
+        failures = [failure for group in plan for failure in await self._replace(host, self._site, group)]
         self._retry_at = host.now() + RETRY_SECONDS if failures else math.inf
         if self._is_failing != bool(failures):
             self._is_failing = bool(failures)
             host.submit(Status("opening", not failures, host.now(), " ".join(map(str, failures))))
 
-    async def _replace(self, host: Host, group: Group) -> list[Exception]:
+    async def _replace(self, host: Host, site: Site, group: Group) -> list[Exception]:
         """The old sections stop before the new ones start, which may need their ports and devices."""
         running, failures = self._running[group.name], list[Exception]()
         with host.paused() if group.records else nullcontext():
@@ -170,7 +169,7 @@ class Show(Link):
                     await host.stop(parts)
             for section, parts in new:
                 try:
-                    await host.start(parts, () if group.records else self._present(host.now()))
+                    await host.start(parts, () if group.records else self._present(site, host.now()))
                 except FAILURES as error:
                     failures.append(error)
                 else:

@@ -21,7 +21,7 @@ class Playhead:
 
     def __init__(self, recording: Recording, t: float, code: Site | None, notices: list[str]) -> None:
         self.t = max(t, recording.start)
-        self._recording, self._code = recording, code
+        self.recording, self._code = recording, code
         for landmark in dict.fromkeys([recording.landmark_before(t) if t > recording.start else None, None]):
             entries = recording.entries(landmark)
             if not isinstance(snapshot := next(entries, None), Snapshot):
@@ -51,7 +51,7 @@ class Playhead:
             engine = self.site.engine(snapshot=state)
             engine.standing()
         except InputError as error:
-            raise InputError(f"{self._recording.path}: {error}") from error
+            raise InputError(f"{self.recording.path}: {error}") from error
         except (ValueError, LookupError, ArithmeticError):
             return None
         return engine
@@ -61,14 +61,14 @@ class Playhead:
             if step.t >= self.t:
                 self.entries = chain([step], self.entries)
                 return
-            take_step(self.engine, step, self._recording)
+            take_step(self.engine, step, self.recording)
             reached = step.t
             for message in step.inputs:
                 if isinstance(message, Reconfigure):
                     self.site = self._with_code(Site.from_input(message))
-        if self.t > self._recording.start:
-            why = damage_report(self._recording, reached, "can be read") or f"it ends at {reached:.2f} s."
-            raise InputError(f"{self._recording.path}: there is nothing at {self.t:g} s: {why}")
+        if self.t > self.recording.start:
+            why = damage_report(self.recording, reached, "can be read") or f"it ends at {reached:.2f} s."
+            raise InputError(f"{self.recording.path}: there is nothing at {self.t:g} s: {why}")
 
 
 def check_span(recording: Recording, start: float | None, end: float | None) -> tuple[float, float]:

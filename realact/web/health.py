@@ -7,6 +7,7 @@ from statistics import median
 from typing import Literal
 
 from realact.messages.inputs import Status
+from realact.runtime.statuses import Statuses
 from realact.sensors.settings import SensorSettings
 
 WINDOW_SECONDS = 3.0
@@ -44,25 +45,39 @@ class Sight:
 @dataclass(slots=True)
 class _Part:
     status: Status | None = None
+    expected: bool = False
+    is_sensor: bool = False
     arrivals: deque[tuple[float, float | None]] = field(default_factory=lambda: deque(maxlen=MAX_SAMPLES))
 
     def health(self, name: str, now: float) -> PartHealth:
-        recent = [age for arrived, age in self.arrivals if now - arrived < WINDOW_SECONDS]
-        ages = [age for age in recent if age is not None]
-        span = min(WINDOW_SECONDS, now - self.arrivals[0][0]) if self.arrivals else 0
+        """Work it out from the last WINDOW_SECONDS alone, so that it is the same after a seek in a replay."""
+        recent = [(arrived, age) for arrived, age in self.arrivals if now - arrived < WINDOW_SECONDS]
+        ages = [age for _, age in recent if age is not None]
+        span = now - recent[0][0] if len(recent) > 1 else 0.0
+        rate = (len(recent) - 1) / span if span > 0 else len(recent) / WINDOW_SECONDS
         return PartHealth(
             name,
             self.status.working if self.status else bool(recent) or None,
             self.status.detail if self.status else "",
-            len(recent) / span if span else None,
+            rate if recent or self.is_sensor else None,
             median(ages) if ages else None,
         )
 
 
 class Monitor:
+    """Collects the statuses and frames of all parts."""
+
     def __init__(self, sensors: Iterable[SensorSettings]) -> None:
         self._watchers = [sensor.name for sensor in sensors if sensor.where.kind not in BLIND_KINDS]
         self._parts: dict[str, _Part] = {}
+
+    def start_from(self, statuses: Statuses) -> None:
+        """Take over what is known already. The site's sensors and links are listed even while they are silent."""
+        for name in *statuses.sensors, *statuses.links:
+            part = self._part(name)
+            part.expected, part.is_sensor = True, name in statuses.sensors
+        for status in statuses.latest:
+            self.note_status(status)
 
     def note_status(self, status: Status) -> None:
         self._part(status.part).status = status
@@ -71,7 +86,8 @@ class Monitor:
         self._part(name).arrivals.append((now, age))
 
     def health(self, now: float) -> Health:
-        return Health([part.health(name, now) for name, part in self._parts.items()])
+        parts = [(part.health(name, now), part.expected) for name, part in sorted(self._parts.items())]
+        return Health([health for health, expected in parts if expected or health.working is not None])
 
     def sight(self) -> Sight:
         failed = {name for name, part in self._parts.items() if part.status and not part.status.working}

@@ -19,7 +19,7 @@ from realact.web.avatar import open_avatar
 from realact.web.files import served_files
 from realact.web.listening import open_browser
 from realact.web.page import Page, Role
-from realact.web.replay_deck import Deck
+from realact.web.replay_deck import LEAD_IN_SECONDS, Deck
 from realact.web.roles import console_role, stage_role
 from realact.web.server import CAPTION_GAP_SECONDS, HEALTH_GAP_SECONDS
 from realact.web.serving import Server
@@ -143,5 +143,5 @@ class ReplayConsole(Link):
     def _console_role(self) -> Role:
         config = self._deck.showing.site.config
         role = console_role(config.model_copy(update={"stage": config.stage.model_copy(update={"blocks": None})}))
-        replay = {"name": self._name, "start": self._deck.start, "end": self._deck.end}
+        replay = {"name": self._name, "start": self._deck.start, "end": self._deck.end, "look_back": LEAD_IN_SECONDS}
         return Role({**role.setup, "replay": replay}, {*role.news, "pace", "mismatch"}, ACTIONS)

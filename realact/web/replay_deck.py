@@ -17,9 +17,12 @@ from realact.messages.sensing import Cue
 from realact.realizers.stage import StageRealizer
 from realact.runtime.mismatch import Mismatch
 from realact.runtime.replay import Replay, Watching
+from realact.runtime.status_history import StatusHistory, statuses_after
+from realact.runtime.statuses import Statuses
 from realact.web.reporter import Reporter
 
 # Played unseen before the goal of a seek, so that the charts are full and the character is in mid-gesture.
+# The console lists no older events, so it looks the same however a moment was reached.
 LEAD_IN_SECONDS = 30.0
 BUSY_SECONDS = 0.02
 STANDING_TYPES = ("world", "personality", "phase", "display", "interest")
@@ -42,8 +45,11 @@ class Pace:
 class Showing:
     """One stretch of the replay as the pages know it. It is `over` when time jumps or the site is edited."""
 
-    def __init__(self, site: Site, stage: StageRealizer, standing: list[Output], over: asyncio.Event) -> None:
+    def __init__(
+        self, site: Site, stage: StageRealizer, standing: list[Output], statuses: Statuses, over: asyncio.Event
+    ) -> None:
         self.site, self.stage, self.reporter = site, stage, Reporter(site.config.sensors)
+        self.reporter.start_from(statuses)
         self.over = over
         self._performer, self._standing = Watching(stage), standing
 
@@ -68,6 +74,7 @@ class Deck:
     ) -> None:
         self._replay_from, self._open_stage = replay_from, open_stage
         self._replay = replay_from(0.0)
+        self._status_history = StatusHistory(self._replay.playhead.recording)
         self.start, self.end = self._replay.start, min(end, self._replay.end)
         self._speed, self._playing = speed, True
         self._position, self._since = self.start, time.perf_counter()
@@ -140,7 +147,7 @@ class Deck:
 
     def _cue_up(self, replay: Replay) -> None:
         self._standing = {output.type: output for output in replay.playhead.standing}
-        self._replay = replay
+        self._replay, self._statuses = replay, self._status_history.before(replay.start)
         self.showing: Showing = self._new_showing(replay.site)
         self._steps: Generator[Step, None, None] = replay.steps()
         self._shown, self._next = replay.start, next(self._steps, None)
@@ -150,7 +157,8 @@ class Deck:
     def _new_showing(self, site: Site) -> Showing:
         self._showing_over.set()
         self._showing_over = asyncio.Event()
-        return Showing(site, self._open_stage(site), list(self._standing.values()), self._showing_over)
+        standing = list(self._standing.values())
+        return Showing(site, self._open_stage(site), standing, self._statuses, self._showing_over)
 
     def _catch_up(self) -> bool:
         """Shows the steps that are due, and tells whether it got through them in the time allowed."""
@@ -173,6 +181,7 @@ class Deck:
         return True
 
     def _show(self, step: Step) -> None:
+        self._statuses = statuses_after(self._statuses, step.inputs)
         for message in step.inputs:
             if isinstance(message, Reconfigure):
                 self.showing = self._new_showing(Site.from_input(message))
@@ -185,6 +194,7 @@ class Deck:
         state: State = "playing" if self._playing else "paused"
         if self._goal is not None or self._next is None:
             state = "ended" if self._goal is None else "seeking"
+        self.showing.reporter.report_health(self.now())
         self.showing.reporter.board.pin(self.now(), Pace(state, self._rate(), self._speed, tuple(self._replay.notices)))
         self._stirred.set()
 

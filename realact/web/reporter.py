@@ -6,12 +6,13 @@ from typing import Literal
 
 from realact.bml.document import SyncRef
 from realact.bml.sent import SentBlock
-from realact.messages.inputs import Feedback, Status
+from realact.messages.inputs import Feedback, Receipt, Status
 from realact.messages.outputs import Decision, Display, Emotion, Phase, Priority, Round, Traits
 from realact.messages.ports import Output, Step
 from realact.messages.reflex import Reflex
 from realact.messages.sensing import Body, Cue, Frame, Interest
 from realact.messages.world import World
+from realact.runtime.statuses import Statuses
 from realact.sensors.settings import SensorSettings
 from realact.web.board import Board
 from realact.web.health import Monitor
@@ -21,7 +22,7 @@ SHOWN_XML_LENGTH = 4000
 STAGE_NEWS = frozenset({"display", "phase", "personality", "world", "sight", "figure", "caption", "reflex"})
 CONSOLE_NEWS = frozenset(
     {"display", "phase", "personality", "world", "health"}
-    | {"emotion", "cue", "round", "decision", "block", "feedback", "reflex"}
+    | {"emotion", "cue", "round", "decision", "block", "feedback", "receipt", "reflex"}
 )
 
 
@@ -61,6 +62,12 @@ class Reporter:
         self.monitor = Monitor(sensors)
         self._partner_tracks: tuple[tuple[str, int], ...] = ()
         self._caption = ""
+        self.board.pin(0.0, Caption(""))  # A page that was open before may still show one.
+        self.start_from(Statuses())
+
+    def start_from(self, statuses: Statuses) -> None:
+        """Take over what was known of the parts before the first step that is reported."""
+        self.monitor.start_from(statuses)
         self.board.pin(0.0, self.monitor.sight())
 
     def report(self, step: Step) -> None:
@@ -82,7 +89,7 @@ class Reporter:
         match output:
             case Display() | Traits() | World() | Reflex():
                 self.board.pin(t, output)
-            case Phase() | Emotion() | Cue() | Round() | Decision():
+            case Phase() | Emotion() | Cue() | Round() | Decision() | Receipt():
                 self.board.pin(t, output, keep=True)
             case SentBlock():
                 self.board.pin(t, _shown(output, t), keep=True)

@@ -7,6 +7,7 @@ from aiohttp import web
 from realact.config import Site
 from realact.messages.ports import Port
 from realact.realizers.stage import StageRealizer
+from realact.runtime.statuses import Statuses
 from realact.web.bml_socket import realize_for
 from realact.web.comparison import Comparison
 from realact.web.files import served_files
@@ -29,6 +30,7 @@ class Pages(StagePages):
         super().__init__(site, draws=stage is not None, port=port, kiosk=kiosk)
         self._stage, self._opens_browser = stage, browser
         self._console_role, self._comparison = console_role(site.config), Comparison(site)
+        self._reporter.start_from(Statuses().under(site.config))
         self.routes: list[web.AbstractRouteDef] = []
 
     async def open(self) -> None:

@@ -1,5 +1,6 @@
 """A real `realact run`, whose site file is edited under it."""
 
+import asyncio
 import json
 import socket
 import subprocess
@@ -8,10 +9,12 @@ from contextlib import contextmanager
 from datetime import date, timedelta
 from urllib.request import urlopen
 
+import aiohttp
 import pytest
 from playing import CATALOGUE, Play
 from pythonosc.udp_client import SimpleUDPClient
 from support import REALACT, free_port, realact
+from theatre import news_of
 
 from realact.config import Site, SiteConfig
 from realact.messages.inputs import SetPersonality
@@ -123,3 +126,30 @@ def test_another_scenario_greets_the_visitor_who_is_there():
     play.cue("arrive")
     edited(play.until("go"), scenario="mimicry")
     assert play.wait(20).phases[-4:] == ["attract", "notice", "greet", "engage"]
+
+
+def parts_on_console(port):
+    async def read():
+        async with (
+            aiohttp.ClientSession() as session,
+            session.ws_connect(f"http://127.0.0.1:{port}/console/socket") as console,
+        ):
+            return {part["name"]: part["working"] for part in (await news_of(console, "health"))["parts"]}
+
+    return asyncio.run(read())
+
+
+def test_the_console_drops_a_removed_sensor_and_has_a_new_link(tmp_path):
+    old, new = (f"osc://127.0.0.1:{free_port(socket.SOCK_DGRAM)}" for _ in range(2))
+    port = free_port()
+    with (
+        socket.create_server(("127.0.0.1", 0)) as realizer,
+        running(tmp_path, f'sensors = ["{old}"]', "--port", str(port)) as run,
+    ):
+        link = f"tcp://127.0.0.1:{realizer.getsockname()[1]}"
+        assert old in parts_on_console(port)
+        run.edit(f'sensors = ["{new}"]\nrealizers = ["stage", "{link}"]')
+        parts = parts_on_console(port)
+    assert old not in parts
+    assert new in parts
+    assert parts[link] is True

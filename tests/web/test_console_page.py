@@ -4,11 +4,11 @@ import re
 
 import pytest
 from playwright.async_api import expect
-from theatre import theatre, until
+from theatre import page_socket, theatre, until
 
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Command, Perform, SetPersonality, Status
-from realact.messages.outputs import Emotion, Round, Traits
+from realact.messages.outputs import Emotion, Phase, Round, Traits
 from realact.messages.sensing import Cue, Place
 from realact.messages.world import World
 from realact.runtime.recording import Recording
@@ -111,10 +111,60 @@ async def test_with_no_stage_it_shows_emotion_queues_and_health(page, tmp_path):
     await expect(page.locator("#connection")).to_contain_text("not answering")
 
 
-async def test_beyond_loopback_the_console_asks_for_the_token(page, tmp_path, monkeypatch):
-    monkeypatch.setenv("REALACT_TOKEN", "correct-horse-battery-staple")
-    async with theatre(tmp_path, '[stage]\nhost = "0.0.0.0"', with_stage=False) as show:
+async def test_a_swipe_over_the_room_scrolls_and_a_tap_brings_a_visitor_who_can_be_dragged(browser, tmp_path):
+    async with (
+        theatre(tmp_path, with_stage=False) as show,
+        await browser.new_context(viewport={"width": 375, "height": 667}, has_touch=True) as phone,
+    ):
+        page = await phone.new_page()
         await page.goto(show.url("console"))
-        await page.get_by_label("Enter the token").fill("correct-horse-battery-staple")
-        await button(page, "Sign in").click()
-        await expect(page.locator("#connection")).to_have_text("Live")
+        await expect(page.locator("#phase")).to_have_text("attract")
+        screen = await phone.new_cdp_session(page)
+
+        async def swipe(*spots):
+            points = [dict(zip("xy", await on_screen(page, *spot), strict=True)) for spot in spots]
+            for kind, point in zip(["touchStart", "touchMove", "touchMove"], points, strict=True):
+                await screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+            await screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+        await page.touchscreen.tap(*await on_screen(page, 0, 2))
+        await expect(page.locator("#whereabouts")).to_contain_text("Visitor at 2.0 m")
+        await swipe((0, 2), (1, 2), (2, 2.2))
+        await expect(page.locator("#whereabouts")).to_contain_text("Visitor at 3.0 m · too far")
+        assert await page.get_attribute("#room circle.near", "r") == "2.6"
+
+        show.submit(Cue("leave", show.now()))
+        await expect(page.locator("#whereabouts")).to_contain_text("Nobody")
+        before = len(show.inputs)
+        await swipe((0, 3), (0, 2), (0, 1))
+        await page.wait_for_function("() => scrollY > 0")
+        await button(page, "Noise").dispatch_event("click")
+        await until(lambda: show.inputs[before:])
+        assert show.inputs[before].cue == "startle"
+
+
+async def test_no_command_moves_as_the_phases_change(page, tmp_path):
+    async with theatre(tmp_path, with_stage=False) as show:
+        await open_console(page, show)
+        show.submit(Cue("arrive", 0))
+        places = {}
+        for phase in "ready", "go", "hands", "result", "wait":
+            show.run_to(phase)
+            await expect(page.locator("#phase")).to_have_text(phase)
+            for each in await page.locator("#commands button").all():
+                name, box = await each.inner_text(), await each.bounding_box()
+                assert places.setdefault(name, box) == box
+                assert await each.is_enabled() == (name.lower() in show.gave(Phase)[-1].commands)
+        assert {"Pause", "Stop"} <= places.keys()
+
+
+async def test_an_operator_is_told_only_of_their_own_block(page, tmp_path):
+    async with theatre(tmp_path) as show, page_socket(show, "console/socket") as other:
+        await open_console(page, show)
+        await button(page, "Send").click()
+        await expect(page.locator("#bml-answers li")).to_have_count(1)
+        await other.send_json(
+            {"do": "perform", "xml": '<bml id="hello"><head lexeme="NOD"/><dance/></bml>', "tag": "b"}
+        )
+        await expect(page.locator("#decisions")).to_contain_text("<dance>")
+        await expect(page.locator("#bml-answers")).to_have_text(re.compile(r"^Sent as b\d+$"))

@@ -5,19 +5,24 @@ from contextlib import asynccontextmanager, suppress
 
 import aiohttp
 import pytest
+import pytest_asyncio
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from playwright.async_api import expect
-from recorded import record_visits
+from recorded import Kept, record_inputs, record_visits
 from support import ROOT
 from theatre import news_of, until
 
 from realact.assembly import open_stage
 from realact.config import load_site
+from realact.messages.inputs import Status
+from realact.messages.sensing import Cue, Frame
 from realact.realizers.stage_settings import StageSettings
 from realact.runtime.faults import Faults
 from realact.runtime.recording import Recording
 from realact.runtime.replay import Replay
 from realact.web.replay_console import ReplayConsole
-from realact.web.replay_deck import Deck
+from realact.web.replay_deck import LEAD_IN_SECONDS, Deck
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -26,6 +31,28 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 def visits(tmp_path_factory):
     path = tmp_path_factory.mktemp("visits") / "visits.mcap"
     return path, record_visits(path, load_site(), 140)
+
+
+@pytest.fixture(scope="module")
+def troubles(tmp_path_factory):
+    """A recording with faults, startles and an edit, far enough apart for a seek to pass over them."""
+    path = tmp_path_factory.mktemp("troubles") / "troubles.mcap"
+    inputs = [
+        *(Frame("webcam", 1 + n / 10, ()) for n in range(20)),
+        Status("webcam", False, 4.0, "unplugged"),
+        Status("kinect", False, 5.0, "no driver"),
+        Cue("arrive", 6.0),
+        Cue("startle", 10.0),
+        Cue("leave", 20.0),
+        load_site(sensors=["webcam"]).as_input(50.0),
+        Status("recordings", False, 55.0, "the disk is full"),
+        Cue("arrive", 85.0),
+        Cue("ball", 90.0),
+        Status("webcam", True, 95.0),
+        *(Frame("webcam", 96 + n / 10, ()) for n in range(40)),
+    ]
+    record_inputs(path, load_site(sensors=["webcam", "kinect"]), inputs)
+    return path
 
 
 @asynccontextmanager
@@ -101,6 +128,55 @@ async def test_a_seek_shows_what_playing_up_to_there_shows(visits, changes):
             assert deck.now() == t
             for kind in "phase", "display", "emotion", "world":
                 assert shown(deck, kind)[-1].message == said[kind]
+
+
+def on_the_console(deck):
+    """What stands, and the events that the console still lists."""
+    standing = ["phase", "display", "personality", "world", "sight", "health"]
+    events = ["emotion", "cue", "round", "decision", "block", "reflex"]
+    recent = [
+        (each.t, each.message) for kind in events for each in shown(deck, kind) if each.t > deck.now() - LEAD_IN_SECONDS
+    ]
+    return [shown(deck, kind)[-1].message for kind in standing], recent
+
+
+async def views(path, times):
+    """Gives what the console shows after seeking to each of these times in turn."""
+    recording, seen = Recording(path), []
+    deck = Deck(lambda t: Replay(recording, start=t), lambda _: Kept(), recording.end())
+    deck.play(False)
+    running = asyncio.create_task(deck.run())
+    for t in times:
+        await seek(deck, t)
+        seen.append(on_the_console(deck))
+    running.cancel()
+    return seen
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def played(troubles):
+    """So short a seek forward only plays on."""
+    return await views(troubles, range(100))
+
+
+@settings(max_examples=12)
+@given(times=st.lists(st.integers(0, 99), min_size=1, max_size=4))
+async def test_any_seeks_show_what_playing_shows(troubles, played, times):
+    assert await views(troubles, times) == [played[t] for t in times]
+
+
+async def test_after_a_seek_an_older_fault_shows_and_a_later_startle_does_not(page, troubles):
+    async with paused_console(troubles) as (deck, url):
+        await page.goto(url + "console")
+        await seek(deck, 92)
+        await expect(page.locator("#reflex")).to_contain_text("Ball")
+        await expect(page.locator("#parts")).to_contain_text("the disk is full")
+        await expect(page.locator("#parts")).not_to_contain_text("kinect")
+        await seek(deck, 45)
+        await expect(page.locator("#position")).to_have_text("0:45.00")
+        await expect(page.locator("#parts")).to_contain_text("no driver")
+        await expect(page.locator("#parts")).to_contain_text("unplugged")
+        await expect(page.locator("#reflex")).to_be_empty()
 
 
 async def test_the_stage_gets_poses_across_a_seek_and_an_edit_and_can_add_no_input():

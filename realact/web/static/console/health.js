@@ -5,17 +5,18 @@ import { milliseconds } from "./words.js";
 
 const LATENCY_SAMPLES = 50;
 
-export function showHealth(link) {
+export function showHealth(link, isListed) {
   let latencies = [];
   link.on("online", () => (latencies = []));
-  link.on("block", ({ priority, latency }) => {
+  link.on("block", ({ priority, latency }, t) => {
     // A block that a timer sent answers no event, and its latency is zero.
-    if (priority === "high" && latency > 0) latencies = [...latencies.slice(1 - LATENCY_SAMPLES), latency];
+    if (priority === "high" && latency > 0) latencies = [...latencies.slice(1 - LATENCY_SAMPLES), { t, latency }];
   });
   link.on("health", ({ parts }) => {
     const none = html("tr", {}, html("td", { class: "note", colspan: 3 }, "No sensor or link has reported."));
     byId("parts").replaceChildren(...(parts.length ? parts.map(partRow) : [none]));
-    byId("latency").replaceChildren(...summarise(latencies));
+    const listed = latencies.filter(({ t }) => isListed(t)).map(({ latency }) => latency);
+    byId("latency").replaceChildren(...summarise(listed));
   });
 }
 
@@ -36,7 +37,7 @@ function partRow({ name, working, detail, rate, latency }) {
 }
 
 function summarise(latencies) {
-  if (!latencies.length) return [html("span", { class: "note" }, "No reaction yet.")];
+  if (!latencies.length) return [html("span", { class: "note" }, "No recent reaction.")];
   const sorted = latencies.toSorted((one, other) => one - other);
   const readings = { Last: latencies.at(-1), Median: sorted[sorted.length >> 1], Slowest: sorted.at(-1) };
   return Object.entries(readings).map(([name, seconds]) =>

@@ -23,14 +23,16 @@ link.on("offline", () => showConnection(false));
 
 link.on("setup", (setup) => {
   setText(byId("run"), `Scenario ${setup.scenario} · seed ${setup.seed}`);
+  // A seek plays only so much before its goal. So that it shows what playing would, a replay lists nothing older.
+  const isListed = (t) => t > link.now() - (setup.replay?.look_back ?? Infinity);
   showRoom(link, setup);
-  offerStartles(link);
+  offerStartles(link, isListed);
   offerCommands(link);
   offerBml(link, setup);
   showEmotion(link);
   offerTraits(link, setup);
-  showQueues(link);
-  showHealth(link);
+  showQueues(link, isListed);
+  showHealth(link, isListed);
   if (setup.replay) offerReplay(link, setup.replay);
 });
 

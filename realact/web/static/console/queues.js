@@ -9,7 +9,7 @@ const REDRAW_MS = 66;
 
 const isRoutine = ({ priority, source }) => priority === "low" || source === "face.emotion";
 
-export function showQueues(link) {
+export function showQueues(link, isListed) {
   const timeline = new Timeline(byId("timeline"));
   const list = byId("decisions");
   const xmlById = new Map();
@@ -22,7 +22,7 @@ export function showQueues(link) {
     const cells = [clockTime(t), priority, block, source, decision, reason];
     return html(
       "tr",
-      { "data-priority": priority, "data-decision": decision },
+      { "data-priority": priority, "data-decision": decision, "data-t": t },
       ...cells.map((cell) => html("td", {}, cell)),
     );
   }
@@ -35,6 +35,7 @@ export function showQueues(link) {
   link.on("online", () => {
     timeline.clear();
     list.replaceChildren();
+    xmlById.clear();
     unlisted = [];
   });
   link.on("phase", ({ phase }, t) => timeline.enterPhase(phase, t));
@@ -62,6 +63,7 @@ export function showQueues(link) {
         .map(([decision, t]) => row(decision, t))
         .reverse(),
     );
-    while (list.children.length > MAX_ROWS) list.lastChild.remove();
+    while (list.children.length > MAX_ROWS || (list.lastChild && !isListed(Number(list.lastChild.dataset.t))))
+      list.lastChild.remove();
   }, REDRAW_MS);
 }

@@ -10,6 +10,7 @@ const HEAD_HEIGHT = 1.6;
 const DRAG_GAP_MS = 33;
 const ARROW_STEPS = { ArrowLeft: [-0.1, 0], ArrowRight: [0.1, 0], ArrowUp: [0, -0.1], ArrowDown: [0, 0.1] };
 const CUE_SHOWS_SECONDS = 1.5;
+const REDRAW_MS = 100;
 
 export function showRoom(link, setup) {
   const gaze = svg("line", { class: "gaze", y1: -0.3 });
@@ -39,12 +40,10 @@ export function showRoom(link, setup) {
     setAttributes(visitor, { transform: at(partner.position), "data-zone": partner.zone });
   });
 
-  let clearCue;
-  link.on("cue", ({ cue, hand }, _t, age) => {
-    cueLabel.textContent = hand ?? spaced(cue);
-    clearTimeout(clearCue);
-    clearCue = setTimeout(() => cueLabel.replaceChildren(), (CUE_SHOWS_SECONDS - age) * 1000);
-  });
+  let lastCue = null;
+  link.on("online", () => (lastCue = null));
+  link.on("cue", ({ cue, hand }, t) => (lastCue = { text: hand ?? spaced(cue), until: t + CUE_SHOWS_SECONDS }));
+  setInterval(() => setText(cueLabel, lastCue && link.now() < lastCue.until ? lastCue.text : ""), REDRAW_MS);
 
   offerMoves(link, visitor, () => partner);
   offerCues(link);
@@ -65,17 +64,24 @@ function offerMoves(link, visitor, partner) {
     place(x, y);
   }
 
-  const dragging = (event) => room.hasPointerCapture(event.pointerId);
+  let heldBy = null;
+  const dragging = (event) => event.pointerId === heldBy;
   setAttributes(room, {
-    pointerdown(event) {
-      if (event.button !== 0) return;
-      room.setPointerCapture(event.pointerId);
+    // A finger on the floor may be the start of a scroll, which ends in no click.
+    click(event) {
       if (!partner()) link.act({ do: "arrive" });
       placeAtPointer(event);
     },
+    pointerdown(event) {
+      const takesHold = event.pointerType === "mouse" || visitor.contains(event.target);
+      heldBy = event.button === 0 && partner() && takesHold ? event.pointerId : null;
+      if (dragging(event)) room.setPointerCapture(heldBy);
+    },
     pointermove: (event) => dragging(event) && event.timeStamp - lastSent > DRAG_GAP_MS && placeAtPointer(event),
     pointerup: (event) => dragging(event) && placeAtPointer(event),
+    lostpointercapture: () => (heldBy = null),
   });
+  visitor.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
   visitor.addEventListener("keydown", (event) => {
     const step = ARROW_STEPS[event.key];
     if (!step || !partner()) return;
@@ -104,8 +110,8 @@ const person = () => [
 ];
 
 function floor({ too_close, too_far, masks, screen }) {
-  const band = (name, from, to) =>
-    svg("rect", { class: name, x: -HALF_WIDTH, y: from, width: 2 * HALF_WIDTH, height: Math.max(0, to - from) });
+  // The engine measures distance from the screen's centre, so the zones are round.
+  const disc = (name, r) => svg("circle", { class: name, r });
   // Browsers will not draw text a fraction of a unit high, so it is scaled down.
   const label = (text, x, y, anchor) =>
     svg("text", { transform: `translate(${x} ${y}) scale(0.01)`, "text-anchor": anchor }, text);
@@ -114,17 +120,19 @@ function floor({ too_close, too_far, masks, screen }) {
     const [near, far] = (z ?? [0, DEPTH]).map((edge) => clamp(edge, 0, DEPTH));
     return svg("path", { class: "mask", d: `M${left} ${near}H${right}V${far}H${left}z` }, svg("title", {}, "Masked"));
   };
+  const edges = { x: -HALF_WIDTH, y: 0, width: 2 * HALF_WIDTH, height: DEPTH };
   const halfScreen = (screen?.width ?? 1.2) / 2;
   return [
-    band("near", 0, DEPTH),
-    ...(too_close ? [band("close", 0, too_close), label("too close", HALF_WIDTH - 0.08, 0.25, "end")] : []),
-    band("far", too_far, DEPTH),
-    ...masks.map(mask),
-    ...[1, 2, 3, 4].flatMap((z) => [
-      svg("path", { class: "rule", d: `M${-HALF_WIDTH} ${z}H${HALF_WIDTH}` }),
-      label(`${z} m`, 0.08 - HALF_WIDTH, z - 0.06, "start"),
-    ]),
-    label("too far", HALF_WIDTH - 0.08, too_far + 0.25, "end"),
+    svg(
+      "svg", // It cuts the discs off at the floor's edges.
+      { ...edges, viewBox: Object.values(edges).join(" ") },
+      svg("rect", { class: "far", ...edges }),
+      disc("near", too_far),
+      ...(too_close ? [disc("close", too_close), label("too close", too_close + 0.08, 0.25, "start")] : []),
+      ...masks.map(mask),
+      ...[1, 2, 3, 4].flatMap((metres) => [disc("rule", metres), label(`${metres} m`, 0, metres - 0.06, "middle")]),
+      label("too far", HALF_WIDTH - 0.08, too_far + 0.25, "end"),
+    ),
     svg("path", { class: "screen", d: `M${-halfScreen} 0H${halfScreen}` }),
   ];
 }
@@ -132,7 +140,7 @@ function floor({ too_close, too_far, masks, screen }) {
 function describe({ partner, others }, { replay }) {
   if (!partner) return `Nobody is here.${replay ? "" : " Click the floor to bring in a visitor."}`;
   return [
-    `Visitor at ${partner.position[2].toFixed(1)} m`,
+    `Visitor at ${Math.hypot(partner.position[0], partner.position[2]).toFixed(1)} m`,
     partner.zone !== "near" && `too ${partner.zone}`,
     partner.hand && "hand seen",
     partner.smiling && "smiling",

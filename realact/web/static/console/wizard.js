@@ -1,14 +1,15 @@
 // Wizard of Oz: force the scenario on, startle the character, and have it perform BML.
 
 import { byId, html, setText } from "../shared/dom.js";
-import { capitalised, spaced } from "./words.js";
+import { capitalised, clockTime, spaced } from "./words.js";
 
 const MAX_ANSWERS = 20;
+const REDRAW_MS = 100;
 
 // Sides are the character's own, so its right is on the left of the screen.
 const BALLS = { right: "Ball, its right", front: "Ball, ahead", above: "Ball, above", left: "Ball, its left" };
 
-export function offerStartles(link) {
+export function offerStartles(link, isListed) {
   const button = (label, action) => html("button", { type: "button", click: () => link.act(action) }, label);
   const outcome = html("span", { id: "reflex", class: "note", role: "status" });
   byId("startles").append(
@@ -16,61 +17,91 @@ export function offerStartles(link) {
     button("Noise", { do: "startle" }),
     outcome,
   );
-  link.on("reflex", ({ stimulus, reaction, emotion, strength }) =>
-    setText(outcome, `${capitalised(stimulus)}: ${reaction ?? "only a look"}, ${emotion}, ${Math.round(100 * strength)}%`),
-  );
+  let last = null;
+  link.on("online", () => (last = null));
+  link.on("reflex", ({ stimulus, reaction, emotion, strength }, t) => {
+    const answer = `${reaction ?? "only a look"}, ${emotion}, ${Math.round(100 * strength)}%`;
+    last = { t, text: `${clockTime(t)} ${capitalised(stimulus)}: ${answer}` };
+  });
+  setInterval(() => setText(outcome, last && isListed(last.t) ? last.text : ""), REDRAW_MS);
 }
 
+/** A command keeps its button and its place for good, so a change of phase never puts another under the pointer. */
 export function offerCommands(link) {
-  const commands = byId("commands");
-  link.on("phase", ({ phase, commands: names }) => {
-    const hadFocus = commands.contains(document.activeElement);
-    const button = (name) =>
-      html("button", { type: "button", click: () => link.act({ do: "command", name }) }, capitalised(name));
+  const buttons = new Map();
+  let available = [];
+  link.on("phase", ({ phase, commands }) => {
+    available = commands;
     setText(byId("phase"), spaced(phase));
-    commands.replaceChildren(...names.map(button));
-    if (hadFocus) commands.firstChild?.focus();
+    for (const name of commands.filter((name) => !buttons.has(name))) {
+      const click = () => available.includes(name) && link.act({ do: "command", name });
+      buttons.set(name, byId("commands").appendChild(html("button", { type: "button", click }, capitalised(name))));
+    }
+    for (const [name, button] of buttons) button.setAttribute("aria-disabled", !commands.includes(name));
   });
-  link.on("display", ({ round, rounds, visitor_score, character_score, visitor_hand, character_hand }) => {
+
+  let [display, lateRound] = [{}, null];
+  function showGame() {
+    const { round, rounds, visitor_score, character_score, visitor_hand, character_hand } = display;
     const score = `round ${round} of ${rounds} · visitor ${visitor_score}, character ${character_score}`;
-    const hands = character_hand ? ` · ${visitor_hand ?? "?"} against ${character_hand}` : "";
+    const late = lateRound === round ? " (late)" : "";
+    const hands = character_hand ? ` · ${visitor_hand ?? "?"}${late} against ${character_hand}` : "";
     setText(byId("game"), rounds ? score + hands : "");
+  }
+  link.on("online", () => (lateRound = null));
+  link.on("round", ({ round, late }) => {
+    lateRound = late ? round : null;
+    showGame();
+  });
+  link.on("display", (news) => {
+    display = news;
+    showGame();
   });
 }
 
 export function offerBml(link, { blocks, max_message_bytes }) {
   const answers = byId("bml-answers");
-  // The blocks that the engine has made of what was sent last. Null until something is sent.
-  let mine = null;
+  // What was last sent from this page: its tag, its block's id once the engine has given one, and the warnings so far.
+  let sent = null;
 
   function answer(text, working) {
     if (answers.children.length < MAX_ANSWERS)
       answers.append(html("li", { class: "state", "data-working": working }, text));
   }
 
+  /** The engine and a realizer may find the same fault. */
+  function warn({ id, warning, detail }) {
+    const fault = `${id.split(":")[1]} ${warning} ${detail}`;
+    if (!sent.faults.has(fault)) answer(`${id} ${warning}: ${detail ?? ""}`, false);
+    sent.faults.add(fault);
+  }
+
   function perform(xml) {
-    const action = { do: "perform", xml };
+    sent = { tag: Math.random().toString(36), faults: new Set() };
+    const action = { do: "perform", xml, tag: sent.tag };
     answers.replaceChildren();
-    mine = new Set();
     if (new Blob([JSON.stringify(action)]).size >= max_message_bytes) {
       answer(`This is over the limit of ${max_message_bytes / 1024} KB; send it in parts.`, false);
     } else if (!link.act(action)) answer("Not sent: RealAct is not answering.", false);
   }
 
-  link.on("decision", ({ id, source, decision, reason }) => {
-    if (!mine || source !== "operator") return;
-    mine.add(id);
+  link.on("receipt", ({ tag, id, warnings }) => {
+    if (tag !== sent?.tag) return;
+    sent.id = id;
+    warnings.forEach(warn);
+  });
+  link.on("decision", ({ id, decision, reason }) => {
+    if (id !== sent?.id) return;
     answer(
       decision === "sent" ? `Sent as ${id}` : `${id} ${decision}: ${reason}`,
       decision === "held" ? null : decision === "sent",
     );
   });
-  link.on("feedback", ({ id, realizer, warning, detail }) => {
-    const aboutMine = mine && (realizer === "engine" || mine.has(id.split(":")[0]));
-    if (warning && aboutMine) answer(`${id} ${warning}: ${detail ?? ""}`, false);
+  link.on("feedback", (feedback) => {
+    if (feedback.warning && feedback.realizer !== "engine" && feedback.id.split(":")[0] === sent?.id) warn(feedback);
   });
   link.on("refused", ({ reason }) => answer(`Not sent: ${reason}`, false));
-  link.on("online", () => (mine = null));
+  link.on("online", () => (sent = null));
 
   byId("blocks").append(
     ...blocks.map(([name, xml]) => html("button", { type: "button", click: () => perform(xml) }, capitalised(name))),
