@@ -15,9 +15,10 @@ from realact.behaviours.distance import DistanceController
 from realact.behaviours.face import FaceController
 from realact.behaviours.gaze import GazeController
 from realact.behaviours.gestures import emblem_for, gesture
-from realact.behaviours.idle import IdleController
+from realact.behaviours.idle import IdleController, lean_shift
 from realact.behaviours.request import Channel, Request, Situation
 from realact.behaviours.scheduler import Scheduler
+from realact.bml.document import Behaviour, Locomotion
 from realact.character.affect import BasicEmotion
 from realact.character.emotion import EmotionModel, EmotionState
 from realact.character.expressivity import Adoption
@@ -158,6 +159,12 @@ class Actor:
 
     def introduce(self) -> None:
         self._outputs.append(Traits(self.name, self.state.personality.ocean))
+
+    def resting_pose(self) -> tuple[Behaviour, ...]:
+        """Give the shifts that take a fresh body to this one's spot on the floor and its stance."""
+        idle, spot = self.state.idle, self.state.distance.spot
+        walk = () if spot == "home" else (Locomotion(id="step", target=spot),)
+        return (*walk, lean_shift(idle.lean, idle.stance)) if idle.stance else walk
 
     def next_due(self) -> float:
         state = self.state

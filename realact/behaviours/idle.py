@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from realact.behaviours.gestures import gesture
 from realact.behaviours.request import Request, Situation
-from realact.bml.document import Mode, Pose, Posture
+from realact.bml.document import Mode, Pose, Posture, Time
 from realact.character.personality import ByType
 from realact.messages.dice import Dice
 from realact.messages.expressivity import ACTIVATION_BASE
@@ -19,6 +19,14 @@ SETTLED_SHARE, SETTLING_SECONDS = 0.4, 90.0
 TWITCH_INTERVAL_SECONDS = 11.0
 STALE_SECONDS = 5.0
 HANDS: tuple[Mode, ...] = ("LEFT_HAND", "RIGHT_HAND")
+
+
+def lean_shift(lean: str, style: Style) -> Posture:
+    """Build the shift to a resting posture."""
+    sync: dict[str, Time] = {"start": 0.0, "end": 1.5 / style.speed}
+    return Posture(
+        id="posture", stance="STANDING", poses=(Pose("WHOLEBODY", lean),), shift=True, sync=sync, style=style
+    )
 
 
 @dataclass(slots=True)
@@ -68,15 +76,7 @@ class IdleController:
         if lean == self.lean and self.stance and _alike(self.stance, style):
             return None
         self.lean, self.stance = lean, style
-        posture = Posture(
-            id="posture",
-            stance="STANDING",
-            poses=(Pose("WHOLEBODY", lean),),
-            shift=True,
-            sync={"start": 0.0, "end": 1.5 / style.speed},
-            style=style,
-        )
-        return Request("low", "idle.lean", (posture,))
+        return Request("low", "idle.lean", (lean_shift(lean, style),))
 
     def _fidget(self, situation: Situation, catalogue: Catalogue) -> Request | None:
         now, personality = situation.now, situation.personality
