@@ -32,7 +32,7 @@ from realact.runtime.stepping import Rig
 from realact.runtime.trace import trace_line
 from realact.runtime.virtual import run_virtual, virtual_steps
 from realact.sensors.network.intake import Intake, read_json
-from realact.sensors.network.osc_packets import read_datagram
+from realact.sensors.network.osc_packets import OscReader
 from realact.sensors.settings import SensorSettings
 from realact.sensors.skeleton_csv import read_frames
 from realact.story.director import Director
@@ -157,7 +157,7 @@ def feed_json_message(path):
 
 
 def feed_osc(path):
-    asyncio.run(_receive(path, read_datagram))
+    asyncio.run(_receive(path, OscReader(lambda: 0.0, lambda reason: None).read))
 
 
 def message_seeds(data, scratch):

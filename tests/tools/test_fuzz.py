@@ -11,7 +11,7 @@ from fuzz_targets import TARGETS, Target, skeleton_seeds
 from realact.bml.reader import read_block
 from realact.bml.timing import estimate
 from realact.config import load_site
-from realact.sensors.network.osc_packets import read_datagram
+from realact.sensors.network.osc_packets import OscReader
 from realact.sensors.network.wire import BadMessageError
 from realact.sensors.skeleton_csv import read_frames
 from realact.sensors.skeleton_settings import SkeletonSettings
@@ -41,7 +41,7 @@ def test_joints_beyond_any_sensors_reach_count_as_untracked(tmp_path):
 
 def test_osc_types_that_the_library_would_log_are_refused():
     with pytest.raises(BadMessageError, match="other than numbers and strings"):
-        read_datagram(b"/realact/nobody\0,,\0\0")
+        OscReader(lambda: 0.0, pytest.fail).read(b"/realact/nobody\0,,\0\0")
 
 
 def test_the_cage_stops_what_hangs_or_hoards(tmp_path):

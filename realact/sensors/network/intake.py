@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from realact.messages.inputs import Input
 from realact.messages.ports import Link, Port
 from realact.messages.sensing import Body, Cue, Frame, Place
+from realact.sensors.crowd import nearest
 from realact.sensors.emg.smiles import SmileMeter, smiling
 from realact.sensors.network import wire
 from realact.sensors.network.allowance import Allowance
@@ -110,7 +111,7 @@ class Intake:
                 self._note_status(sender, message)
             case wire.FrameMessage():
                 self._spend("frames", sender.name, now)
-                yield sender.frame(time, tuple(to_body(body, self._to_stage, self._face) for body in message.bodies))
+                yield sender.frame(time, nearest(to_body(body, self._to_stage, self._face) for body in message.bodies))
             case wire.PlaceMessage():
                 self._spend("frames", sender.name, now)
                 yield Place(self._to_stage(message.position), time)

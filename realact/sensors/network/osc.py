@@ -6,25 +6,25 @@ from contextlib import closing
 from typing import Any
 
 from realact.messages.errors import RunError
-from realact.messages.ports import Link, Port
+from realact.messages.ports import Port
 from realact.sensors.network import wire
-from realact.sensors.network.intake import Intake
-from realact.sensors.network.osc_packets import read_datagram
+from realact.sensors.network.intake import Intake, NetworkSensor
+from realact.sensors.network.osc_packets import OscReader
 from realact.sensors.settings import SensorSettings
 from realact.transport import Address
 
 
 class _Datagrams(asyncio.DatagramProtocol):
-    def __init__(self, intake: Intake) -> None:
-        self._intake = intake
+    def __init__(self, intake: Intake, port: Port) -> None:
+        self._intake, self._reader = intake, OscReader(port.now, intake.condition.drop)
 
     def datagram_received(self, data: bytes, addr: tuple[str | Any, int]) -> None:
-        self._intake.receive(data, read_datagram, addr)
+        self._intake.receive(data, self._reader.read, addr)
 
 
-class OscSensor(Link):
+class OscSensor(NetworkSensor):
     def __init__(self, settings: SensorSettings, address: Address, face: bool) -> None:
-        self._settings, self._address, self._face = settings, address, face
+        super().__init__(settings, address, face)
         self._socket: socket.socket | None = None
 
     async def open(self) -> None:
@@ -42,8 +42,8 @@ class OscSensor(Link):
 
     async def run(self, port: Port) -> None:
         loop = asyncio.get_running_loop()
-        intake = Intake(self._settings, self._face, port)
-        transport, _ = await loop.create_datagram_endpoint(lambda: _Datagrams(intake), sock=self._socket)
+        intake = self._start_intake(port)
+        transport, _ = await loop.create_datagram_endpoint(lambda: _Datagrams(intake, port), sock=self._socket)
         with closing(transport), closing(intake):
             intake.condition.report(True)
             await loop.create_future()

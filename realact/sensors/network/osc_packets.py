@@ -1,7 +1,8 @@
-"""Reads an OSC datagram as sensor messages."""
+"""Reads OSC datagrams as sensor messages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from pythonosc import osc_message
@@ -10,12 +11,15 @@ from pythonosc.parsing import osc_types
 from realact.messages.errors import suggest
 from realact.messages.sensing import JOINTS
 from realact.sensors.network import wire
-from realact.sensors.network.wire import BadMessageError, Message
+from realact.sensors.network.osc_bodies import SeparateBodies
+from realact.sensors.network.wire import BadMessageError, BodyPart, FrameMessage, Message
 
 PREFIX = "/realact/"
 JSON_ADDRESS = f"{PREFIX}json"
-MAX_MESSAGES = 64
+MAX_MESSAGES = 256
 MAX_NESTING = 4
+RELEASE_SECONDS = 0.3
+"""Some buttons send no release, so one that is silent for this long has been let go."""
 
 _BUNDLE = b"#bundle\0"
 _BUNDLE_HEADER_BYTES = 16
@@ -31,21 +35,75 @@ _USAGE = {
 }
 
 
-def read_datagram(datagram: bytes) -> list[Message]:
-    """The bodies of one datagram make one frame. A bundle's time tag is ignored: its clock is not ours."""
-    messages: list[Message] = []
-    bodies: list[dict[str, object]] = []
-    for count, element in enumerate(_elements(datagram, MAX_NESTING)):
-        if count == MAX_MESSAGES:
-            raise BadMessageError(f"more than {MAX_MESSAGES} messages in a bundle")
-        match _read_element(element):
-            case dict() as body:
-                bodies.append(body)
-            case None:
-                pass
-            case message:
-                messages.append(message)
-    return [*messages, wire.from_fields(type="frame", bodies=bodies)] if bodies else messages
+@dataclass(frozen=True, slots=True)
+class _Button:
+    cue: wire.CueMessage
+    down: bool
+
+
+class OscReader:
+    """Reads the datagrams of one port. `drop` is told why a message was left out of a bundle that is otherwise read."""
+
+    def __init__(self, clock: Callable[[], float], drop: Callable[[str], None]) -> None:
+        self._clock, self._drop = clock, drop
+        self._bodies = SeparateBodies()
+        self._held: dict[str, float] = {}
+
+    def read(self, datagram: bytes) -> list[Message]:
+        """Return the datagram's messages. A bundle's time tag is ignored: its clock is not ours."""
+        now = self._clock()
+        self._held = {button: time for button, time in self._held.items() if now - time < RELEASE_SECONDS}
+        messages: list[Message] = []
+        bodies: dict[int, BodyPart] = {}
+        for element in self._read_elements(datagram):
+            match element:
+                case BodyPart():
+                    bodies[element.track] = element
+                case _Button():
+                    messages += [element.cue] if self._is_press(element, now) else []
+                case FrameMessage():
+                    self._bodies.clear()
+                    messages.append(element)
+                case _:
+                    messages.append(element)
+        return messages + self._frames(list(bodies.values()), now)
+
+    def _read_elements(self, datagram: bytes) -> list[Message | BodyPart | _Button]:
+        """Raise BadMessageError only if nothing in the datagram can be used."""
+        usable, mistakes = [], []
+        for element in _our_elements(datagram):
+            try:
+                usable.append(_read_element(element))
+            except BadMessageError as error:
+                mistakes.append(str(error))
+        if mistakes and not usable:
+            raise BadMessageError(mistakes[0])
+        for mistake in mistakes:
+            self._drop(mistake)
+        return usable
+
+    def _is_press(self, button: _Button, now: float) -> bool:
+        name = wire.to_json(button.cue)
+        was_down = self._held.pop(name, None) is not None
+        if button.down:
+            self._held[name] = now
+        return button.down and not was_down
+
+    def _frames(self, bodies: list[BodyPart], now: float) -> list[Message]:
+        """Take several bodies in one datagram for everybody, and a single one for one of perhaps many."""
+        if len(bodies) > 1:
+            self._bodies.clear()
+        everybody = self._bodies.add(bodies[0], now) if len(bodies) == 1 else bodies
+        return [FrameMessage(bodies=everybody)] if everybody else []
+
+
+def _our_elements(datagram: bytes) -> list[bytes]:
+    """Pass over other programs' addresses, unless there is nothing else: then the sender needs to be told."""
+    elements = list(_elements(datagram, MAX_NESTING))
+    ours = [each for each in elements if each[: len(PREFIX)].lower() == PREFIX.encode()]
+    if len(ours) > MAX_MESSAGES:
+        raise BadMessageError(f"more than {MAX_MESSAGES} messages in a bundle")
+    return ours or elements[:1]
 
 
 def _elements(packet: bytes, nesting_left: int) -> Iterator[bytes]:
@@ -75,8 +133,8 @@ def _parse(element: bytes) -> tuple[str, list[Any]]:
         raise BadMessageError("not an OSC message") from None
 
 
-def _read_element(element: bytes) -> Message | dict[str, object] | None:
-    """A whole message, one body of a frame, or nothing for the release of a button."""
+def _read_element(element: bytes) -> Message | BodyPart | _Button:
+    """Return a whole message, one body of a frame, or the state of a button."""
     address, arguments = _parse(element)
     if not address.startswith(PREFIX):
         raise BadMessageError(f"the address {address[:40]!r} does not begin with {PREFIX}")
@@ -84,17 +142,19 @@ def _read_element(element: bytes) -> Message | dict[str, object] | None:
     match verb, words, arguments:
         case "cue", [], [str(), *_]:
             return _cue([word for text in arguments if isinstance(text, str) for word in text.split()])
-        case "cue", [_, *_], [] | [int() | float()]:
-            return None if arguments == [0] else _cue(words)
+        case "cue", [_, *_], []:
+            return _cue(words)
+        case "cue", [_, *_], [int() | float() as level]:
+            return _Button(_cue(words), level != 0)
         case "smile", [], [level]:
             return wire.from_fields(type="smile", level=level)
         case "place", [], [_, _, _]:
             return wire.from_fields(type="place", position=arguments)
         case "body", [], [track, x, y, z]:
-            return {"track": track, "position": (x, y, z)}
+            return wire.part(BodyPart, track=track, position=(x, y, z))
         case "body", [], [track, *numbers] if len(numbers) == 3 * len(JOINTS):
             points = {name: numbers[3 * index : 3 * index + 3] for index, name in enumerate(JOINTS)}
-            return {"track": track, "joints": {name: xyz for name, xyz in points.items() if any(xyz)}}
+            return wire.part(BodyPart, track=track, joints={name: xyz for name, xyz in points.items() if any(xyz)})
         case "nobody", [], _:
             return wire.from_fields(type="frame", bodies=[])
         case "emg", [], [rate, *samples]:
@@ -106,8 +166,8 @@ def _read_element(element: bytes) -> Message | dict[str, object] | None:
     raise BadMessageError(f"{verb[:40]!r} after {PREFIX} means nothing; {suggest(verb[:40], _USAGE)}")
 
 
-def _cue(words: list[str]) -> Message:
+def _cue(words: list[str]) -> wire.CueMessage:
     name = words[0] if words else ""
     hand = words[1] if len(words) > 1 and name.lower() == "throw" else None
     side = words[1] if len(words) > 1 and name.lower() == "ball" else None
-    return wire.from_fields(type="cue", cue=name, hand=hand, side=side)
+    return wire.part(wire.CueMessage, cue=name, hand=hand, side=side)

@@ -2,6 +2,7 @@
 
 from realact.messages.inputs import Input, Status
 from realact.messages.sensing import Body, Cue, Face, Frame, Hand, Place, Unseen, Vec3
+from realact.sensors.crowd import nearest
 from realact.sensors.network import wire
 from realact.sensors.placement import ToStage
 
@@ -40,7 +41,7 @@ def to_message(message: Input, age: float, sensor: str | None) -> wire.Message:
     fields: dict[str, object]
     match message:
         case Frame():
-            fields = {"bodies": [_body_fields(body) for body in message.bodies[: wire.MAX_BODIES]]}
+            fields = {"bodies": [_body_fields(body) for body in nearest(message.bodies)]}
         case Cue():
             fields = {"cue": message.cue, "hand": message.hand, "confidence": message.confidence}
             fields |= {"stimulus": message.stimulus, "side": message.side}

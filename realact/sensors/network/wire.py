@@ -1,7 +1,7 @@
 """The messages of docs/sensor-messages.md, and their limits. Nothing past this module checks them again."""
 
 from functools import cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -19,7 +19,7 @@ from realact.messages.errors import suggest
 from realact.messages.sensing import JOINTS, Side, StimulusKind, Throw
 
 MAX_BYTES = 65_000  # Fits one UDP datagram.
-MAX_BODIES = 16
+MAX_BODIES = 256
 MAX_SAMPLES = 4000
 MAX_AGE_SECONDS = 2.0
 MAX_METRES = 100.0
@@ -156,6 +156,16 @@ def from_json(text: bytes | str) -> Message:
 def from_fields(**fields: object) -> Message:
     try:
         return reader().validate_python(fields)
+    except ValidationError as error:
+        raise BadMessageError(_first_mistake(error)) from None
+
+
+_P = TypeVar("_P", bound=_Part)
+
+
+def part(kind: type[_P], **fields: object) -> _P:
+    try:
+        return kind.model_validate(fields)
     except ValidationError as error:
         raise BadMessageError(_first_mistake(error)) from None
 

@@ -13,7 +13,7 @@ from realact.messages.inputs import Status
 from realact.messages.sensing import JOINTS, Body, Cue, Face, Frame, Hand, Place, Unseen
 from realact.sensors.network import condition, intake, wire
 from realact.sensors.network.intake import Intake, read_json
-from realact.sensors.network.osc_packets import read_datagram
+from realact.sensors.network.osc_packets import OscReader
 from realact.sensors.network.translation import to_message
 from realact.sensors.settings import SensorSettings
 
@@ -38,7 +38,9 @@ def frame(**body):
 
 def receiver(face=True, **keys):
     heard = Heard(time=10.0)
-    return Intake(SensorSettings(address=ADDRESS, **keys), face, heard), heard
+    sensor = Intake(SensorSettings(address=ADDRESS, **keys), face, heard)
+    sensor.read_osc = OscReader(heard.now, sensor.condition.drop).read
+    return sensor, heard
 
 
 @pytest.mark.parametrize(
@@ -67,13 +69,13 @@ def receiver(face=True, **keys):
 )
 async def test_an_osc_datagram_is_one_step(packet, expected):
     sensor, heard = receiver()
-    sensor.receive(packet, read_datagram)
+    sensor.receive(packet, sensor.read_osc)
     assert heard.steps == [(expected,)]
 
 
 async def test_releasing_a_button_is_no_cue():
     sensor, heard = receiver()
-    sensor.receive(osc("/realact/cue/wave", 0.0), read_datagram)
+    sensor.receive(osc("/realact/cue/wave", 0.0), sensor.read_osc)
     assert heard.steps == []
 
 
@@ -90,7 +92,7 @@ BAD_OSC = {
     "other than numbers": b"/realact/cue\0\0\0\0,??\0",
     "cut short": bundle() + struct.pack(">i", -4),
     "nested": nested(osc("/realact/cue", "wave"), 500),
-    "more than 64 messages": bundle(*[osc("/realact/nobody")] * 65),
+    "more than 256 messages": bundle(*[osc("/realact/nobody")] * 257),
 }
 BAD_JSON = {
     "Invalid JSON": b"{",
@@ -100,7 +102,7 @@ BAD_JSON = {
     "version": b'{"version": 2, "type": "cue", "cue": "wave"}',
     "age": b'{"type": "cue", "cue": "wave", "age": 1799000000}',
     "greater than or equal to 0": b'{"type": "cue", "cue": "wave", "age": -3600}',
-    "at most 16": json.dumps({"type": "frame", "bodies": [{"track": n} for n in range(3000)]}).encode(),
+    "at most 256": json.dumps({"type": "frame", "bodies": [{"track": n} for n in range(3000)]}).encode(),
     "same track": b'{"type": "frame", "bodies": [{}, {}]}',
     "less than or equal to 100": frame(position=[0, 1600, 2000]),
     "did you mean 'head'": frame(joints={"haed": [0, 1, 2]}),
@@ -113,9 +115,9 @@ BAD_JSON = {
 @pytest.mark.parametrize("reason", [*BAD_OSC, *(f"json: {reason}" for reason in BAD_JSON)])
 async def test_a_bad_packet_is_counted_with_its_reason_and_the_next_gets_through(reason, caplog):
     sensor, heard = receiver()
-    packet, read = (BAD_OSC[reason], read_datagram) if reason in BAD_OSC else (BAD_JSON[reason[6:]], read_json)
+    packet, read = (BAD_OSC[reason], sensor.read_osc) if reason in BAD_OSC else (BAD_JSON[reason[6:]], read_json)
     sensor.receive(packet, read)
-    sensor.receive(osc("/realact/cue", "wave"), read_datagram)
+    sensor.receive(osc("/realact/cue", "wave"), sensor.read_osc)
     (status,), (cue,) = heard.steps
     assert status.working and "dropped: 1 " in status.detail and reason.removeprefix("json: ") in status.detail
     assert status.detail.isprintable() and cue.cue == "wave" and not caplog.records
@@ -126,7 +128,7 @@ def test_a_damaged_datagram_is_read_or_refused(packet, data):
     at = data.draw(st.integers(0, len(packet)))
     damaged = packet[:at] + data.draw(st.binary(max_size=6)) + packet[at + data.draw(st.integers(0, 6)) :]
     try:
-        assert all(isinstance(message, wire.Message) for message in read_datagram(damaged))
+        assert all(isinstance(message, wire.Message) for message in OscReader(float, str).read(damaged))
     except wire.BadMessageError as error:
         assert str(error)
 
@@ -135,22 +137,22 @@ async def test_a_flood_is_cut_off_and_reported_sparingly_while_other_cues_pass(m
     monkeypatch.setattr(condition, "FIRST_QUIET_SECONDS", 0.01)
     sensor, heard = receiver()
     for _ in range(3000):
-        sensor.receive(osc("/realact/cue", "smile"), read_datagram)
-    sensor.receive(osc("/realact/cue", "wave"), read_datagram)
+        sensor.receive(osc("/realact/cue", "smile"), sensor.read_osc)
+    sensor.receive(osc("/realact/cue", "wave"), sensor.read_osc)
     passed = len(heard.all(Cue)) - 1
     assert 40 < passed <= 50 and heard.all(Cue)[-1].cue == "wave" and len(heard.all(Status)) == 1
     await heard.until(Status, lambda status: f"dropped: {3000 - passed} " in status.detail)
     heard.time += 1
-    sensor.receive(osc("/realact/cue", "smile"), read_datagram)
+    sensor.receive(osc("/realact/cue", "smile"), sensor.read_osc)
     assert heard.steps[-1] == (Cue("smile", 11.0),)
 
 
 async def test_one_senders_rubbish_does_not_use_up_anothers_share():
     sensor, heard = receiver()
     for _ in range(200):
-        sensor.receive(b"x" * 60_000, read_datagram, peer="noisy")
-    sensor.receive(osc("/realact/cue", "leave", "x" * 59_000), read_datagram, peer="noisy")
-    sensor.receive(osc("/realact/cue", "wave", "x" * 59_000), read_datagram, peer="calm")
+        sensor.receive(b"x" * 60_000, sensor.read_osc, peer="noisy")
+    sensor.receive(osc("/realact/cue", "leave", "x" * 59_000), sensor.read_osc, peer="noisy")
+    sensor.receive(osc("/realact/cue", "wave", "x" * 59_000), sensor.read_osc, peer="calm")
     assert [cue.cue for cue in heard.all(Cue)] == ["wave"]
 
 
@@ -163,6 +165,19 @@ async def test_a_frame_crosses_the_wire_unchanged():
     sensor, heard = receiver()
     sensor.receive(wire.to_json(to_message(Frame("kinect", 77.0, bodies), 0.25, "left")).encode(), read_json)
     assert heard.all(Frame) == [Frame(f"{ADDRESS}#left", 9.75, bodies)]
+
+
+@pytest.mark.parametrize("count", [17, 40, 200])
+@pytest.mark.parametrize("as_json", [True, False])
+async def test_of_a_crowd_the_nearest_are_kept(count, as_json):
+    sensor, heard = receiver()
+    places = {n: (0.0, 1.5, 1 + (count - n) / 10) for n in range(count)}
+    if as_json:
+        bodies = [{"track": n, "position": place} for n, place in places.items()]
+        sensor.receive(json.dumps({"type": "frame", "bodies": bodies}).encode(), read_json)
+    else:
+        sensor.receive(bundle(*(osc("/realact/body", n, *place) for n, place in places.items())), sensor.read_osc)
+    assert {body.track for body in heard.all(Frame)[0].bodies} == set(list(places)[-32:])
 
 
 async def test_the_receivers_placement_and_face_switch_apply():
@@ -193,7 +208,7 @@ async def test_live_emg_becomes_smile_levels():
     sensor, heard = receiver()
     for amplitude in [1.0] * 20 + [5.0] * 5:
         heard.time += 0.1
-        sensor.receive(osc("/realact/emg", 1000, *[512 + amplitude, 512 - amplitude] * 50), read_datagram)
+        sensor.receive(osc("/realact/emg", 1000, *[512 + amplitude, 512 - amplitude] * 50), sensor.read_osc)
     levels = [each.bodies[0].face.smile for each in heard.all(Frame)]
     assert len(levels) == 50 and max(levels[:40]) == 0 and min(levels[42:]) > 0.5
 
