@@ -12,13 +12,15 @@ from realact.messages.inputs import Input
 from realact.messages.ports import Source
 from realact.messages.sensing import Body, Frame, Vec3
 from realact.messages.settings import read_text
+from realact.sensors.crowd import nearest
 from realact.sensors.skeleton_ntu import NtuSkeletons
 from realact.sensors.skeleton_rows import Row, RowReader
 from realact.sensors.skeleton_settings import SkeletonSettings
 from realact.sensors.skeleton_table import SkeletonTable
+from realact.sensors.table import DAY
 
 MAX_BYTES = 512 * 2**20
-MAX_SECONDS = 31 * 86_400
+MAX_SECONDS = 31 * DAY
 SAMPLED_ROWS = 256
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001}
 BONES = (
@@ -31,7 +33,17 @@ USUAL_BONE = 0.15, 0.6  # Metres, from a small child's to a badly tracked adult'
 POSSIBLE_BONE = 0.06, 1.2
 MAX_METRES = 100.0
 USUAL_DISTANCE = 0.3, 15.0
-TICKS_BY_STEP = ((0.0, 1.0, 1.0), (4, 501, 1e-3), (4e3, 25e4, 1e-6), (25e4, 2.1e6, 1e-7), (4e6, 5e8, 1e-9))
+ASSUMED_DISTANCE = 2.0
+"""Where somebody stands whose joints are measured from their own hips, as MediaPipe's world landmarks are."""
+SHORTEST_STEP = 0.0009  # Seconds. No tracker gives over 1,000 frames a second.
+TICKS_BY_STEP = (
+    (4e-8, 3e-6, DAY),
+    (SHORTEST_STEP, 1.0, 1.0),
+    (4, 501, 1e-3),
+    (4e3, 25e4, 1e-6),
+    (25e4, 2.1e6, 1e-7),
+    (4e6, 5e8, 1e-9),
+)
 """The least and greatest step between frames, and the unit of time that it betrays."""
 FEET = ("left_foot", "right_foot", "left_ankle", "right_ankle")
 USUAL_HEIGHT = 1.0
@@ -78,7 +90,9 @@ def read_frames(path: Path, settings: SkeletonSettings) -> Iterator[Frame]:
         raise InputError(f"{path}: no row holds a tracked head or trunk; check the export.")
     tick = survey.tick(reader, settings.rate)
     scale = survey.scale(settings.unit or reader.unit)
-    # With y down (Azure Kinect), x is reversed too.
+    if abs(survey.middle(2)) * scale < USUAL_DISTANCE[0] and not settings.forward:
+        settings = settings.model_copy(update={"forward": ASSUMED_DISTANCE})
+    # With y down (Azure Kinect, MediaPipe), x is reversed too.
     flipped = -scale if survey.upside_down() else scale
 
     def in_metres(point: Vec3) -> Vec3:
@@ -102,7 +116,7 @@ def read_frames(path: Path, settings: SkeletonSettings) -> Iterator[Frame]:
 
     for stamp, rows in groupby(reader.rows(), key=lambda row: row.stamp):
         bodies = {row.track: body(row, joints) for row in rows if _has_trunk(joints := on_stage(row))}
-        yield Frame(path.name, round((stamp - survey.first) * tick, 6), tuple(bodies.values()))
+        yield Frame(path.name, round((stamp - survey.first) * tick, 6), nearest(bodies.values()))
 
 
 @dataclass
@@ -145,13 +159,13 @@ class _Survey:
                 f"{self.path}: many rows share one time. Export finer times or, if they are several people, "
                 "add a column named track."
             )
-        step = median(self.steps) if self.steps else 0.0
-        tick = next((tick for least, most, tick in TICKS_BY_STEP if least <= step < most), None)
+        step = median(self.steps) if self.steps else SHORTEST_STEP
+        tick: float | None = next((tick for least, most, tick in TICKS_BY_STEP if least <= step < most), None)
         if reader.counts_frames:
             tick = 1 / rate if rate else reader.tick
         else:
             tick = reader.tick or tick or (rate and 1 / (rate * step))
-        if not tick:
+        if not tick or (self.steps and step * tick < SHORTEST_STEP):
             problem = "there is no time column" if reader.counts_frames else f"time goes in steps of {step:g}"
             raise InputError(
                 f"{self.path}: {problem}, so the frame rate is unknown. Add a column t in seconds, or set "
@@ -172,17 +186,20 @@ class _Survey:
             return METRES[unit]
         if bone is None:
             raise InputError(f"{self.path}: the unit is ambiguous, with no limb to judge it by. {remedy}.")
-        away = median(point[2] for pose in self.poses for point in pose.values())
+        away = self.middle(2)
+        around_origin = math.hypot(self.middle(0), away) < bone
         for metres in METRES.values():
-            if (
-                USUAL_BONE[0] <= bone * metres <= USUAL_BONE[1]
-                and USUAL_DISTANCE[0] <= away * metres <= USUAL_DISTANCE[1]
-            ):
+            in_view = USUAL_DISTANCE[0] <= away * metres <= USUAL_DISTANCE[1]
+            if USUAL_BONE[0] <= bone * metres <= USUAL_BONE[1] and (in_view or around_origin):
                 return metres
         raise InputError(
             f"{self.path}: the unit is ambiguous: limbs {bone:.3g} long at a distance (z) of {away:.3g} fit "
             f"neither metres, centimetres nor millimetres. {remedy}, or export plain numbers in one of them."
         )
+
+    def middle(self, axis: int) -> float:
+        """Return the median of all joints along an axis, in the file's unit."""
+        return median(point[axis] for pose in self.poses for point in pose.values())
 
     def upside_down(self) -> bool:
         trunks = [[pose[name] for name in BELOW_THE_HEAD if name in pose] for pose in self.poses]

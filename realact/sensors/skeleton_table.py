@@ -48,7 +48,7 @@ class SkeletonTable:
         self.counts_frames = "time" not in columns.roles
 
     def rows(self) -> Iterator[Row]:
-        rows = (self._row(count, *record) for count, record in enumerate(self._table.records()))
+        rows = (self._row(*record) for record in self._table.stamped(self._clock))
         if not self._columns.row_per_joint:
             yield from rows
             return
@@ -58,13 +58,12 @@ class SkeletonTable:
                 whole.joints |= part.joints
             yield whole
 
-    def _row(self, count: int, line: int, cells: list[str]) -> Row:
+    def _row(self, stamp: float, line: int, cells: list[str]) -> Row:
         columns, roles = self._columns, self._columns.roles
         names: Iterable[str] = columns.axes
         if columns.row_per_joint:
             named = joint_named(cells[roles["joint"]], self._renamed)
             names = [named] if named else []
-        stamp = count if self._clock is None else self._table.stamp(line, cells, self._clock)
         track = cells[roles["track"]].strip() if "track" in roles else ""
         row = Row(line, stamp, track, self._joints(line, cells, names) if names else {})
         for joint, column in columns.states.items():

@@ -15,6 +15,8 @@ SEPARATORS = ",;\t| "
 MAX_TITLE_LINES = 200
 MAX_LINE_LENGTH = 100_000
 MAX_COLUMNS = 3000
+DAY = 86_400
+MINUTE_IN_DAYS = 60 / DAY
 BLANKS = {"", "na", "nan", "null", "none", "inf", "infinity"}
 CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d\d?):(\d\d(?:\.\d+)?)")
 NUMERIC = re.compile(r"\W*\d")
@@ -33,6 +35,11 @@ def split(line: str, separator: str) -> list[str]:
     if '"' not in line:
         return line.split(separator)
     return next(csv.reader([line[:MAX_LINE_LENGTH]], delimiter=separator, skipinitialspace=True), [])
+
+
+def _count_on(stamp: float, before: float, period: float) -> float:
+    """Add the whole periods that bring a clock's reading nearest to the one before."""
+    return stamp + period * max(0, round((before - stamp) / period))
 
 
 @dataclass(frozen=True)
@@ -95,15 +102,21 @@ class Table:
         except ValueError:
             return [self.number(line, cells, column) for column in columns]
 
-    def stamp(self, line: int, cells: list[str], column: int) -> float:
-        """A plain number as it is, or the seconds of a clock time or an ISO date and time."""
+    def _stamp(self, line: int, cells: list[str], column: int, before: float) -> float:
+        """Return a plain number as it is, or the seconds of a clock time or an ISO date and time.
+
+        `before` is the previous row's stamp. A clock that starts again, as at midnight, counts on from it.
+        """
         cell = cells[column].strip()
         try:
             if ":" not in cell:
                 stamp = self.number(line, cells, column)
+                # A spreadsheet's time of day is a fraction of one.
+                if 0 <= stamp < 1 and 0 <= (later := _count_on(stamp, before, 1)) - before < MINUTE_IN_DAYS:
+                    stamp = later
             elif clock := CLOCK.fullmatch(cell.replace(",", ".")):
                 hours, minutes, seconds = map(float, clock.groups("0"))
-                stamp = 3600 * hours + 60 * minutes + seconds
+                stamp = _count_on(3600 * hours + 60 * minutes + seconds, before, DAY if clock[1] else 3600)
             else:
                 moment = datetime.fromisoformat(cell)
                 stamp = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
@@ -112,6 +125,13 @@ class Table:
         if not math.isfinite(stamp):
             raise self.error(line, f"'{cell:.40}' is not a time; write seconds, as in 1.25, or 0:00:01.25.")
         return stamp
+
+    def stamped(self, column: int | None) -> Iterator[tuple[float, int, list[str]]]:
+        """Yield the time in `column`, or else a count from 0, with each record's number and cells."""
+        stamp = 0.0
+        for count, (line, cells) in enumerate(self.records()):
+            stamp = count if column is None else self._stamp(line, cells, column, stamp)
+            yield stamp, line, cells
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.path}, line {line}: {problem}")

@@ -1,16 +1,20 @@
 import contextlib
+import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from people import ntu_text, person, skeleton_csv
+from support import realact
 
 from realact.messages.errors import InputError
 from realact.messages.sensing import Hand, Unseen
 from realact.sensors.skeleton_csv import SkeletonFile, read_frames
 from realact.sensors.skeleton_settings import SkeletonSettings
 
+CASES = Path(__file__).parent / "cases"
 BODIES = [person(0.01 * n) for n in range(5)]
 CLEAN = skeleton_csv(BODIES)
 HEADINGS, ROWS = CLEAN.split("\n", 1)
@@ -70,6 +74,14 @@ EXPORTS = {
     "microseconds": timed("time (us)", lambda n: 50_000 * n),
     "Kinect ticks": timed("RelativeTime", lambda n: 500_000 * n),
     "clock": timed("time", lambda n: f"10:59:59.{50 * n:03}"),
+    "clock across midnight": timed(
+        "time", lambda n: f"23:59:59.{900 + 50 * n}" if n < 2 else f"0:00:00.{50 * n - 100:03}"
+    ),
+    "minutes across the hour": timed(
+        "time", lambda n: f"59:59.{900 + 50 * n}" if n < 2 else f"00:00.{50 * n - 100:03}"
+    ),
+    "spreadsheet days": timed("time", lambda n: 0.4583 + n / 20 / 86_400),
+    "spreadsheet days across midnight": timed("time", lambda n: (n - 1.5) / 20 / 86_400 % 1),
     "date": timed("time", lambda n: f"2026-03-01T10:00:00.{50 * n:03}"),
 }
 
@@ -120,6 +132,9 @@ def test_untracked_joints_several_people_and_hand_states(read):
         (timed("frame", int), {}, "frame rate is unknown"),
         (timed("t", int), {}, "frame rate is unknown"),
         (timed("t", lambda n: -n / 20), {}, "line 3: time runs backward"),
+        (timed("t", lambda n: f"10:00:0{9 - n}"), {}, "line 3: time runs backward"),
+        (timed("t", lambda n: n / 20 / 3600), {}, "frame rate is unknown"),
+        (timed("t (s)", lambda n: n / 20 / 86_400), {}, "frame rate is unknown"),
         (timed("t", lambda n: n // 4), {}, "share one time"),
         (timed("t", lambda n: n / 20 if n < 4 else 1e12), {}, "line 6: more than a month"),
         (CLEAN.replace("1.650", "high", 1), {}, "line 2: 'high' under head_y is not a number"),
@@ -135,6 +150,24 @@ def test_untracked_joints_several_people_and_hand_states(read):
 def test_what_is_unclear_gets_a_message(read, text, settings, said):
     with pytest.raises(InputError, match=said):
         read(text, **settings)
+
+
+def test_of_a_crowd_the_nearest_are_kept(read):
+    text = "t,track,head_x,head_y,head_z\n" + "".join(f"0,{n},0,1,{6 - n / 10}\n" for n in range(40))
+    assert {body.track for body in read(text, unit="m")[0].bodies} == set(range(8, 40))
+
+
+@pytest.mark.parametrize("unit", [None, "m"])
+def test_joints_measured_from_the_hips_stand_two_metres_away(read, unit):
+    (body,) = read((CASES / "mediapipe-world.csv").read_text(), unit=unit)[0].bodies
+    assert body.position == (0, 1.49, 1.9)
+    assert body.joints["right_shoulder"][0] > 0
+
+
+@pytest.mark.parametrize("name", ["mediapipe-world.csv", "time-in-days.csv"])
+def test_other_programs_exports_give_the_visit(name):
+    lines = realact("perceive", CASES / name).stdout.splitlines()
+    assert [json.loads(line)["cue"] for line in lines] == ["arrive", "wave", "leave"]
 
 
 def test_ntu_files_give_bodies_hand_states_and_empty_frames(read):

@@ -127,7 +127,7 @@ class _Clock:
         self.column = None if settings.rate else headings.roles.get("time")
         if self.column is None:
             return
-        stamps = [table.stamp(*record, self.column) for record in islice(table.records(), TIMED_ROWS)]
+        stamps = [stamp for stamp, _, _ in islice(table.stamped(self.column), TIMED_ROWS)]
         if len(stamps) < 2:
             raise InputError(f"{table.path}: {NO_READINGS}")
         step = (stamps[-1] - stamps[0]) / (len(stamps) - 1)
@@ -141,11 +141,11 @@ class _Clock:
 def _samples(layout: _Layout, clock: _Clock, rate: float) -> Iterator[tuple[float, list[float]]]:
     """An empty cell reads as a loose lead, or passes its row over if it is the smiling muscle's."""
     table, columns, time = layout.table, layout.smiling + layout.others, 0.0
-    for count, (line, cells) in enumerate(table.records()):
+    for stamp, line, cells in table.stamped(clock.column):
         if clock.column is None:
-            time = count / rate
+            time = stamp / rate
         else:
-            before, time = time, (table.stamp(line, cells, clock.column) - clock.first) * clock.tick
+            before, time = time, (stamp - clock.first) * clock.tick
             if not before <= time <= MAX_SECONDS:
                 raise table.error(line, "time runs backward or leaps a month; sort the rows by time.")
         sample = table.numbers(line, cells, columns)
