@@ -111,6 +111,18 @@ def test_only_the_partner_is_examined_and_joints_out_of_the_picture_do_no_harm(a
     assert (far.track, far.face, far.right_hand, "neck" in far.joints) == (9, Unseen.ABSENT, Unseen.ABSENT, False)
 
 
+@pytest.mark.parametrize("fault", [{"converts_accelerometer": False}, {"up": (0, -0.01, 0)}, {"up": (math.nan, 1, 0)}])
+def test_a_reading_that_cannot_be_gravity_leaves_visitors_upright(fault, show):
+    show(Scene({1: PLAYER}, **fault))
+    assert look("femto")[0].position == (0, 1.6, 2)
+
+
+async def test_a_camera_that_cannot_tell_its_tilt_says_so(show):
+    show(Scene({1: PLAYER}, converts_accelerometer=False))
+    async with listening("femto") as heard:
+        assert "realact calibrate" in (await heard.working()).detail
+
+
 def test_a_kinect_that_sends_nothing_says_what_to_check(show, monkeypatch):
     monkeypatch.setattr(v2, "FIRST_FRAME_SECONDS", 0.01)
     show(Scene(frames=0))

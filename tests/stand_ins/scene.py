@@ -20,6 +20,7 @@ class Scene:
     height: float = 0.0
     right_hand_state: int = 0
     frames: float = float("inf")
+    converts_accelerometer: bool = True
     has_driver: bool = True
     sound: np.ndarray | None = None
 

@@ -19,6 +19,7 @@ from realact.sensors.vision.nets import Image
 
 WAIT_MILLISECONDS = 10_000
 GRAVITY_SAMPLES = 200
+PLAUSIBLE_GRAVITY = 8.0, 12.0  # m/s²
 CHECK_CABLES = "check its power and USB 3 cables, and close other programs that use it"
 
 _LIMBS = ("shoulder", "elbow", "wrist", "hand", "hand_tip", "thumb", "hip", "knee", "ankle", "foot")
@@ -73,7 +74,7 @@ class AzureKinect:
         config.synchronized_images_only = True
         with _or_else(f"the camera cannot be opened; {CHECK_CABLES}"):
             self._device = k4a.start_device(self._number, config)
-            self.floor = Floor(self._up())
+            self.floor = self._find_floor()
         with _or_else("the body tracker cannot start; check the Body Tracking SDK and the graphics driver"):
             self._tracker = k4a.start_body_tracker()
 
@@ -97,13 +98,14 @@ class AzureKinect:
         # The library drops the flag that says whether the point could be projected.
         return (pixel.x, pixel.y) if pixel.x or pixel.y else (math.inf, math.inf)
 
-    def _up(self) -> Vec3:
-        """At rest an accelerometer reads straight up."""
+    def _find_floor(self) -> Floor | None:
+        """Take the accelerometer's reading for straight up, if it can be gravity. Orbbec's 2.0.11 gives zeros."""
         readings = [self._device.get_imu_sample(WAIT_MILLISECONDS).acc_sample.v[:] for _ in range(GRAVITY_SAMPLES)]
         reading = [median(axis) for axis in zip(*readings, strict=True)]
         # The library converts points, not directions.
         tip, origin = self._from_accelerometer(reading), self._from_accelerometer([0, 0, 0])
-        return _ours(tip.x - origin.x, tip.y - origin.y, tip.z - origin.z)
+        up = tip.x - origin.x, tip.y - origin.y, tip.z - origin.z
+        return Floor(_ours(*up)) if PLAUSIBLE_GRAVITY[0] < math.hypot(*up) < PLAUSIBLE_GRAVITY[1] else None
 
     def _from_accelerometer(self, point: list[float]) -> Any:
         k4a = self._k4a

@@ -18,6 +18,7 @@ STARTING_SECONDS = 90.0  # The first start of Azure's body tracker compiles its 
 WAITING_SECONDS = 25.0  # Longer than any camera waits before it says what is wrong.
 NO_COLOUR_SECONDS = 0.25
 HANGING_FOREARM = 0.8  # The sine of its slope. A hand that hangs shows no throw, whatever its shape.
+NO_FLOOR = "it cannot tell its own tilt; unless it stands level, run `realact calibrate`"
 
 Picture = Callable[[], Image | None]
 
@@ -29,8 +30,11 @@ def watch(channel: Channel, settings: SensorSettings, camera: DepthCamera, face:
     camera.start()
     channel.alive(STARTING_SECONDS)
     skeletons = camera.skeletons()
-    channel.report(True)
+    reported = None
     while True:
+        detail = NO_FLOOR if camera.floor is None and settings.height is None else ""
+        if detail != reported:
+            channel.report(True, reported := detail)
         if frame := reader.frame(skeletons, channel.now(), channel.interest):
             channel.send(frame)
             channel.alive(WAITING_SECONDS)

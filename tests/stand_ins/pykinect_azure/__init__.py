@@ -43,7 +43,7 @@ class Calibration:
         """The accelerometer's x points backward, its y to the left and its z down. It sits 5 cm aside."""
         assert (source_camera, target_camera) == (K4A_CALIBRATION_TYPE_ACCEL, K4A_CALIBRATION_TYPE_DEPTH)
         x, y, z = source_point3d.v
-        return k4a_float3_t((-y - 51, z + 3, -x + 1))
+        return k4a_float3_t((-y - 51, z + 3, -x + 1) if scene.current().converts_accelerometer else (0.0, 0.0, 0.0))
 
 
 class Device:
