@@ -5,5 +5,3 @@ import os
 # OpenCV reads these once, so they are set before anything here imports it.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 os.environ.setdefault("OPENCV_IO_MAX_IMAGE_PIXELS", str(2**28))
-# With these transforms on, Windows can take 20 s to open a camera.
-os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")

@@ -28,6 +28,8 @@ def read_photo(path: Path) -> Image:
             image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
     except cv2.error:
         image = None
+    if image is None and path.suffix.lower() == ".avif" and not cv2.haveImageWriter(".avif"):
+        raise InputError(f"{path}: OpenCV reads no AVIF on this system; save it as JPEG or PNG.")
     if image is None:
         raise InputError(f"{path}: not a photo that can be read; save it as JPEG or PNG, of at most 268 megapixels.")
     shrink = PHOTO_PIXELS / max(image.shape)

@@ -21,14 +21,13 @@ from realact.sensors.vision.files import Video
 from realact.sensors.vision.filming import MOTION_JPEG, Filming
 from realact.sensors.vision.nets import Image
 from realact.sensors.vision.quiet import native_silence
-from realact.sensors.vision.settings import Backend, CameraSettings
+from realact.sensors.vision.settings import USUAL_FPS, Backend, CameraSettings
 
 Pictures = Iterable[tuple[float, Image]]
 
 BACKENDS: dict[Backend, int] = {
     "any": cv2.CAP_ANY,
     "v4l2": cv2.CAP_V4L2,
-    "msmf": cv2.CAP_MSMF,
     "dshow": cv2.CAP_DSHOW,
     "avfoundation": cv2.CAP_AVFOUNDATION,
 }
@@ -58,6 +57,8 @@ def watch_video(channel: Channel, path: Path, tracker: Looker) -> None:
 
 
 def watch_webcam(channel: Channel, index: int, settings: CameraSettings, tracker: Looker) -> None:
+    if BACKENDS[settings.backend] not in (cv2.CAP_ANY, *cv2.videoio_registry.getCameraBackends()):
+        raise RunError(f"the backend '{settings.backend}' is for another system; remove `backend` from the sensor.")
     tracker.load()
     channel.ready()
     # Many webcams' JPEG is a little out of order, and the decoder would say so for every picture.
@@ -125,20 +126,30 @@ def _at_its_own_pace(channel: Channel, video: Video) -> Pictures:
 
 
 def _open_camera(index: int, settings: CameraSettings) -> cv2.VideoCapture:
-    backend = BACKENDS[settings.backend]
-    camera = cv2.VideoCapture(str(settings.device), backend) if settings.device else cv2.VideoCapture(index, backend)
+    # Uncompressed, USB 2 carries only ten pictures a second at 1280 x 720.
+    jpeg, rate = (cv2.CAP_PROP_FOURCC, MOTION_JPEG), (cv2.CAP_PROP_FPS, settings.fps)
+    size = [(cv2.CAP_PROP_FRAME_WIDTH, settings.resolution[0]), (cv2.CAP_PROP_FRAME_HEIGHT, settings.resolution[1])]
+    backend = cv2.CAP_DSHOW if sys.platform == "win32" else BACKENDS[settings.backend]
+    at_opening: list[int] = []
+    afterwards: list[tuple[int, float]]
+    if backend != cv2.CAP_DSHOW:
+        afterwards = [jpeg, *size, rate]  # V4L2 needs the format first, or it keeps the uncompressed rate.
+    elif settings.fps == USUAL_FPS:
+        # Each later change would restart the camera. It takes no rate here, and runs at the format's own.
+        at_opening, afterwards = [*size[0], *size[1], *jpeg], []
+    else:
+        afterwards = [rate, *size, jpeg]  # DirectShow forgets the format with each new rate or size.
+    if settings.device:
+        camera = cv2.VideoCapture(str(settings.device), BACKENDS[settings.backend])
+    else:
+        camera = cv2.VideoCapture(index, backend, at_opening)
     if not camera.isOpened():
         raise _CameraLostError(
             f"camera {settings.device or index} cannot be opened; plug it in, close other programs that use it, "
             f"and {PERMISSION.get(sys.platform, 'check its permissions')}"
         )
-    # Uncompressed, USB 2 carries only ten pictures a second at 1280 x 720. V4L2 needs the format first, or it
-    # keeps that rate. DirectShow needs it last, as it forgets the format with each new size or rate.
-    camera.set(cv2.CAP_PROP_FOURCC, MOTION_JPEG)
-    camera.set(cv2.CAP_PROP_FRAME_WIDTH, settings.resolution[0])
-    camera.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.resolution[1])
-    camera.set(cv2.CAP_PROP_FPS, settings.fps)
-    camera.set(cv2.CAP_PROP_FOURCC, MOTION_JPEG)
+    for key, value in afterwards:
+        camera.set(key, value)
     return camera
 
 

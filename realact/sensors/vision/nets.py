@@ -5,6 +5,7 @@ clockwise from upright. Interpreters are shared, so use the models from one thre
 """
 
 import math
+import platform
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -114,6 +115,15 @@ class Net:
         return np.column_stack([flat, points[:, 2:3] * (crop.side / self.pixels)])
 
 
+def _litert_remedy(error: ImportError) -> str:
+    if platform.system() == "Windows" and not isinstance(error, ModuleNotFoundError):
+        # It links to MSVCP140.dll and VCRUNTIME140_THREADS.dll, which neither Windows nor Python brings.
+        return "install Microsoft's latest Visual C++ Redistributable: winget install Microsoft.VCRedist.2015+.x64"
+    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
+        return "it has no build for Intel Macs or an Intel Python, so run `realact sense` on another computer"
+    return "install it again: pip install ai-edge-litert --force-reinstall --no-deps"
+
+
 @cache
 def _load(name: str) -> tuple[Any, list[int]]:
     """The process's one interpreter for a model, and the numbers of its input and output tensors."""
@@ -121,8 +131,7 @@ def _load(name: str) -> tuple[Any, list[int]]:
         from ai_edge_litert.interpreter import Interpreter
     except ImportError as error:
         raise RunError(
-            "cameras, videos and photos need LiteRT, which cannot be imported: pip install ai-edge-litert. It has no "
-            "build for Intel Macs; there, run `realact sense` on another computer, or try --sensor visitor."
+            f"cameras, videos and photos need LiteRT, which cannot be imported ({error}); {_litert_remedy(error)}."
         ) from error
     path = MODELS / f"{name}.tflite"
     if not path.is_file():

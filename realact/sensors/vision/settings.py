@@ -13,8 +13,9 @@ VIDEO_SUFFIXES = (
     *(".mpg", ".mpeg", ".mts", ".m2ts", ".ts", ".gif"),
 )
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff", ".avif")
+USUAL_FPS = 30.0
 
-Backend = Literal["any", "v4l2", "msmf", "dshow", "avfoundation"]
+Backend = Literal["any", "v4l2", "dshow", "avfoundation"]
 Pixels = Annotated[int, Field(ge=120, le=8192)]
 
 
@@ -32,7 +33,7 @@ class CameraSettings(Placement):
     device: SitePath | None = None
     """A camera's path, which unlike its number survives replugging."""
     resolution: tuple[Pixels, Pixels] = (1280, 720)
-    fps: float = Field(30.0, ge=5, le=120)
+    fps: float = Field(USUAL_FPS, ge=5, le=120)
 
     def focal_pixels(self, width: int, height: int) -> float:
         """The lens's focal length, for pictures of this size."""

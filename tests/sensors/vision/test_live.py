@@ -45,7 +45,7 @@ async def test_a_camera_that_fails_is_opened_again(tmp_path, failure, said):
         await heard.until(Status, lambda status: status.working and status.time > lost.time)
         await heard.until(Frame, lambda frame: frame.time > lost.time)
     assert said in lost.detail
-    assert log.read_text().splitlines()[:2] == [f"2 {cv2.CAP_V4L2}"] * 2
+    assert log.read_text().splitlines()[:2] == [f"2 {cv2.CAP_V4L2} []"] * 2
 
 
 async def test_a_camera_that_is_slow_to_wake_is_waited_for(tmp_path):
