@@ -113,7 +113,8 @@ def test_it_stays_full_screen_through_every_mishap_and_ends_with_realact(screen,
 
 @on_linux
 def test_a_missing_display_is_reported_and_an_old_browser_is_renewed(screen, tmp_path):
-    with kiosk(tmp_path, screen, "display = 2\nrenew_hours = 0.003") as run:
+    """The window is private, as Edge's kiosk always is."""
+    with kiosk(tmp_path, screen, "display = 2\nrenew_hours = 0.003\nflags = ['--incognito']") as run:
         run.says("display 2 is missing")
         until(lambda: shown_windows(screen))
         run.says("browser: working: it has run for 0.003 hours", "browser: working: drawing")

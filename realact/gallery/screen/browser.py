@@ -117,7 +117,7 @@ class Browser:
             if "result" in message:
                 answer.set_result(message["result"])
             else:
-                answer.set_exception(NoAnswerError(message.get("error")))
+                answer.set_exception(NoAnswerError(message.get("error", {}).get("message")))
 
     def _end(self) -> None:
         self.ended = True

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 LOOK_SECONDS = 0.25
 TEND_SECONDS = 1.0
 WEIGH_SECONDS = 2.0
+TOLERATED_REFUSALS = 5
 FIRST_FRAME_SECONDS = 60.0
 LONGEST_PAUSE_SECONDS = 10.0
 
@@ -108,7 +109,7 @@ class _Watch:
             await browser.close()
 
     def _flags(self, pages: "StagePages") -> list[str]:
-        # Only a secure page may see the displays, and an address other than loopback's does not count as one.
+        # Only a secure page may keep the display awake, and an address other than loopback's does not count as one.
         flags = [f"--unsafely-treat-insecure-origin-as-secure={pages.url.rstrip('/')}"]
         if self._settings.display and x11.is_present():
             flags.append("--ozone-platform=x11")  # Wayland lets no window choose its place.
@@ -171,9 +172,15 @@ class _Watch:
         else:
             self._placing.report(False, "the browser takes no orders; allow its remote debugging")
             return
+        refusals = 0
         while True:
-            with suppress(NoAnswerError):
+            try:
                 await window.tend(self._port.now())
+                refusals = 0
+            except NoAnswerError as error:
+                refusals += self.has_drawn
+                if refusals > TOLERATED_REFUSALS:
+                    self._placing.report(False, f"the window cannot be placed ({error}); try a newer browser")
             await asyncio.sleep(TEND_SECONDS)
             # Its page can go on drawing for a while after the browser itself has hung.
             unanswered = 0.0

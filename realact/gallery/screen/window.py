@@ -13,11 +13,7 @@ SETTLE_SECONDS = 0.3
 NOTCH_PIXELS = 60
 QUICK_TRIES, SLOW_TRY_SECONDS = 5, 300.0
 """A desktop that will not have the window there must not make it flicker all day."""
-SURVEY = """(async () => {
-  const { screens } = await getScreenDetails();
-  const displays = screens.map(({ left, top, width, height, isPrimary }) => [left, top, width, height, isPrimary]);
-  return { displays, focused: document.hasFocus(), hidden: document.hidden };
-})()"""
+SURVEY = "({ focused: document.hasFocus(), hidden: document.hidden })"
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -52,12 +48,10 @@ class Window:
         """Raises NoAnswerError."""
         await self._close_others()
         window = await self._browser.ask("Browser.getWindowForTarget", targetId=self._target)
-        survey = await self._browser.ask(
-            "Runtime.evaluate", self._session, expression=SURVEY, awaitPromise=True, returnByValue=True
-        )
-        if not (seen := survey["result"].get("value")) or not seen.get("displays"):
-            raise NoAnswerError("the page is not the stage yet, or no display is on")
-        displays = sorted(Display(*each) for each in seen["displays"])
+        survey = await self._browser.ask("Runtime.evaluate", self._session, expression=SURVEY, returnByValue=True)
+        if not (seen := survey["result"].get("value")):
+            raise NoAnswerError("the page is not the stage yet")
+        displays = await self._displays()
         wanted = self._settings.display
         missing = wanted is not None and wanted > len(displays)
         display = max(displays, key=lambda each: each.is_main) if wanted is None or missing else displays[wanted - 1]
@@ -83,6 +77,15 @@ class Window:
     async def reload(self) -> None:
         await self._browser.ask("Page.reload", self._session)
 
+    async def _displays(self) -> list[Display]:
+        """Ask the browser, since a private window, such as Edge's kiosk, cannot be granted the page's own way."""
+        screens = (await self._browser.ask("Emulation.getScreenInfos", self._session))["screenInfos"]
+        if not screens:
+            raise NoAnswerError("no display is on")
+        return sorted(
+            Display(*(each[key] for key in ("left", "top", "width", "height", "isPrimary"))) for each in screens
+        )
+
     async def _is_minimised(self, focused: bool) -> bool:
         return not focused and await asyncio.to_thread(self._on_x11.is_minimised)
 
@@ -92,7 +95,7 @@ class Window:
         if not pages:
             raise NoAnswerError("there is no window")
         if self._target not in pages:
-            await self._browser.ask("Browser.grantPermissions", permissions=["windowManagement", "wakeLockScreen"])
+            await self._browser.ask("Browser.grantPermissions", permissions=["wakeLockScreen"])
             attached = await self._browser.ask("Target.attachToTarget", targetId=pages[0], flatten=True)
             self._target, self._session = pages[0], attached["sessionId"]
         for other in set(pages) - {self._target}:
