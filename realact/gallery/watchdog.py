@@ -4,6 +4,7 @@ import asyncio
 import faulthandler
 import os
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -71,6 +72,8 @@ class Watchdog(Link):
 
 def _notify(address: str, state: str) -> None:
     """See sd_notify(3). A leading @ stands for Linux's abstract namespace."""
+    if sys.platform == "win32":
+        return
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager, suppress(OSError):
         manager.setblocking(False)
         manager.sendto(state.encode(), "\0" + address[1:] if address.startswith("@") else address)

@@ -2,17 +2,22 @@
 
 import os
 import plistlib
+import shlex
 import subprocess
 import sys
+import time
+from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+import psutil
 import pytest
+from desktop import living
 from hypothesis import given, strategies
 from lxml import etree
 from support import need_program, realact
 
 from realact.gallery.boot import linux, macos, windows
-from realact.gallery.boot.service import Service
+from realact.gallery.boot.service import LAUNCHER, Service
 from realact.messages.errors import InputError
 
 AWKWARD = "Süd's <hall> & 100%h %PATH% $HOME $(Arg0); x"
@@ -69,12 +74,50 @@ def test_the_agents_own_command_finds_the_site_and_leaves_word_of_why_it_ended(t
     site.parent.mkdir()
     site.write_text("scenarioo = 1")
     service = Service("hall", Path(sys.executable), site, False, "me")
-    agent = plistlib.loads(macos.installer(service).files["local.hall.plist"])
-    assert (agent["Label"], agent["KeepAlive"], agent["LimitLoadToSessionType"]) == ("local.hall", True, "Aqua")
-    command = agent["ProgramArguments"]
+    script = macos.installer(service).files["local.hall.command"].decode()
+    command = shlex.split(next(line for line in script.splitlines() if LAUNCHER in line))[:-1]
     for each in (command, [*command[:4], windows.ESCAPED, windows.escape(str(site))]):
         assert subprocess.run(each, check=False).returncode == 2
     assert site.with_suffix(".failures.txt").read_text(encoding="utf-8").count("did you mean 'scenario'") == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it stands in for macOS's own programs")
+def test_the_agent_keeps_one_run_going_in_terminal_until_it_is_unloaded(tmp_path):
+    need_program("pgrep")
+    stand_ins = {
+        "launchctl": "case $1 in bootstrap) touch ~/loaded;; bootout) rm ~/loaded;; print) test -e ~/loaded;; esac",
+        "open": '[ "$3" = Terminal ] && echo >> ~/windows && "$4" &',
+        "sleep": "/bin/sleep 0.05",
+        "python": '[ -e ~/crashed ] || { touch ~/crashed; exit 1; }; printf %s "$4" > ~/site; echo $$ > ~/pid\n'
+        "exec /bin/sleep 60",
+    }
+    for name, text in stand_ins.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
+        (tmp_path / name).chmod(0o755)
+    name = f"hall{os.getpid()}"
+    installer = macos.installer(Service(name, tmp_path / "python", PurePosixPath("/", AWKWARD), True, "me"))
+    for file, content in installer.files.items():
+        (tmp_path / file).write_bytes(content)
+    agent = plistlib.loads(installer.files[f"local.{name}.plist"])
+    environment = {"HOME": str(tmp_path), "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    run = partial(subprocess.run, cwd=tmp_path, env=environment, check=True)
+
+    def until(condition):
+        deadline = time.monotonic() + 30
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    run(" && ".join(installer.install), shell=True)
+    try:
+        run(agent["ProgramArguments"])
+        until((tmp_path / "pid").exists)
+        run(agent["ProgramArguments"])
+        process = psutil.Process(int((tmp_path / "pid").read_text()))
+    finally:
+        run(installer.stop, shell=True)
+    until(lambda: not living([process]))
+    assert ((tmp_path / "windows").read_text(), (tmp_path / "site").read_text()) == ("\n", f"/{AWKWARD}")
 
 
 @pytest.mark.parametrize(("name", "site"), [("a b", "/s"), ("../a", "/s"), ("a", "/s\nExecStartPre=/bin/rm")])
