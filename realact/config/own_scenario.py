@@ -6,7 +6,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from realact.messages.errors import InputError
+from realact.messages.errors import InputError, suggest
 from realact.messages.settings import read_text
 from realact.scenarios.encounter import Encounter
 
@@ -31,7 +31,21 @@ def load_scenario(path: Path) -> type[Encounter[Any]]:
     ]
     if len(found) != 1:
         raise InputError(f"{path}: it must define one subclass of realact.Encounter, not {len(found)}.")
+    _check_tables(found[0], path)
     return found[0]
+
+
+def _check_tables(scenario: type[Encounter[Any]], path: Path) -> None:
+    """Refuse now what would otherwise fail only once a visit reaches that phase."""
+    for phase in scenario.PHASES:
+        if not hasattr(scenario, f"on_enter_{phase}"):
+            raise InputError(f"{path}: the phase '{phase}' needs a method on_enter_{phase}.")
+    for _, source, dest, condition in scenario.TRANSITIONS:
+        for phase in (source, dest):
+            if phase not in scenario.PHASES:
+                raise InputError(f"{path}: a transition names '{phase}', no phase; {suggest(phase, scenario.PHASES)}")
+        if condition and not hasattr(scenario, condition):
+            raise InputError(f"{path}: the condition '{condition}' needs a method of that name.")
 
 
 def blame(error: Exception) -> str | None:

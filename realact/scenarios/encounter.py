@@ -6,6 +6,7 @@ clock. Everything that a scenario remembers is in its `memory`, as plain data.
 """
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -16,6 +17,7 @@ from realact.behaviours.actor import Actor
 from realact.behaviours.reflex_cues import startle
 from realact.bml.document import Mode
 from realact.messages.dice import Dice
+from realact.messages.errors import RunError, suggest
 from realact.messages.outputs import Display, Phase
 from realact.messages.ports import Output
 from realact.messages.sensing import Cue, Focus
@@ -27,6 +29,8 @@ NOTICE_SECONDS = 0.6
 GREET_SECONDS = 1.8
 FAREWELL_SECONDS = 3.0
 ATTRACT_SECONDS = 40.0
+SHORTEST_WAIT_SECONDS = 0.01
+MAX_PHASES_AT_ONCE = 1000
 # Where the visitor is, only perception says, and whether the place is open, only its hours.
 NOT_FOR_OPERATORS = ("arrive", "leave", "handover", "open", "close")
 # In any other phase, a handover starts again from `engage`.
@@ -89,6 +93,7 @@ class Encounter(Generic[M]):
 
     def __init__(self, scene: Scene, memory: M) -> None:
         self.actor, self.room, self.memory, self._outputs = scene.actor, scene.room, memory, scene.outputs
+        self._entered = 0.0, 0  # The latest moment at which phases were entered, and how many.
         self._machine = Machine(
             states=[{"name": phase, "on_enter": lambda phase=phase: self._enter(phase)} for phase in self.PHASES],
             initial=memory.phase,
@@ -163,7 +168,8 @@ class Encounter(Generic[M]):
             self._machine.dispatch(trigger)
 
     def wait(self, seconds: float) -> None:
-        self.memory.deadline = self.actor.now + seconds
+        """Set the phase's deadline. Some time always passes, so that a wait for no time cannot stop the clock."""
+        self.memory.deadline = self.actor.now + max(SHORTEST_WAIT_SECONDS, seconds)
 
     def show(self, display: Display | None = None, **changes: Any) -> None:
         """Replace what the screen shows, or change some of it."""
@@ -174,6 +180,7 @@ class Encounter(Generic[M]):
 
     def gesture(self, lexeme: str) -> None:
         """One of the catalogue's, in the character's own style, ahead of its idle gestures."""
+        lexeme = _one_of(self.actor.catalogue, lexeme, "gesture")
         style = self.actor.situation("gesture").style
         self.actor.submit(gestures.gesture(self.actor.catalogue[lexeme], style, "high", "scenario", self.free_hand))
 
@@ -182,7 +189,7 @@ class Encounter(Generic[M]):
 
     def signal(self, name: str) -> None:
         """A brief expression of the face: one of `face.SIGNALS`."""
-        self.actor.submit(face.signal(self.actor.situation("face"), name, "high"))
+        self.actor.submit(face.signal(self.actor.situation("face"), _one_of(face.SIGNALS, name, "signal"), "high"))
 
     def report(self, output: Output) -> None:
         self._outputs.append(output)
@@ -220,7 +227,19 @@ class Encounter(Generic[M]):
         reactions.lose_interest(self.actor)
 
     def _enter(self, phase: str) -> None:
+        moment, count = self._entered
+        self._entered = self.actor.now, count + 1 if moment == self.actor.now else 1
+        if self._entered[1] > MAX_PHASES_AT_ONCE:
+            raise RunError(f"the scenario goes round through the phase '{phase}' with no wait; call wait() on the way.")
         self.memory.phase, self.memory.deadline = phase, math.inf
         self.report(self.phase())
         getattr(self, f"on_enter_{phase}")()
         self.actor.feel(phase)
+
+
+def _one_of(names: Collection[str], written: str, kind: str) -> str:
+    """The name that is `written`, in any case."""
+    for name in (written, written.upper(), written.lower()):
+        if name in names:
+            return name
+    raise ValueError(f"there is no {kind} '{written}'; {suggest(written, names)}")

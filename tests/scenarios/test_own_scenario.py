@@ -2,7 +2,7 @@ import pytest
 from playing import lexemes
 from support import ROOT, realact
 
-from realact import Cue, InputError, load_site
+from realact import Cue, InputError, RunError, load_site
 
 SITE = ROOT / "config/minesweeper.toml"
 
@@ -56,3 +56,49 @@ def test_so_does_one_that_shows_only_as_it_runs(tmp_path):
     code = "from realact import Encounter\nclass Mine(Encounter):\n  def on_enter_greet(self): self.gesture('JIG')"
     (tmp_path / "mine.py").write_text(code)
     assert "mine.py, line 3" in realact("simulate", "--scenario", tmp_path / "mine.py", status=1).stderr
+
+
+def run_own(tmp_path, body):
+    (tmp_path / "mine.py").write_text(f"from realact import Encounter, Transition\nclass Mine(Encounter):\n{body}")
+    return watch(load_site(scenario=str(tmp_path / "mine.py")).engine(), ["arrive", "smile", "smile", "smile"])
+
+
+SHRUGS = """
+    def on_enter_engage(self):
+        super().on_enter_engage()
+        self.wait(2.0)
+    def advance(self):
+        if self.memory.phase == "engage":
+            self.gesture("SHRUG")
+        else:
+            super().advance()
+"""
+
+
+def test_advance_is_called_once_for_each_wait(tmp_path):
+    outputs = run_own(tmp_path, SHRUGS)
+    assert sum(each.type == "block" and each.source == "scenario" for each in outputs) == 1
+
+
+def test_time_passes_even_if_it_keeps_waiting_for_no_time(tmp_path):
+    outputs = run_own(tmp_path, SHRUGS.replace('self.gesture("SHRUG")', "self.wait(0)"))
+    assert sum(each.type == "cue" and each.cue == "smile" for each in outputs) == 3
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("  def on_enter_greet(self): self.gesture('SHRUGG')", "did you mean 'SHRUG'"),
+        ("  def on_enter_greet(self): self.signal('smlie')", "did you mean 'smile'"),
+        ("  PHASES = Encounter.PHASES | {'rest': 'room'}", "needs a method on_enter_rest"),
+        ("  TRANSITIONS = [Transition('go', 'greet', 'engaged')]", "did you mean 'engage'"),
+        ("  TRANSITIONS = [Transition('go', 'greet', 'engage', 'is_late')]", "'is_late' needs a method"),
+        (
+            "  TRANSITIONS = [Transition('go', 'attract', 'attract')]\n  def on_enter_attract(self): self.fire('go')",
+            "no wait",
+        ),
+    ],
+)
+def test_a_wrong_name_or_an_endless_circle_is_told_plainly(tmp_path, body, message):
+    with pytest.raises((InputError, RunError, ValueError), match=message):
+        run_own(tmp_path, body)
