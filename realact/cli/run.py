@@ -1,5 +1,8 @@
 """`realact run` and `realact simulate`."""
 
+import secrets
+import sys
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +10,8 @@ from typing import Annotated
 from typer import Option
 
 from realact.cli import options
+
+SEEDS = 10**9
 
 Record = Annotated[Path | None, Option(metavar="FILE.mcap", help="Record every input, for `realact replay`.")]
 Kiosk = Annotated[bool, Option("--kiosk", help="Keep the stage full screen, with no cursor or controls.")]
@@ -34,7 +39,7 @@ def run(
 ) -> None:
     """Run the character live, until Ctrl-C or until its file sensors end.
 
-    An edit to SITE.toml applies as soon as it is saved.
+    An edit to SITE.toml applies as soon as it is saved. With no seed given, it draws one and prints it.
 
     Example: realact run --personality HEHS --sensor webcam --record visit.mcap
     """
@@ -56,6 +61,11 @@ def run(
     )
     site = load()
     options.check_outputs(record, trace, bvh, force=force, inputs=(site_file, *site.sensor_files))
+    if "seed" not in site.config.model_fields_set:
+        # With a fixed seed, every launch would play the same hands.
+        seed = secrets.randbelow(SEEDS)
+        site, load = replace(site, config=site.config.model_copy(update={"seed": seed})), partial(load, seed=seed)
+        print(f"Seed:    {seed}", file=sys.stderr)
     installation = Installation(
         site, site_file, load, port=port, browser=not no_browser, kiosk=kiosk, own_files=bool(record or trace)
     )

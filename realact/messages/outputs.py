@@ -65,13 +65,19 @@ class Decision:
 
 @dataclass(frozen=True, slots=True)
 class Round:
-    """One throw of the game. `visitor` and `winner` are None if the visitor's hand was not seen."""
+    """One throw of the game. `visitor` and `winner` are None if the visitor's hand was not seen.
+
+    `response_time` is the seconds from the last beat until the hand was known, and None for one that was chosen
+    beforehand. A hand is `late` if it took its shape after there was time to see the character's.
+    """
 
     round: int
     character: Throw
     visitor: Throw | None
     winner: Winner | None
     confidence: float | None = None
+    response_time: float | None = None
+    late: bool = False
     type: Literal["round"] = "round"
 
 
@@ -86,7 +92,8 @@ class Display:
     """What the screen shows beside the character. Sent when it changes.
 
     `prompt` names a text; won and lost are the visitor's. `beats` are the engine times of the countdown:
-    rock, paper, scissors, and the throw. `rounds` is 0 while no game is on.
+    rock, paper, scissors, and the throw. `rounds` is 0 while no game is on. `late` marks a hand that a sensor saw
+    take its shape late.
     """
 
     prompt: Prompt | None = None
@@ -97,4 +104,5 @@ class Display:
     beats: tuple[float, ...] = ()
     character_hand: Throw | None = None
     visitor_hand: Throw | None = None
+    late: Literal[True] | None = None
     type: Literal["display"] = "display"

@@ -38,7 +38,18 @@ class Ballot:
         if confidence is None:
             return None
         self.reported = hand.shape
-        return Cue("throw", time, hand.shape, round(confidence, 3)) if hand.shape else None
+        if hand.shape is None:
+            return None
+        return Cue("throw", time, hand.shape, round(confidence, 3), held=round(time - self._formed(hand.shape), 3))
+
+    def _formed(self, shape: Throw) -> float:
+        """When the hand took this shape: the earliest look of it from which most looks agree."""
+        formed, lead = self.looks[-1][0], 0
+        for time, seen, _ in reversed(self.looks):
+            lead += 1 if seen == shape else -1
+            if seen == shape and lead > 0:
+                formed = time
+        return formed
 
     def _count(self, shape: Throw | None, since: float) -> float | None:
         """The confidence in `shape` over the fewest looks that reach back to `since`, if it has won them."""

@@ -49,7 +49,7 @@ class FixedOutcomes(RockPaperScissors):
     def _choose(self) -> None:
         """Against an unseen hand, the one that was drawn at Ready stands."""
         memory, outcomes = self.memory, self._settings.outcomes
-        if memory.seen and memory.seen.hand:
-            memory.committed = hand_for(outcomes[len(self.game.winners) % len(outcomes)], memory.seen.hand)
+        if (seen := self._visitor_throw) and seen.hand:
+            memory.committed = hand_for(outcomes[len(self.game.winners) % len(outcomes)], seen.hand)
         memory.thrown, memory.deadline = True, self._lands
         game_moves.throw(self.actor, memory.committed, self._lands)

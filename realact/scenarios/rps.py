@@ -1,11 +1,12 @@
 """Rock-paper-scissors: rounds of Ready, Go, Hands, Result and Wait within an encounter.
 
 The character commits to its hand on entering Ready, before any throw of the visitor's can count. A round in
-which the visitor's hand was not seen is played again.
+which the visitor's hand was not seen is played again. A hand that comes after there was time to see the
+character's still counts, since a slow sensor looks the same, but its round is marked as late.
 """
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from realact.behaviours import game_moves, reactions
@@ -20,6 +21,8 @@ INVITE_SECONDS = 1.0
 RAISE_FIST_SECONDS = 0.6
 # Both hands are on show for this long before the verdict, however early the visitor's was read.
 REVEAL_SECONDS = 0.4
+# About the least time in which somebody can see a hand, choose its answer and form that.
+REACTION_SECONDS = 0.4
 FINISH_SECONDS = 4.0
 # RealAct's model looks at the visitor's hand, and at the score, in half of the rounds.
 GLANCE_CHANCE = 0.5
@@ -34,6 +37,7 @@ GAME_PHASES: dict[str, Focus] = {
     "paused": "standing",
 }
 ROUND_PHASES = ("ready", "go", "hands", "result", "wait")
+HOLD, RELEASE = "hold_game", "release_game"
 ROUND_PROMPTS: dict[Winner | None, Prompt] = {
     "visitor": "round_won",
     "character": "round_lost",
@@ -49,17 +53,24 @@ class Game:
     unseen_in_a_row: int = 0
     losses_in_a_row: int = 0
     finished: bool = False
+    wants_another: bool = False
 
 
 @dataclass(slots=True)
 class RpsMemory(Memory):
-    """`throw_at` is when both hands are due."""
+    """`throw_at` is when both hands are due. `opening` is a throw that started the game.
+
+    The game is `held` while the stage is covered, and `paused_by_hold` if that, and no operator, paused it.
+    """
 
     game: Game = field(default_factory=Game)
     committed: Throw = "rock"
     seen: Cue | None = None
     throw_at: float = 0.0
     thrown: bool = False
+    opening: Cue | None = None
+    held: bool = False
+    paused_by_hold: bool = False
 
 
 class RockPaperScissors(Encounter[RpsMemory]):
@@ -93,8 +104,23 @@ class RockPaperScissors(Encounter[RpsMemory]):
         return "RIGHT_HAND" if self.memory.phase in ("attract", "notice", "farewell") else "LEFT_HAND"
 
     @property
+    def holds_partner(self) -> bool:
+        """Nobody takes a game from its player. One who has not thrown yet has one round to do so."""
+        return self.memory.phase in GAME_PHASES and self.game.unseen_in_a_row < (2 if self.game.winners else 1)
+
+    @property
     def game(self) -> Game:
         return self.memory.game
+
+    @property
+    def _visitor_throw(self) -> Cue | None:
+        """The throw that started the game stands for its first round, unless another follows."""
+        return self.memory.seen or self.memory.opening
+
+    @property
+    def _lands(self) -> float:
+        """When the character's hand is on show."""
+        return self.memory.throw_at
 
     def is_over(self) -> bool:
         return self.has_all_rounds() or self.game.unseen_in_a_row >= UNSEEN_LIMIT
@@ -103,8 +129,11 @@ class RockPaperScissors(Encounter[RpsMemory]):
         return len(self.game.winners) >= self._settings.rounds
 
     def command(self, name: str) -> None:
-        """Besides the transitions there is `strike`, which takes back the last round of a paused game."""
-        if name != "strike":
+        """Take a transition, hold or release the game, or `strike` the last round of a paused one."""
+        if name in (HOLD, RELEASE):
+            self.memory.held = name == HOLD
+            self._follow_hold()
+        elif name != "strike":
             super().command(name)
         elif self.memory.phase == "paused" and self.game.winners:
             self.game.winners.pop()
@@ -127,16 +156,21 @@ class RockPaperScissors(Encounter[RpsMemory]):
         memory = self.memory
         if cue.cue in ("wave", "throw") and memory.phase == "engage":
             self.fire("play")
+            # A sensor may read a shape into any raised hand. Only a ready-made throw is surely a choice.
+            memory.opening = cue if cue.hand and cue.confidence is None else None
+        elif cue.cue == "wave" and memory.phase == "finish":
+            self.game.wants_another = True
         elif cue.cue == "throw" and cue.hand and memory.phase in ("ready", "go", "hands"):
             self._see_throw(cue)
 
-    def on_enter_notice(self) -> None:
-        super().on_enter_notice()
-        self.memory.game = Game()
+    def on_new_partner(self) -> None:
+        self.memory.game, self.memory.paused_by_hold = Game(), False
 
     def on_enter_engage(self) -> None:
-        """The first game starts by itself. For another, the visitor has to ask."""
-        if self.game.finished:
+        """The first game starts by itself. For another, the visitor has to ask, which they may do during the verdict."""
+        if self.game.wants_another:
+            self.fire("play")
+        elif self.game.finished:
             self.show(prompt="play_again", character_hand=None, visitor_hand=None)
         else:
             self.wait(INVITE_SECONDS)
@@ -146,10 +180,11 @@ class RockPaperScissors(Encounter[RpsMemory]):
             self.memory.game = Game()
         memory, game = self.memory, self.game
         memory.committed = POLICIES[self._settings.policy](self._settings, memory.dice, game.visitor_throws)
-        memory.seen, memory.thrown = None, False
+        memory.seen, memory.opening, memory.thrown, memory.paused_by_hold = None, None, False, False
         self.show(Display("ready", len(game.winners) + 1, self._settings.rounds, *self._scores()))
         game_moves.concentrate(self.actor, self._pace.ready)
         self.wait(self._pace.ready)
+        self._follow_hold()
 
     def on_enter_go(self) -> None:
         first, period = self.actor.now + RAISE_FIST_SECONDS, self._pace.beat
@@ -174,10 +209,15 @@ class RockPaperScissors(Encounter[RpsMemory]):
         self.wait(REVEAL_SECONDS if memory.seen else self._pace.hands)
 
     def on_enter_result(self) -> None:
-        memory, game, seen = self.memory, self.game, self.memory.seen
+        memory, game, seen = self.memory, self.game, self._visitor_throw
         hand = seen.hand if seen else None
         winner = winner_of(memory.committed, hand) if hand else None
-        self.report(Round(len(game.winners) + 1, memory.committed, hand, winner, seen.confidence if seen else None))
+        played = Round(len(game.winners) + 1, memory.committed, hand, winner)
+        if seen:
+            response = round(seen.time - memory.throw_at, 3) if seen.time >= memory.throw_at else None
+            late = seen.time - (seen.held or 0.0) > self._lands + REACTION_SECONDS
+            played = replace(played, confidence=seen.confidence, response_time=response, late=late)
+        self.report(played)
         checks_score = memory.dice.chance(GLANCE_CHANCE)
         if hand and winner:
             self._count(hand, winner, checks_score=checks_score)
@@ -191,6 +231,8 @@ class RockPaperScissors(Encounter[RpsMemory]):
             visitor_score=visitor,
             beats=(),
             visitor_hand=hand,
+            # An operator who keys in the visitor's hand is always slow, which is no fault of the visitor's.
+            late=True if played.late and played.confidence is not None else None,
         )
         self.wait(self._pace.result)
 
@@ -203,9 +245,10 @@ class RockPaperScissors(Encounter[RpsMemory]):
         self.show(prompt=None, beats=(), character_hand=None, visitor_hand=None)
 
     def on_enter_finish(self) -> None:
-        self.game.finished = True
+        """Only a game with all its rounds has a winner."""
+        self.game.finished, self.memory.paused_by_hold = True, False
         character, visitor = self._scores()
-        if self.game.unseen_in_a_row >= UNSEEN_LIMIT:
+        if not self.has_all_rounds():
             self.show(prompt="gave_up", character_hand=None)
             reactions.smile(self.actor)
         else:
@@ -214,6 +257,16 @@ class RockPaperScissors(Encounter[RpsMemory]):
             )
             game_moves.end_game(self.actor, visitor_won=visitor > character)
         self.wait(FINISH_SECONDS)
+
+    def _follow_hold(self) -> None:
+        """Pause a held game, or resume a released one. Once the hands are out, their round is finished first."""
+        memory = self.memory
+        if memory.held and memory.phase in ("ready", "go"):
+            memory.paused_by_hold = True
+            self.fire("pause")
+        elif not memory.held and memory.paused_by_hold:
+            memory.paused_by_hold = False
+            self.fire("resume")
 
     def _see_throw(self, cue: Cue) -> None:
         """Until the hands are out, the visitor may change their mind."""

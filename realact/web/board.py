@@ -39,6 +39,9 @@ class Board:
             if message.type in types:
                 news.set()
 
+    def latest(self, kind: str) -> Output | None:
+        return notice.message if (notice := self._latest.get(kind)) else None
+
     def since(self, serial: int, types: Collection[str]) -> list[Notice]:
         """Oldest first."""
         recent = takewhile(lambda notice: notice.serial > serial, reversed(self._history))

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 
 from aiohttp import web
@@ -16,6 +16,7 @@ from realact.web.reporter import Reporter
 from realact.web.roles import stage_role
 from realact.web.serving import Server
 from realact.web.sockets import Sender, Sockets
+from realact.web.stage_port import StagePort
 
 
 class StagePages(Link):
@@ -33,6 +34,7 @@ class StagePages(Link):
         self._avatar = open_avatar(site.config.stage) if draws else None
         self._stage_role = stage_role(site.config, self._avatar, kiosk=kiosk)
         self._reporter, self._sockets = Reporter(site.config.sensors), Sockets()
+        self._holders: set[StagePort] = set()
 
     def own_browser_url(self, path: str = "") -> str:
         """Where a token is needed, this signs in once."""
@@ -69,9 +71,10 @@ class StagePages(Link):
             return at(now)
 
         socket = await self._sockets.accept(request)
-        page = Page(socket, self._stage_role, self._reporter.board, port, self.drawings)
-        poses = [partial(page.send_poses, partial(pose, pose_at))] if pose_at else []
-        await self._sockets.converse(socket, page.receive, page.send_news, *poses, *senders)
+        with closing(StagePort(port, self._reporter.board, self._holders)) as own_port:
+            page = Page(socket, self._stage_role, self._reporter.board, own_port, self.drawings)
+            poses = [partial(page.send_poses, partial(pose, pose_at))] if pose_at else []
+            await self._sockets.converse(socket, page.receive, page.send_news, *poses, *senders)
         return socket
 
 
