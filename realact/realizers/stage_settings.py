@@ -61,6 +61,7 @@ class Texts(Settings):
     round: Text = "Round {round} of {rounds}"
     visitor: Text = "You"
     character: Text = "Me"
+    late: Text = "A little late"
 
     step_back: Text = "Step back a little"
     come_closer: Text = "Come closer"
@@ -70,6 +71,8 @@ class Texts(Settings):
     self_view: Text = "How I see you"
     no_camera: Text = "No camera: play with the buttons or the keyboard"
     no_webgl: Text = "This browser cannot draw the character: switch on WebGL"
+    no_avatar: Text = "The character cannot be shown: its avatar file is damaged or missing"
+    story_over: Text = "The story is over"
 
     controls: Text = "Play"
     start: Text = "Start"

@@ -3,6 +3,7 @@
 Matching names is done here, so that a file's faults are told at start-up. The viewer only does the geometry.
 """
 
+import hashlib
 import json
 from dataclasses import dataclass
 from importlib.resources import files
@@ -32,7 +33,10 @@ def open_avatar(stage: StageSettings) -> Avatar:
     model = read_model(file)
     bones, face = match_bones(model), match_face(model, stage.morphs)
     skeleton = json.loads((files("realact.motion") / "skeletons" / f"{stage.skeleton}.json").read_bytes())
+    with file.open("rb") as content:
+        digest = hashlib.file_digest(content, "sha256").hexdigest()
     description = {
+        "digest": digest,  # A page reloads when its setup changes, and so when the file is replaced.
         "joints": [{"name": name, **joint, "node": bones.get(name)} for name, joint in skeleton.items()],
         "shapes": [{"name": shape, "targets": face.get(shape, {})} for shape in MORPHS],
     }

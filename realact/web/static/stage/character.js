@@ -21,8 +21,8 @@ export async function showCharacter(link, { avatar, screen, texts }) {
   setText(byId("drawing"), texts.loading);
   let flight = null;
   link.on("reflex", ({ ball }) => (flight = ball ?? flight));
-  link.on("offline", () => (flight = null));
-  const figure = await addFigure(viewer, avatar);
+  for (const type of ["offline", "online"]) link.on(type, () => (flight = null));
+  const figure = await loadFigure(link, viewer, avatar, texts);
 
   for (let drawnAt = 0; ;) {
     const time = await nextFrame();
@@ -50,19 +50,24 @@ export async function reportFrames(link, drawn) {
   }
 }
 
-/** Keeps trying, because RealAct may be restarting just now. */
-export async function addFigure(viewer, { description }) {
+/** Keeps trying, because RealAct may be restarting just now, or the file may be half copied. */
+async function loadFigure(link, viewer, avatar, texts) {
+  let online = true;
+  link.on("online", () => (online = true));
+  link.on("offline", () => (online = false));
   for (;;) {
     try {
-      return await viewer.add("/avatar", description);
+      const figure = await addFigure(viewer, avatar);
+      byId("compare").ariaDisabled = false;
+      return figure;
     } catch (error) {
       console.warn("The avatar did not load.", error);
+      setText(byId("drawing"), online ? texts.no_avatar : "");
+      byId("compare").ariaDisabled = true;
+      link.reportFrame(false);
       await pause(RELOAD_AVATAR_MS);
     }
   }
 }
 
-export function showCaptions(link) {
-  link.on("caption", ({ text }) => setText(byId("caption"), text));
-  link.on("offline", () => setText(byId("caption"), ""));
-}
+export const addFigure = (viewer, { description }) => viewer.add("/avatar", description);

@@ -4,7 +4,7 @@ import { byId, html, nextFrame, setText } from "../shared/dom.js";
 import { Viewer } from "../viewer/viewer.js";
 import { addFigure } from "./character.js";
 
-export function offerComparison({ avatar, comparison, personalities, texts }) {
+export function offerComparison(link, { avatar, comparison, personalities, texts }) {
   const { rate, seconds, events } = comparison;
   const dialog = byId("comparison");
   const labelOf = (name) => personalities.find((personality) => personality.name === name).label;
@@ -19,6 +19,7 @@ export function offerComparison({ avatar, comparison, personalities, texts }) {
     setText(byId("comparison-event"), texts.loading);
     byId("comparison-progress").value = 0;
     dialog.showModal();
+    link.act({ do: "hold_game" });
 
     viewer ??= new Viewer(byId("compared-view"));
     figures ??= addInTurn(viewer, avatar, comparison.personalities.length);
@@ -44,12 +45,17 @@ export function offerComparison({ avatar, comparison, personalities, texts }) {
     if (stillOn()) dialog.close();
   }
 
-  byId("compare").addEventListener("click", () =>
+  dialog.addEventListener("close", () => dialog.open || link.act({ do: "release_game" }));
+  link.on("online", () => dialog.open && link.act({ do: "hold_game" }));
+  byId("compare").addEventListener("click", () => {
+    if (byId("compare").ariaDisabled === "true") return;
     play().catch((error) => {
       console.warn("The comparison could not be shown.", error);
+      viewer?.dispose();
+      viewer = figures = null;
       dialog.close();
-    }),
-  );
+    });
+  });
 }
 
 /** One after the other, because the viewer gives out its columns in the order of arrival. */

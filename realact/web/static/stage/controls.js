@@ -5,11 +5,26 @@ import { byId, html, icon } from "../shared/dom.js";
 // The first key is the one shown. Digits serve every language; the letters are there for English.
 const THROWS = { rock: ["1", "R"], paper: ["2", "P"], scissors: ["3", "S"] };
 const GESTURES = { wave: ["W"], smile: ["M"], leave: ["L"] };
+const DOUBLE_CLICK_MS = 700;
+const DOUBLE_CLICK_PIXELS = 30;
 
 export function offerControls(link, scene, { texts, has_game }) {
   const buttonByKey = new Map([["C", byId("compare")]]);
   let chosen = null;
+  let wantsAnother = false;
   let reachedByKeyboard = false;
+  let lastClick = null;
+
+  /** Start and Leave change the buttons, so the second half of a double click can land on another one. */
+  function isStray({ currentTarget: button, detail, timeStamp, x, y }) {
+    if (!detail) return false; // By keyboard.
+    const last = lastClick;
+    const repeats =
+      last && timeStamp - last.timeStamp < DOUBLE_CLICK_MS && Math.hypot(x - last.x, y - last.y) < DOUBLE_CLICK_PIXELS;
+    if (repeats && last.button.hidden) return true;
+    lastClick = { button, timeStamp, x, y };
+    return false;
+  }
 
   function control(name, label, keys, action, shownKey = keys[0]) {
     const button = html(
@@ -19,11 +34,12 @@ export function offerControls(link, scene, { texts, has_game }) {
       html("span", {}, label),
       html("kbd", { "aria-hidden": true }, shownKey),
     );
-    button.addEventListener("click", () => {
-      if (button.ariaDisabled === "true" || !link.act(action)) return;
+    button.addEventListener("click", (event) => {
+      if (isStray(event) || button.ariaDisabled === "true" || !link.act(action)) return;
       scene.noteButtonPress();
       // Once the hands are out, a choice stands.
-      if (action.hand && scene.takesThrow && !(chosen && scene.phase === "hands")) chosen = action.hand;
+      if (action.hand && !(chosen && scene.phase === "hands")) chosen = action.hand;
+      wantsAnother ||= name === "wave";
       redraw();
     });
     for (const key of keys) buttonByKey.set(key, button);
@@ -43,12 +59,15 @@ export function offerControls(link, scene, { texts, has_game }) {
     const here = Boolean(scene.partner);
     const hadFocus = byId("play").contains(document.activeElement);
     const swapped = start.hidden !== here;
-    if (!scene.takesThrow) chosen = null;
+    const takesOpening = scene.display.prompt === "play_again";
+    if (!scene.takesThrow && !takesOpening) chosen = null;
+    wantsAnother &&= scene.phase === "finish";
+    buttonByKey.get("W").classList.toggle("waiting", wantsAnother);
 
     start.hidden = here;
     for (const button of [...throws, ...gestures]) button.hidden = !here;
     for (const button of throws) {
-      button.ariaDisabled = !scene.takesThrow && scene.display.prompt !== "play_again";
+      button.ariaDisabled = !scene.takesChoice && !takesOpening;
       button.ariaPressed = button.dataset.does === chosen;
     }
     byId("play").classList.toggle("spare", !scene.byButtons);
@@ -58,15 +77,17 @@ export function offerControls(link, scene, { texts, has_game }) {
   addEventListener("keydown", (event) => {
     if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     if (document.querySelector("dialog[open]")) return;
+    reachedByKeyboard ||= event.key === "Tab";
     const key = event.code.match(/^Digit(\d)$/)?.[1] ?? (event.key === " " ? "Space" : event.key.toUpperCase());
-    // Space belongs to a button that was reached by keyboard.
+    // Space belongs to a button that was reached by Tab, and not to one that a click or a dialog left in focus.
     if (key === "Space" && event.target.matches("button, a") && reachedByKeyboard) return;
-    const button = buttonByKey.get(key === "Space" && scene.display.prompt === "play_again" ? "W" : key);
+    const button = buttonByKey.get(key === "Space" && scene.gameIsOver ? "W" : key);
     if (!button || (key === "C" && button.hidden)) return;
     event.preventDefault();
     button.click();
   });
 
-  addEventListener("focusin", ({ target }) => (reachedByKeyboard = target.matches(":focus-visible")));
+  addEventListener("pointerdown", () => (reachedByKeyboard = false));
+  byId("comparison").addEventListener("close", () => (reachedByKeyboard = false));
   scene.onChange(redraw);
 }

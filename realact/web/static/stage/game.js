@@ -16,6 +16,8 @@ export function showGame(link, scene, setup, sound) {
   function promptText(prompt) {
     // A kiosk has no buttons to point to while its camera is away.
     if (setup.kiosk && setup.has_sensor && !scene.watching && !scene.partner && prompt === "invite") return "";
+    // The buttons are locked by now, so there is nothing left to ask for.
+    if (prompt === "show" && scene.byButtons && !scene.takesChoice) return texts.shoot;
     const name = prompt === "invite" && !setup.has_game ? "invite_no_game" : prompt;
     return (scene.byButtons ? texts[`${name}_by_buttons`] : null) ?? texts[name] ?? "";
   }
@@ -76,13 +78,14 @@ function showScore(display, texts) {
   setText(byId("character-score"), `${display.character_score}`);
 }
 
-function showHands({ prompt, visitor_hand, character_hand }, texts) {
+function showHands({ prompt, visitor_hand, character_hand, late }, texts) {
   const side = (who, hand) =>
     html(
       "p",
       { class: `hand ${who}`, "data-hand": hand ?? "unseen", "data-wins": FAVOURED[prompt] === who },
       icon(hand ?? "unseen"),
       html("span", {}, hand ? `${texts[who]}: ${texts[hand]}` : texts[who]),
+      ...(late && who === "visitor" ? [html("small", {}, texts.late)] : []),
     );
   const hands = byId("hands");
   hands.hidden = !character_hand || prompt?.startsWith("game_");

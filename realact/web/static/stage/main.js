@@ -1,10 +1,11 @@
 // The stage page: the character, and the game around it.
 
+import { showCaptions } from "../shared/captions.js";
 import { byId } from "../shared/dom.js";
 import { Link } from "../shared/link.js";
 import { personalityButtons } from "../shared/personalities.js";
 import { showAdvice } from "./advice.js";
-import { reportFrames, showCaptions, showCharacter } from "./character.js";
+import { reportFrames, showCharacter } from "./character.js";
 import { offerComparison } from "./comparison.js";
 import { offerControls } from "./controls.js";
 import { showGame } from "./game.js";
@@ -40,8 +41,8 @@ link.on("setup", (setup) => {
   if (setup.study) import("../study/curtain.js").then(({ hangCurtain }) => hangCurtain(setup.study));
   byId("compare").hidden = !setup.avatar || Boolean(setup.study);
   if (!setup.avatar) return reportFrames(link, true);
-  showCaptions(link);
-  if (!setup.study) offerComparison(setup);
+  showCaptions(link, byId("caption"));
+  if (!setup.study) offerComparison(link, setup);
   showCharacter(link, setup);
 });
 

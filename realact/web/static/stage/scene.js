@@ -18,7 +18,7 @@ export class Scene {
   #untrack;
 
   constructor(link) {
-    link.on("online", () => this.#change({ online: true }));
+    link.on("online", () => this.#change({ online: true, tracked: false }));
     link.on("offline", () => this.#change({ online: false, display: NO_GAME, partner: null, phase: "" }));
     link.on("phase", ({ phase }) => this.#change({ phase }));
     link.on("display", (display) => this.#change({ display }));
@@ -42,6 +42,16 @@ export class Scene {
 
   get takesThrow() {
     return ["ready", "go", "hands"].includes(this.phase);
+  }
+
+  /** Whether a hand can still be chosen by button: not once the character's shows. */
+  get takesChoice() {
+    return this.takesThrow && !this.display.character_hand;
+  }
+
+  /** Whether a wave would bring another game, now or after the verdict. */
+  get gameIsOver() {
+    return this.phase === "finish" || this.display.prompt === "play_again";
   }
 
   noteButtonPress() {

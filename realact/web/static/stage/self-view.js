@@ -22,6 +22,7 @@ export function showSelfView(link, scene) {
     const parts = Object.fromEntries(fresh.map(([part, { reading }]) => [part, reading]));
     byId("figure").replaceChildren(...drawFigure(body.position, parts, scene.partner?.hand));
   });
+  link.on("online", () => lastSeen.clear());
   scene.onChange(() => (byId("self-view").hidden = !scene.tracked || !scene.partner));
 }
 

@@ -1,5 +1,6 @@
 // A story's page. Each frame asks RealAct for the whole cast at that moment.
 
+import { showCaptions } from "../shared/captions.js";
 import { byId, nextFrame, setText } from "../shared/dom.js";
 import { Link } from "../shared/link.js";
 import { Ensemble } from "../viewer/ensemble.js";
@@ -10,15 +11,25 @@ const link = new Link("/story/socket");
 async function show({ title, cast, texts }) {
   document.title = title;
   setText(byId("title"), title);
-  let viewer;
+  let notice = texts.loading;
+  let over = false;
+  function tell(text, isOver = over) {
+    [notice, over] = [text, isOver];
+    setText(byId("notice"), over ? texts.story_over : notice);
+  }
+  // RealAct ends when the story does.
+  link.on("offline", () => tell(notice, true));
+  link.on("online", () => tell(notice, false));
+
+  let viewer, ensemble;
   try {
     viewer = new Viewer(byId("stage"));
-  } catch {
-    return setText(byId("notice"), texts.no_webgl);
+    ensemble = await Ensemble.load(viewer, cast);
+  } catch (error) {
+    console.warn("The cast could not be drawn.", error);
+    return tell(viewer ? texts.no_avatar : texts.no_webgl);
   }
-  setText(byId("notice"), texts.loading);
-  const ensemble = await Ensemble.load(viewer, cast);
-  setText(byId("notice"), "");
+  tell("");
   for (;;) {
     await nextFrame();
     const frame = await link.pose();
@@ -31,6 +42,5 @@ async function show({ title, cast, texts }) {
 
 link.on("setup", show);
 link.on("scene", ({ title }) => setText(byId("scene"), title));
-link.on("caption", ({ text }) => setText(byId("caption"), text));
-link.on("offline", () => setText(byId("caption"), ""));
+showCaptions(link, byId("caption"));
 link.start();
