@@ -167,7 +167,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
         self.memory.game, self.memory.paused_by_hold = Game(), False
 
     def on_enter_engage(self) -> None:
-        """The first game starts by itself. For another, the visitor has to ask, which they may do during the verdict."""
+        """The first game starts by itself. For another the visitor has to ask, during the verdict or after it."""
         if self.game.wants_another:
             self.fire("play")
         elif self.game.finished:
