@@ -15,6 +15,7 @@ from realact.behaviours import reactions
 from realact.behaviours.actor import Actor, ActorState
 from realact.behaviours.operator import perform
 from realact.behaviours.targets import bearing, locate
+from realact.bml.document import Behaviour
 from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.personality import Personality
 from realact.character.settings import CharacterSettings, EmotionSettings
@@ -116,6 +117,10 @@ class Engine:
         traits = Traits(self._actor.name, state.actor.personality.ocean)
         followed = [state.followed] if state.followed != Followed() else []
         return [state.world, traits, self._scenario.phase(), state.scenario.display, state.interest, *followed]
+
+    def resting_pose(self) -> tuple[Behaviour, ...]:
+        """Give the shifts that take a fresh body to the spot and stance of the character."""
+        return self._actor.resting_pose()
 
     def next_due(self) -> float:
         """When it needs a step if no input comes first."""

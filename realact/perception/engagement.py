@@ -14,7 +14,7 @@ from realact.perception.waves import Waves
 SIGNAL_METRES, SIGNAL_SECONDS = 4.0, 10.0
 TURNED_AWAY_METRES = 1.0
 WALKING_METRES = 1.5
-MOTIONLESS_METRES = 1.5
+MOTIONLESS_METRES = 1.0
 
 STRIDE, STRIDE_SECONDS = 0.3, 0.7
 HEAD_MOVEMENT, HAND_MOVEMENT = 0.1, 0.2
@@ -63,6 +63,10 @@ class Engagement:
         """Look for a bystander's wave. The partner's are found with their other cues."""
         if self.waves.see(captured, joints, playing=False):
             self.signalled = self.waved = now
+            self.note_activity(now)
+
+    def note_activity(self, now: float) -> None:
+        self.active_until = now + MOTIONLESS_SECONDS
 
     def is_motionless(self, now: float) -> bool:
         return now > self.active_until
@@ -75,12 +79,13 @@ class Engagement:
             - distance(head)
             - TURNED_AWAY_METRES * (1 - self.facing)
             - WALKING_METRES * (now < self.walking_until)
-            - MOTIONLESS_METRES * (self.is_motionless(now) and not signal)
+            - MOTIONLESS_METRES * self.is_motionless(now)
         )
 
     def _note_movement(self, now: float, part: str, at: Vec3, noticeable: float) -> None:
         if _moved(self.rest.setdefault(part, at), at) > noticeable:
-            self.rest[part], self.active_until = at, now + MOTIONLESS_SECONDS
+            self.rest[part] = at
+            self.note_activity(now)
 
     def _note_facing(self, now: float, head: Vec3, across: float, deep: float) -> None:
         """Some sensors swap left and right, so a back cannot be told from a front."""

@@ -103,7 +103,7 @@ class Perceiver:
             if visit.smiles_until is not None and now >= visit.smiles_until:
                 visit.smiles_until = None
             lost = visit.kind == "tracked" and self._person() is None
-            if lost and (heir := most_engaged(now, within_range(self._candidates(now), self._settings.too_far))):
+            if lost and (heir := self._heir(now, visit)):
                 cues = self._hand_over(now, now, visit, heir)
             elif lost or (visit.kind == "implied" and now >= visit.active + IMPLIED_VISIT_SECONDS):
                 cues = self._end_visit(now, Cue("leave", now))
@@ -162,9 +162,12 @@ class Perceiver:
     def _note_signals(self, now: float, visit: Visit, person: Person, found: list[Cue], focus: Focus) -> None:
         """A hand that is up for the game counts as playing, even if its shape cannot be read."""
         conduct = self._state.conduct
+        if found:
+            person.engagement.note_activity(now)
         threw = any(cue.cue == "throw" for cue in found)
         if focus in PLAYING and (threw or ((arm := conduct.playing_arm(now)) and arm.raised)):
             visit.turn.played = person.engagement.signalled = now
+            person.engagement.note_activity(now)
         elif threw or conduct.is_waving(now):
             person.engagement.signalled = now
 
@@ -202,8 +205,14 @@ class Perceiver:
             and each.confirmed
             and each.sensors
             and now >= each.barred_until
-            and not (each.passed_over and each.engagement.is_motionless(now) and not has_waved(now, each))
+            and not (each.passed_over and each.engagement.is_motionless(now))
         ]
+
+    def _heir(self, now: float, visit: Visit) -> Person | None:
+        """Who follows a partner who has gone. Not somebody who gave way to this visit, which then has its goodbye."""
+        near = within_range(self._candidates(now), self._settings.too_far)
+        earlier = visit.began - TOGETHER_SECONDS
+        return most_engaged(now, [each for each in near if not (each.passed_over and each.since < earlier)])
 
     def _choose_partner(self, now: float, time: float, held: bool) -> list[Cue]:
         visit, partner, others = self._state.visit, self._person(), self._candidates(now)

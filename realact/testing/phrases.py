@@ -31,7 +31,7 @@ CUES = {
     "smiling": "smile",
     "throwing": "throw",
     **dict.fromkeys(("too_close", "too close", "too-close"), "too_close"),
-    **{cue: cue for cue in ("wave", "smile", "throw", "startle")},
+    **{cue: cue for cue in ("wave", "smile", "throw", "startle", "handover")},
 }
 FIELDS = {
     "cue": "cue hand confidence stimulus side time",
@@ -45,6 +45,7 @@ FIELDS = {
     "round": "round character visitor winner confidence",
     "display": "prompt round rounds character_score visitor_score character_hand visitor_hand",
     "interest": "focus",
+    "followed": "person placed face",
     "status": "part working detail",
     "mismatch": "kind detail",
 }
