@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from realact.bml.encoding import declared_encoding
 from realact.bml.limits import MAX_BLOCK_BYTES
 
 _OPAQUE = ((b"<!--", b"-->"), (b"<![CDATA[", b"]]>"), (b"<?", b"?>"))
@@ -29,9 +30,14 @@ class Message:
 
 
 class XmlFramer:
-    """Skips what stands between messages: spaces, comments, XML declarations and document types."""
+    """Skips what stands between messages: spaces, comments, XML declarations and document types.
 
-    def __init__(self) -> None:
+    Messages are in the encoding that was last declared, at first UTF-8. With `always_utf8`, for what was text
+    before it became bytes, declarations change nothing.
+    """
+
+    def __init__(self, *, always_utf8: bool = False) -> None:
+        self._always_utf8, self._encoding = always_utf8, "utf-8"
         self._buffer = bytearray()
         self._scanned = 0
         self._line = 1
@@ -86,15 +92,19 @@ class XmlFramer:
         for opening, closing in _OPAQUE:
             if opening.startswith(self._buffer[self._scanned : self._scanned + len(opening)]):
                 end = self._buffer.find(closing, self._scanned + len(opening))
-                self._scanned = self._scanned if end < 0 else end + len(closing)
-                return end >= 0
+                if end < 0:
+                    return False
+                self._scanned = end + len(closing)
+                if self._root is None and self._buffer.startswith(b"<?xml ") and not self._always_utf8:
+                    self._encoding = declared_encoding(bytes(self._buffer[: self._scanned]))
+                return True
         declaration = _DECLARATION.match(self._buffer, self._scanned)
         self._scanned = declaration.end() if declaration else self._scanned
         return declaration is not None
 
     def _take(self, end: int) -> Message:
         self._check_size(end)
-        message = Message(self._buffer[:end].decode(errors="replace"), self._line)
+        message = Message(self._buffer[:end].decode(self._encoding, "replace"), self._line)
         self._cut(end)
         self._root = None
         return message

@@ -84,7 +84,7 @@ def _read(text: str, spare_ids: Iterator[str]) -> list[Reading]:
 
 
 def _messages(text: str) -> list[Message]:
-    framer = XmlFramer()
+    framer = XmlFramer(always_utf8=True)
     messages = list(islice(framer.messages(text.encode(errors="replace")), limits.MAX_OPEN_BLOCKS + 1))
     if len(messages) > limits.MAX_OPEN_BLOCKS:
         raise TooLargeError(f"there are more than {limits.MAX_OPEN_BLOCKS} blocks")

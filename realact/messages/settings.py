@@ -1,5 +1,6 @@
 """The base of everything that users write in TOML, and the one place that explains their mistakes."""
 
+import io
 import tomllib
 from contextlib import suppress
 from pathlib import Path
@@ -74,14 +75,20 @@ class Settings(BaseModel):
         return cls.from_table(parse_toml(read_text(path), str(path)), str(path), path.parent)
 
 
-def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
-    """A user's UTF-8 file, with or without a byte-order mark, of at most `limit` bytes."""
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Read a user's file of at most `limit` bytes."""
     try:
         if path.stat().st_size > limit:
             raise InputError(f"{path}: larger than the limit of {limit / 2**20:g} MB for this kind of file.")
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """A user's UTF-8 file, with or without a byte-order mark, of at most `limit` bytes."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path, limit)), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text (at byte {error.start}); save it as UTF-8.") from error
 

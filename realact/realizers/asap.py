@@ -104,4 +104,5 @@ class AsapBrokerLink(_AsapLink, TopicLink):
             self.request(document)
 
     def receive_feedback(self, headers: Headers, body: bytes) -> None:
-        self.hear_message(body)
+        # The broker passes a text message on in UTF-8, whatever its XML declares.
+        self.hear_message(body, always_utf8=True)

@@ -128,9 +128,9 @@ class BmlLink(Link):
         if not isinstance(report, Prediction):
             self.tell(replace(report, id=self.our_id(report.id)))
 
-    def hear_message(self, data: bytes) -> None:
+    def hear_message(self, data: bytes, *, always_utf8: bool = False) -> None:
         with suppress(ValueError):
-            for xml in XmlFramer().feed(data):
+            for xml in XmlFramer(always_utf8=always_utf8).feed(data):
                 self.hear(xml)
 
     async def hear_stream(self, reader: asyncio.StreamReader) -> None:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from realact.bml.encoding import read_xml
 from realact.messages.errors import InputError
-from realact.messages.settings import read_text
 from realact.web.avatar import STATIC, Avatar
 from realact.web.sockets import MAX_MESSAGE_BYTES
 
@@ -47,6 +47,6 @@ def named_blocks(folder: Path | None) -> dict[str, str]:
     stems = [file.stem for file in files]
     # Half of a message's limit, because JSON adds to the text.
     return {
-        file.stem if stems.count(file.stem) == 1 else file.name: read_text(file, MAX_MESSAGE_BYTES // 2)
+        file.stem if stems.count(file.stem) == 1 else file.name: read_xml(file, MAX_MESSAGE_BYTES // 2)
         for file in files
     }

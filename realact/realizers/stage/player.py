@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from realact.bml.document import Behaviour, Block, Timed
+from realact.bml.encoding import read_xml
 from realact.bml.feedback import CUSTOM_ATTRIBUTE_NOT_SUPPORTED, BmlWarning
 from realact.bml.limits import MAX_FILE_BYTES, MAX_SECONDS
 from realact.bml.reader import Reading, read_block, read_blocks
@@ -20,7 +21,6 @@ from realact.messages.errors import InputError, RunError
 from realact.messages.inputs import Feedback, Input, Perform, Status
 from realact.messages.ports import Observer, Output, Source, Step
 from realact.messages.sensing import Vec3
-from realact.messages.settings import read_text
 from realact.messages.style import Catalogue
 from realact.messages.world import EMPTY_ROOM, World
 from realact.realizers.stage.realizer import StageRealizer
@@ -40,7 +40,7 @@ POLL_SECONDS = 0.05
 
 
 def read_file(path: Path) -> list[Reading]:
-    return read_blocks(read_text(path, MAX_FILE_BYTES))
+    return read_blocks(read_xml(path, MAX_FILE_BYTES))
 
 
 def require_xml(path: Path, readings: Sequence[Reading]) -> None:
