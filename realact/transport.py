@@ -7,6 +7,7 @@ import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from ipaddress import ip_address
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 from urllib.parse import unquote, urlsplit
@@ -130,7 +131,7 @@ async def mqtt_connection(
     import aiomqtt
 
     user, password = broker_login()
-    client = aiomqtt.Client(
+    client = _mqtt_client_type()(
         (await resolve(broker))[0],
         broker.port,
         username=user,
@@ -141,13 +142,15 @@ async def mqtt_connection(
         logger=logging.Logger(__name__, logging.CRITICAL),
         **options,
     )
-    _mend(client)
     joining = asyncio.create_task(client.__aenter__())
 
     async def part() -> None:
         with suppress(aiomqtt.MqttError):
             await joining
             await client.__aexit__(None, None, None)
+            # Reading to the end collects the error of a lost connection, which asyncio would otherwise print.
+            async for _ in client.messages:
+                pass
 
     try:
         # It connects in a thread, which would go on after a cancellation and leave the connection open for good.
@@ -162,16 +165,25 @@ async def mqtt_connection(
         await asyncio.wait([parting], timeout=MQTT_PARTING_SECONDS)
 
 
-def _mend(client: "aiomqtt.Client") -> None:
-    """aiomqtt 2 prints two tracebacks when a broker is lost just as something is sent to it."""
-    loop, paho = asyncio.get_running_loop(), client._client
+@cache
+def _mqtt_client_type() -> type["aiomqtt.Client"]:
+    import aiomqtt
 
-    def watch(connection: Any) -> None:
-        if connection.fileno() >= 0:
-            loop.add_writer(connection.fileno(), paho.loop_write)
+    class MqttClient(aiomqtt.Client):
+        """A client that does not wait to write on a socket that has closed.
 
-    def watch_soon(_paho: object, _data: object, connection: Any) -> None:
-        loop.call_soon_threadsafe(watch, connection)
+        aiomqtt 2 does so when a broker is lost just as something is sent, and the event loop then fails on it.
+        """
 
-    paho.on_socket_register_write = watch_soon
-    client._disconnected.add_done_callback(lambda ending: ending.cancelled() or ending.exception())
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options)
+            self.event_loop = asyncio.get_running_loop()
+
+        def _on_socket_register_write(self, client: Any, userdata: Any, sock: Any) -> None:
+            def watch() -> None:
+                if sock.fileno() >= 0:
+                    self.event_loop.add_writer(sock.fileno(), client.loop_write)
+
+            self.event_loop.call_soon_threadsafe(watch)
+
+    return MqttClient
