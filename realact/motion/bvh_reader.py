@@ -8,13 +8,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from realact.messages.errors import InputError
-from realact.motion.algebra import Quat, about, multiply
 from realact.motion.pose import Floats
-from realact.motion.skeleton import forward_kinematics
 
 MOST_JOINTS = 1000
+MAX_DEPTH = 200
 
-_AXES = {"x": (1.0, 0.0, 0.0), "y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
 _MOTION = re.compile(r"^[ \t]*MOTION\b", re.IGNORECASE | re.MULTILINE)
 _COUNTS = re.compile(r"\s*Frames\s*:\s*(\d{1,12})\s+Frame\s*Time\s*:\s*(\d*\.?\d+(?:e-?\d+)?)\s", re.IGNORECASE)
 
@@ -36,26 +34,6 @@ class Bvh:
     joints: list[BvhJoint]
     frame_time: float
     values: Floats
-
-    def local(self, frames: slice = slice(None)) -> tuple[Floats, Floats]:
-        """Each joint's offset and rotation on these frames. A position channel replaces the OFFSET."""
-        values = self.values[frames]
-        offsets = np.tile([joint.offset for joint in self.joints], (len(values), 1, 1))
-        rotations = np.empty((len(values), len(self.joints), 4))
-        columns = iter(values.T)
-        for index, joint in enumerate(self.joints):
-            turn: Quat = (0.0, 0.0, 0.0, 1.0)
-            for channel in joint.channels:
-                if channel.endswith("position"):
-                    offsets[:, index, "xyz".index(channel[0])] = next(columns)
-                else:
-                    turn = multiply(turn, about(_AXES[channel[0]], np.radians(next(columns))))
-            rotations[:, index] = np.transpose(turn)
-        return offsets, rotations
-
-    def world(self, frames: slice = slice(None)) -> tuple[Floats, Floats]:
-        """Positions (frames, joints, 3) and rotations (frames, joints, 4)."""
-        return forward_kinematics([joint.parent for joint in self.joints], *self.local(frames))
 
 
 def parse_bvh(text: str, source: str) -> Bvh:
@@ -99,12 +77,14 @@ class _Hierarchy:
 
     def read(self) -> list[BvhJoint]:
         joints: list[BvhJoint] = []
-        inside = -1
+        inside, depth = -1, 0
         for word in self._words:
             keyword = word.upper()
             if keyword in ("JOINT", "END") if inside >= 0 else keyword == "ROOT":
                 if len(joints) >= MOST_JOINTS:
                     raise self._error(f"more than the limit of {MOST_JOINTS} joints")
+                if (depth := depth + 1) > MAX_DEPTH:
+                    raise self._error(f"joints are nested more than the limit of {MAX_DEPTH} deep")
                 name = " ".join(iter(self._next, "{"))
                 joints.append(BvhJoint("" if keyword == "END" else name, inside))
                 inside = len(joints) - 1
@@ -112,7 +92,7 @@ class _Hierarchy:
                 if keyword != "HIERARCHY":
                     raise self._error(f"expected ROOT, not {word[:40]!r}")
             elif keyword == "}":
-                inside = joints[inside].parent
+                inside, depth = joints[inside].parent, depth - 1
             elif keyword == "OFFSET":
                 joints[inside].offset = [self._number() for _ in range(3)]
             elif keyword == "CHANNELS":

@@ -12,7 +12,6 @@ import numpy as np
 from realact.messages.errors import InputError
 from realact.motion.algebra import (
     Num,
-    Quat,
     Vec,
     add,
     cross,
@@ -27,8 +26,9 @@ from realact.motion.algebra import (
 from realact.motion.bvh_reader import Bvh
 from realact.motion.definitions import LONGEST_GESTURE, ArmKey, BodyKey, Gesture
 from realact.motion.humanoid import find_joints
-from realact.motion.mocap.figure import opens_with_a_jump
-from realact.motion.mocap.posing import Axes
+from realact.motion.mocap.channels import Channels
+from realact.motion.mocap.figure import mean, opens_with_a_jump
+from realact.motion.mocap.posing import Axes, Build, Pose
 from realact.motion.physique import AUTHORED_REACH
 
 _KEYS_PER_SECOND = 15
@@ -40,61 +40,30 @@ _IDLE_TRAVEL, _IDLE_HEIGHT = 0.12, -0.36
 _FINGERS = ("Thumb", "Index", "Middle", "Ring", "Pinky")
 
 
-class _Actor:
-    """The clip's joints on the frames that become keys."""
-
-    def __init__(self, bvh: Bvh, joints: dict[str, int], frames: slice) -> None:
-        self._bvh, self.joints = bvh, joints
-        self._positions, self._turns = bvh.world(frames)
-        self.between_shoulders = scale(add(self.at("LeftArm"), self.at("RightArm")), 0.5)
-        self.trunk = subtract(self.between_shoulders, scale(add(self.at("LeftUpLeg"), self.at("RightUpLeg")), 0.5))
-        self.chest = Axes.of(self.line("RightArm", "LeftArm"), self.trunk)
-
-    def at(self, joint: str) -> Vec:
-        return tuple(self._positions[:, self.joints[joint]].T)
-
-    def line(self, start: str, end: str) -> Vec:
-        return subtract(self.at(end), self.at(start))
-
-    def turn(self, joint: str) -> Quat:
-        return tuple(self._turns[:, self.joints[joint]].T)
-
-    def onward(self, joint: str) -> Vec | None:
-        """From a joint to the nearest of its descendants that is somewhere else."""
-        family = {self.joints[joint]}
-        for index, each in enumerate(self._bvh.joints):
-            if each.parent in family:
-                family.add(index)
-                way = subtract(tuple(self._positions[:, index].T), self.at(joint))
-                if length(way).min() > 1e-3 * length(self.trunk).mean():
-                    return way
-        return None
-
-
 def retarget(gesture: Gesture, bvh: Bvh, source: str) -> Gesture:
-    joints = find_joints(bvh, gesture.joints, source)
-    frames, times = _key_frames(gesture, bvh, joints, source)
-    actor = _Actor(bvh, joints, frames)
+    build = Build(bvh.joints, Channels(bvh, source), find_joints(bvh, gesture.joints, source))
+    frames, times = _key_frames(gesture, bvh, build, source)
+    pose = build.pose(bvh.values[frames])
     lead = 0.0 if gesture.sync else _LEAD_IN
     if gesture.sync and gesture.sync[-1] < times[-1] - 0.1:
         raise InputError(
             f"{source}: the clip lasts {times[-1]:.2f} s, past the last sync time; shorten it with clip_end."
         )
     times = [time + lead for time in times]
-    (left, left_rise), (right, right_rise) = (_arm(actor, side, times) for side in ("Left", "Right"))
+    (left, left_rise), (right, right_rise) = (_arm(build, pose, side, times) for side in ("Left", "Right"))
     stroke = times[int(np.argmax(np.maximum(left_rise, right_rise)))]
     sync = gesture.sync or (0.0, lead, lead, stroke, times[-1], times[-1], times[-1] + _LEAD_OUT)
-    keys = {"left": left, "right": right, "body": _body(actor, times)}
+    keys = {"left": left, "right": right, "body": _body(build, pose, times)}
     widest = gesture.widest if "widest" in gesture.model_fields_set else 1.0
     return gesture.model_copy(update=keys | {"sync": sync, "widest": widest, "clip": None})
 
 
-def _key_frames(gesture: Gesture, bvh: Bvh, joints: dict[str, int], source: str) -> tuple[slice, list[float]]:
+def _key_frames(gesture: Gesture, bvh: Bvh, build: Build, source: str) -> tuple[slice, list[float]]:
     count, duration = len(bvh.values), len(bvh.values) * bvh.frame_time
     first = round(min(gesture.clip_start, duration) / bvh.frame_time)
     stop = min(count, round(min(gesture.clip_end or duration, duration) / bvh.frame_time) + 1)
     if first == 0 and count > 2:
-        first = int(opens_with_a_jump(_Actor(bvh, joints, slice(3)).at, bvh.frame_time))
+        first = int(opens_with_a_jump(build.pose(bvh.values[:3]).position, bvh.frame_time))
     if stop - first < 2:
         raise InputError(f"{source}: no motion is left between clip_start and clip_end; it lasts {duration:.2f} s.")
     if (stop - first) * bvh.frame_time > LONGEST_GESTURE:
@@ -105,21 +74,22 @@ def _key_frames(gesture: Gesture, bvh: Bvh, joints: dict[str, int], source: str)
     return slice(first, stop, step), [key * step * bvh.frame_time for key in range(ceil((stop - first) / step))]
 
 
-def _arm(actor: _Actor, side: str, times: list[float]) -> tuple[tuple[ArmKey, ...], Num]:
+def _arm(build: Build, pose: Pose, side: str, times: list[float]) -> tuple[tuple[ArmKey, ...], Num]:
     """Its keys, and how far the wrist is at each from where it hangs. No keys and zeros if it only hangs."""
-    out, chest = 1.0 if side == "Left" else -1.0, actor.chest
-    upper, fore = actor.line(side + "Arm", side + "ForeArm"), actor.line(side + "ForeArm", side + "Hand")
+    out, chest = 1.0 if side == "Left" else -1.0, pose.chest()
+    upper, fore = pose.line(side + "Arm", side + "ForeArm"), pose.line(side + "ForeArm", side + "Hand")
     way = scale(chest.measure(add(upper, fore), out), AUTHORED_REACH / (length(upper) + length(fore)))
     wrists = np.transpose(add(way, (_HALF_SHOULDERS, 0.0, 0.0)))
     if np.ptp(wrists, axis=0).max() < _IDLE_TRAVEL and wrists[:, 1].max() < _IDLE_HEIGHT:
         return (), np.zeros(len(times))
-    fingers, palm = _hand(actor, side, out, upper, fore)
+    build.hinges[side + "Hand"] = unit(mean(rotate(inverse(pose.rotation(side + "Arm")), cross(upper, fore))))
+    fingers, palm = _knuckles(build, pose, side), pose.palm(side)
     columns: dict[str, list[Any]] = {
         "at": times,
         "wrist": _rows(np.clip(wrists, (-1, -1, -0.05), 1).T),
         "fingers": _rows(chest.measure(fingers, out)),
         "palm": _rows(chest.measure(palm, out)),
-        "hand": _curls(actor, side, fingers, palm) or ["relaxed"] * len(times),
+        "hand": _curls(build, pose, side, fingers, palm) or ["relaxed"] * len(times),
         "elbow": _swivel(unit(way), unit(chest.measure(upper, out))).tolist(),
     }
     rows = zip(*columns.values(), strict=True)
@@ -134,25 +104,32 @@ def _swivel(way: Vec, upper: Vec) -> Num:
     return np.clip(np.degrees(np.arctan2(dot(upper, outward) + 0.02, dot(upper, downward) + 0.06)), -20, 120)
 
 
-def _hand(actor: _Actor, side: str, out: float, upper: Vec, fore: Vec) -> tuple[Vec, Vec]:
-    """Where the knuckles point and the palm faces."""
+def _knuckles(build: Build, pose: Pose, side: str) -> Vec:
+    """Find where the knuckles point."""
     hand = side + "Hand"
-    if {hand + "Index1", hand + "Middle1"} <= actor.joints.keys():
-        fingers = unit(actor.line(hand, hand + "Middle1"))
-        return fingers, scale(unit(cross(fingers, actor.line(hand + "Middle1", hand + "Index1"))), out)
-    # With no fingers to go by: in a rig's rest pose, the palm faces along the elbow's axis.
-    axis = scale(cross(upper, fore), out)
-    in_bone = tuple(each.mean() for each in rotate(inverse(actor.turn(side + "Arm")), axis))
-    palm = rotate(actor.turn(hand), unit(in_bone))
-    return unit(actor.onward(hand) or fore), palm
+    if {hand + "Index1", hand + "Middle1"} <= build.roles.keys():
+        return unit(pose.line(hand, hand + "Middle1"))
+    return unit(_onward(build, pose, hand) or pose.line(side + "ForeArm", hand))
 
 
-def _curls(actor: _Actor, side: str, fingers: Vec, palm: Vec) -> list[tuple[float, ...]] | None:
+def _onward(build: Build, pose: Pose, role: str) -> Vec | None:
+    """Find the way from a joint to the nearest of its descendants that is somewhere else."""
+    family, least = {build.roles[role]}, 1e-3 * length(pose.trunk()).mean()
+    for index, joint in enumerate(build.joints):
+        if joint.parent in family:
+            family.add(index)
+            way = subtract(pose.position(index), pose.position(role))
+            if length(way).min() > least:
+                return way
+    return None
+
+
+def _curls(build: Build, pose: Pose, side: str, fingers: Vec, palm: Vec) -> list[tuple[float, ...]] | None:
     """How closed each finger is, from where its middle bone points. The thumb goes with the others."""
     curls = []
     for finger in _FINGERS[1:]:
         joint = f"{side}Hand{finger}2"
-        if joint in actor.joints and (bone := actor.onward(joint)):
+        if joint in build.roles and (bone := _onward(build, pose, joint)):
             angle = np.pi / 2 + np.arctan2(-dot(bone, fingers), dot(bone, palm))
             curls.append(np.clip(angle / np.pi, 0, 1))
     if not curls:
@@ -161,19 +138,19 @@ def _curls(actor: _Actor, side: str, fingers: Vec, palm: Vec) -> list[tuple[floa
     return _rows([np.mean(curls, axis=0), *curls])
 
 
-def _body(actor: _Actor, times: list[float]) -> tuple[BodyKey, ...]:
+def _body(build: Build, pose: Pose, times: list[float]) -> tuple[BodyKey, ...]:
     """How trunk and head have moved since the first frame, as seen from the way that the hips now face."""
-    upright = tuple(each[0] for each in unit(actor.trunk))
-    floor = Axes.of(cross(upright, cross(actor.line("RightUpLeg", "LeftUpLeg"), upright)), upright)
-    left, up, forward = floor.measure(actor.trunk)
-    across = floor.measure(actor.chest.left)
+    upright = tuple(each[0] for each in unit(pose.trunk()))
+    floor = Axes.of(cross(upright, cross(pose.line("RightUpLeg", "LeftUpLeg"), upright)), upright)
+    left, up, forward = floor.measure(pose.trunk())
+    across = floor.measure(pose.chest().left)
     angles = {
         "lean": 1.25 * np.arctan2(forward, up),
         "side_bend": -1.5 * np.arctan2(left, up),
         "twist": np.arctan2(across[2], across[0]),
     }
-    if "Head" in actor.joints:
-        head = actor.turn("Head")
+    if "Head" in build.roles:
+        head = pose.rotation("Head")
         to_head = inverse(tuple(each[0] for each in head))
         ahead, beside = (
             floor.measure(rotate(head, rotate(to_head, tuple(each[0] for each in axis))))

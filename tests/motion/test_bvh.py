@@ -13,6 +13,8 @@ from realact.messages.errors import InputError
 from realact.motion.bvh_reader import parse_bvh
 from realact.motion.bvh_writer import BvhWriter
 from realact.motion.catalogue import build_catalogue, read_gesture_files
+from realact.motion.mocap.channels import Channels
+from realact.motion.mocap.posing import Build
 from realact.motion.pose import JOINTS
 
 EXAMPLE = (ROOT / "behaviours" / "goodbye.bvh").read_text()
@@ -41,6 +43,11 @@ def exported(clip, skeleton="woman"):
     return file.getvalue().decode()
 
 
+def positions_in(bvh):
+    pose = Build(bvh.joints, Channels(bvh, "test"), {}).pose(bvh.values)
+    return np.array([pose.position(joint) for joint in range(len(bvh.joints))]).transpose(2, 0, 1)
+
+
 def perform(files, lexeme, skeleton="woman"):
     performer = standing(skeleton=skeleton, files=files)
     sync = sync_of(performer, lexeme)
@@ -50,7 +57,7 @@ def perform(files, lexeme, skeleton="woman"):
 
 @pytest.mark.parametrize("order", ["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"])
 def test_rotations_are_read_in_the_order_given_and_positions_replace_offsets(order):
-    positions, _ = parse_bvh(STICK % " ".join(axis + "rotation" for axis in order), "a.bvh").world()
+    positions = positions_in(parse_bvh(STICK % " ".join(axis + "rotation" for axis in order), "a.bvh"))
     expected = Rotation.from_euler(order, (30, 50, 70), degrees=True).apply((1, 2, 3))
     np.testing.assert_allclose(positions[0], [(10, 0, 0), expected + np.array((10, 0, 0))], atol=1e-9)
 
@@ -64,14 +71,15 @@ def test_an_export_reads_back_as_the_same_motion_in_centimetres(skeleton):
     bvh = parse_bvh(exported(clip, skeleton), "out.bvh")
     names = [joint.name for joint in bvh.joints]
     assert bvh.frame_time == pytest.approx(1 / FPS)
-    positions = bvh.world()[0][:, [names.index(joint) for joint in JOINTS]]
+    positions = positions_in(bvh)[:, [names.index(joint) for joint in JOINTS]]
     np.testing.assert_allclose(positions, 100 * Motion(clip, skeleton).positions, atol=0.02)
 
 
 def test_an_export_is_exact_at_gimbal_lock():
     clip = standing().clip([0, 1])
     clip.rotations[:, 5] = Rotation.from_euler("ZXY", [(20, 90, 35), (-50, -90, 10)], degrees=True).as_quat()
-    read = parse_bvh(exported(clip), "out.bvh").local()[1][:, 5]
+    channels = Channels(bvh := parse_bvh(exported(clip), "out.bvh"), "test")
+    read = channels.rotations(channels.table(bvh.values))[:, 5].T
     np.testing.assert_allclose(abs((read * clip.rotations[:, 5]).sum(1)), 1, atol=1e-8)
 
 
@@ -131,7 +139,8 @@ def test_an_unknown_skeleton_is_told_how_to_name_its_joints():
         (" 70", "", "line 14: 5 numbers for 6 channels"),
         (" 70", " nan", "line 14: a number is not finite"),
         (" 70", " 7,5", "line 14: "),
-        ("End Site", "JOINT b {\n" * 2000, "more than the limit of 1000 joints"),
+        ("End Site", "JOINT b { }\n" * 2000, "more than the limit of 1000 joints"),
+        ("End Site", "JOINT b {\n" * 300, "nested more than the limit of 200 deep"),
     ],
 )
 def test_a_broken_file_is_refused_with_its_line(old, new, message):

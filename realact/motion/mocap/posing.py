@@ -66,6 +66,11 @@ class Build:
     unit: float = 1.0
     hinges: dict[str, Vec] = field(default_factory=dict)
 
+    def pose(self, rows: Floats) -> "Pose":
+        """Pose the skeleton by these frames of its file."""
+        table = self.channels.table(rows)
+        return Pose(self, table, self.channels.rotations(table))
+
 
 class Pose:
     """Joints are given by role or by index. Positions and rotations are in the room, and worked out on demand."""

@@ -50,8 +50,8 @@ def renamed(bvh, names):
 
 def rewritten(bvh, order, axes, unit):
     """With other rotation channels, in a room and a rest pose that are turned by `axes`, and in another unit."""
-    offsets, rotations = bvh.local()
-    joints, columns = [], [axes.apply(offsets[:, 0]) * unit]
+    rotations = Channels(bvh, "test").rotations(Channels.table(bvh.values)).T
+    joints, columns = [], [axes.apply(bvh.values[:, :3]) * unit]
     for index, joint in enumerate(bvh.joints):
         channels = [each for each in joint.channels if "position" in each]
         if joint.channels:
