@@ -5,6 +5,7 @@
 /step       every step, with its inputs
 """
 
+import math
 import platform
 import re
 from dataclasses import dataclass, field
@@ -16,15 +17,17 @@ from pydantic import Field, TypeAdapter
 from realact import __version__
 from realact.config import Site, SiteConfig
 from realact.messages.inputs import Input, Reconfigure
-from realact.messages.outputs import Phase, Round
+from realact.messages.outputs import Emotion, Phase, Round
 from realact.messages.plain import to_json
 from realact.messages.ports import Step
 from realact.messages.sensing import Cue, Interest
 from realact.messages.style import GestureInfo
+from realact.messages.world import World
 
 FORMAT_VERSION = 1
 MADE_BY = f"RealAct {__version__} on {platform.system()} {platform.machine()}"
 MAX_SECONDS = 1e9
+SIGNALS = ("valence", "arousal", "distance")
 
 Event = Annotated[Phase | Interest | Cue | Round, Field(discriminator="type")]
 
@@ -38,16 +41,29 @@ class RecordedSite:
 
 @dataclass(frozen=True, slots=True)
 class RecordedStep:
-    """`course` is how the encounter went, for a changed replay to be compared with. It is never an input."""
+    """`course` is how the encounter went, for a changed replay to be compared with. It is never an input.
+
+    `signals` is for plotting in a viewer, and has those of SIGNALS that this step changed.
+    """
 
     t: float
     inputs: list[Input]
     course: list[Event] = field(default_factory=list)
+    signals: dict[str, float] = field(default_factory=dict)
 
     @classmethod
     def of(cls, step: Step) -> Self:
-        course = [each for each in step.outputs if isinstance(each, Phase | Interest | Cue | Round)]
-        return cls(step.t, list(step.inputs), course)
+        course: list[Event] = []
+        signals: dict[str, float] = {}
+        for output in step.outputs:
+            if isinstance(output, Phase | Interest | Cue | Round):
+                course.append(output)
+            elif isinstance(output, Emotion):
+                signals |= {"valence": round(output.valence, 3), "arousal": round(output.arousal, 3)}
+            elif isinstance(output, World) and output.partner:
+                x, _, z = output.partner.position
+                signals["distance"] = round(math.hypot(x, z), 3)
+        return cls(step.t, list(step.inputs), course, signals)
 
     def message(self) -> bytes:
         return to_json(RecordedStep, self)
@@ -89,9 +105,30 @@ def read_site(json: bytes, source: str) -> Site:
 
 @cache
 def schemas() -> dict[str, dict[str, Any]]:
-    snapshot = {"type": "object", "properties": {"t": {"type": "number"}, "state": {"type": "object"}}}
+    """Give each topic's JSON Schema.
+
+    Foxglove and Lichtblick drop a topic whose `properties` have a union, a reference or an object without
+    `properties`. So those list only plain fields, and the exact schema stands in `allOf`, which they ignore.
+    """
+    number, text = {"type": "number"}, {"type": "string"}
+    step = _object(
+        t=number,
+        inputs={"type": "array", "items": _object(type=text, time=number, sensor=text, cue=text)},
+        course={"type": "array", "items": _object(type=text, phase=text, cue=text)},
+        signals=_object(**dict.fromkeys(SIGNALS, number)),
+    )
+    site = _object(config=_object(scenario=text), gesture_files=_object(), catalogue=_object())
     return {
-        "/site": _SITE.json_schema() | {"title": "realact.Site"},
-        "/snapshot": snapshot | {"title": "realact.Snapshot"},
-        "/step": STEP.json_schema() | {"title": "realact.Step"},
+        "/site": site | _exactly(_SITE) | {"title": "realact.Site"},
+        "/snapshot": _object(t=number, state=_object()) | {"title": "realact.Snapshot"},
+        "/step": step | _exactly(STEP) | {"title": "realact.Step"},
     }
+
+
+def _object(**properties: object) -> dict[str, Any]:
+    return {"type": "object", "properties": properties}
+
+
+def _exactly(adapter: TypeAdapter[Any]) -> dict[str, Any]:
+    schema = adapter.json_schema()
+    return {"$defs": schema.pop("$defs"), "allOf": [schema]}

@@ -13,7 +13,7 @@ from typing import BinaryIO
 from mcap.data_stream import ReadDataStream
 from mcap.exceptions import McapError
 from mcap.opcode import Opcode
-from mcap.records import Channel, Metadata
+from mcap.records import Channel, Header, Metadata
 from mcap.writer import MCAP0_MAGIC
 from zstandard import ZstdDecompressor, ZstdError
 
@@ -26,7 +26,7 @@ _MESSAGE_FIELDS = struct.Struct("<HIQ8x")
 _CHUNK_FIELDS = struct.Struct("<16xQII")
 _PREFIX_SIZE, _MESSAGE_FIELDS_SIZE = _PREFIX.size, _MESSAGE_FIELDS.size
 _MESSAGE = int(Opcode.MESSAGE)
-_ALSO_OUTSIDE_CHUNKS = frozenset({Opcode.MESSAGE, Opcode.CHANNEL, Opcode.METADATA})
+_ALSO_OUTSIDE_CHUNKS = frozenset({Opcode.HEADER, Opcode.MESSAGE, Opcode.CHANNEL, Opcode.METADATA})
 _MALFORMED = McapError, ZstdError, struct.error, UnicodeDecodeError
 
 
@@ -39,10 +39,11 @@ Message = tuple[str, int, int, bytes]
 
 
 class McapReader:
-    """`metadata` fills as it is passed. `offset` is that of the outermost record that was last begun."""
+    """`header` and `metadata` fill as they are passed. `offset` is that of the outermost record last begun."""
 
     def __init__(self, file: BinaryIO) -> None:
         self.metadata: dict[str, dict[str, str]] = {}
+        self.header: Header | None = None
         self.offset = 0
         self.size = os.fstat(file.fileno()).st_size
         self._file, self._decompressor = file, ZstdDecompressor()
@@ -122,6 +123,8 @@ class McapReader:
         if opcode == Opcode.CHANNEL:
             described = Channel.read(ReadDataStream(BytesIO(body)))
             self._topics[described.id] = described.topic
+        elif opcode == Opcode.HEADER:
+            self.header = Header.read(ReadDataStream(BytesIO(body)))
         elif opcode == Opcode.METADATA:
             about = Metadata.read(ReadDataStream(BytesIO(body)))
             self.metadata.setdefault(about.name, about.metadata)

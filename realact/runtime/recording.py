@@ -111,10 +111,12 @@ class Recording:
 
     def _check_format(self, reader: McapReader, problem: str) -> str:
         if (about := reader.metadata.get("realact")) is None:
-            if problem == CUT and reader.size < 1000:
+            header = reader.header
+            if problem == CUT and (header is None or header.library.startswith("realact")):
                 raise InputError(f"{self.path}: {CUT}, and the recording ends before its first step.")
+            but = " but a ROS bag" if header and header.profile.startswith("ros") else ""
             raise InputError(
-                f"{self.path}: not a RealAct recording. Make one with --record or `realact recording import`."
+                f"{self.path}: not a RealAct recording{but}. Make one with --record or `realact recording import`."
             )
         made_by = "".join(filter(str.isprintable, about.get("made_by", "an unknown program")[:200]))
         if not (version := about.get("format", "")[:9]).isdecimal():
