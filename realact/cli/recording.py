@@ -186,4 +186,4 @@ def _record(site: "Site", sensor: "SkeletonFile", target: Path) -> None:
     except OSError as error:
         raise InputError(f"{target.parent}: cannot make this folder ({error.strerror}); name another.") from error
     engine = site.engine()
-    run_virtual(engine, [sensor, Recorder(target, site, engine)])
+    run_virtual(engine, [sensor, Recorder(target, site, engine, whole=True)])

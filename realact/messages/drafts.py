@@ -47,8 +47,7 @@ def reporting_failure(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        kept = "; the earlier file is unchanged" if os.path.isfile(path) else ""  # noqa: PTH113 (never raises)
-        raise RunError(f"{path}: {error.strerror}{kept}.") from error
+        raise RunError(f"{path}: {error.strerror}{_earlier_file_note(path)}.") from error
 
 
 @contextmanager
@@ -61,6 +60,44 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         return
     with draft_of(path) as draft, _opened_without_name(draft) as file:
         yield file
+
+
+class StreamedFile:
+    """A run's output, written as the run goes on. It is made at the first `open`, so a failed start leaves nothing.
+
+    A `live` run cannot be repeated, so it writes in place, where a kill leaves all that was written. Any other
+    replaces an earlier file only when it has succeeded. With `whole`, it never leaves part of a new file either.
+    """
+
+    def __init__(self, path: Path, *, live: bool, whole: bool = False) -> None:
+        self.path, self._live, self._whole = path, live, whole
+        self.is_draft = False
+        self._file: BinaryIO | None = None
+        self._stack, self._earlier_error = ExitStack(), sys.exception()
+
+    def open(self) -> BinaryIO:
+        """Give the file, which the caller may close. Raises OSError."""
+        if self._file is None:
+            self.is_draft = self._whole or (not self._live and self.path.is_file())
+            self._file = self._stack.enter_context(replacing(self.path) if self.is_draft else self.path.open("wb"))
+        return self._file
+
+    def close(self) -> None:
+        """Finish the file, or drop the draft if an error is ending the run. Raises RunError."""
+        if (error := sys.exception()) is not self._earlier_error and error:
+            with suppress(OSError):
+                self._stack.__exit__(type(error), error, error.__traceback__)
+            return
+        try:
+            self._stack.close()
+        except OSError as failed:
+            raise RunError(self.failure(failed)) from failed
+
+    def failure(self, error: OSError) -> str:
+        """Say what a failed write has cost."""
+        if not self.is_draft:
+            return f"{self.path}: {error.strerror}, so its end is missing."
+        return f"{self.path}: {error.strerror}{_earlier_file_note(self.path)}."
 
 
 @contextmanager
@@ -102,6 +139,10 @@ def _open_unnamed(folder: Path) -> int | None:
         with suppress(OSError):  # FAT and network file systems refuse.
             return os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666)
     return None
+
+
+def _earlier_file_note(path: Path) -> str:
+    return "; the earlier file is unchanged" if os.path.isfile(path) else ""  # noqa: PTH113 (never raises)
 
 
 def _draft_prefix() -> str:

@@ -16,7 +16,7 @@ MAX_GESTURE_FILE_BYTES = 2 * 2**20
 GestureFiles = Mapping[str, str]
 """The text of a site's gesture files and clips by name. A recording keeps it, so a replay needs no site."""
 
-_CLIP_OF = "::"
+CLIP_OF = "::"
 """A clip that a gesture file names is kept as that file's name, this, and the name as it is written."""
 
 
@@ -35,7 +35,7 @@ def read_gesture_files(paths: Iterable[Path]) -> dict[str, str]:
                     clip = file.parent / gesture.clip.replace("\\", "/")
                     named.add(clip.resolve())
                     try:
-                        texts[f"{file}{_CLIP_OF}{gesture.clip}"] = read_text(clip)
+                        texts[f"{file}{CLIP_OF}{gesture.clip}"] = read_text(clip)
                     except InputError as error:
                         raise InputError(f"{file}: {lexeme}.clip: {error}") from error
     loose = [file for file in files if _is_clip(file.name) and file.resolve() not in named]
@@ -46,7 +46,7 @@ def load_gestures(site_files: GestureFiles) -> dict[str, Gesture]:
     """The built-in gestures and the site's, which replace any of the same lexeme. Clips have become keys."""
     gestures = dict(_built_in())
     for name, text in site_files.items():
-        if _CLIP_OF in name:
+        if CLIP_OF in name:
             continue
         if _is_clip(name):
             stem = re.split(r"[/\\]", name)[-1][: -len(".bvh")]
@@ -55,7 +55,7 @@ def load_gestures(site_files: GestureFiles) -> dict[str, Gesture]:
         for lexeme, gesture in _parse(name, text).items():
             if gesture.clip:
                 source = f"{name}: {lexeme}.clip: {gesture.clip}"
-                gesture = _retargeted(gesture, source, site_files[f"{name}{_CLIP_OF}{gesture.clip}"])
+                gesture = _retargeted(gesture, source, site_files[f"{name}{CLIP_OF}{gesture.clip}"])
             gestures[lexeme] = gesture
     return gestures
 

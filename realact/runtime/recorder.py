@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,13 +12,15 @@ from mcap.records import Metadata
 
 from realact.config import Site
 from realact.engine import Engine
+from realact.messages.drafts import StreamedFile
 from realact.messages.errors import RunError
-from realact.messages.inputs import Reconfigure
+from realact.messages.inputs import Reconfigure, Status
 from realact.messages.ports import Observer, Step
 from realact.runtime import entries
-from realact.runtime.entries import Entry, RecordedStep, Snapshot, site_json
+from realact.runtime.entries import Entry, RecordedStep, Snapshot, read_site, site_json
 from realact.runtime.landmarks import Landmark
 from realact.runtime.mcap_writer import McapWriter
+from realact.runtime.redaction import redact_input, redact_site
 from realact.runtime.spool import Spool
 
 SNAPSHOT_SECONDS = 60.0
@@ -68,12 +71,14 @@ class RecordingFile:
     def add(self, entry: Entry) -> None:
         mcap, stamp = self._mcap, self._epoch + round(entry.t * 1e9)
         if isinstance(entry, RecordedStep):
+            if any(isinstance(each, Status | Reconfigure) for each in entry.inputs):
+                entry = replace(entry, inputs=list(map(redact_input, entry.inputs)))
             mcap.add("/step", stamp, entry.message())
             return
         mcap.end_chunk()
         if entry.site != self._site:
             self._site, self._site_offset = entry.site, mcap.size
-            mcap.add("/site", stamp, entry.site)
+            mcap.add("/site", stamp, site_json(redact_site(read_site(entry.site, "the recorded config"))))
             mcap.end_chunk()
         mcap.write(Landmark(mcap.size, entry.t, self._site_offset).record())
         mcap.add("/snapshot", stamp, entry.message())
@@ -102,13 +107,14 @@ def epoch_at(t: float) -> int:
 
 
 class Recorder(Observer):
-    """One file for a whole run. Make it before the first step. A run that fails to start leaves the file untouched."""
+    """Records a whole run in one file. Make it before the first step. `live` and `whole` are as in StreamedFile."""
 
-    def __init__(self, path: Path, site: Site, engine: Engine, *, live: bool = False) -> None:
+    def __init__(self, path: Path, site: Site, engine: Engine, *, live: bool = False, whole: bool = False) -> None:
         self._path, self._live, self._scribe = path, live, Scribe(site, engine)
+        self._output = StreamedFile(path, live=live, whole=whole)
         self._file: RecordingFile | None = None
         self._epoch = None if live else 0
-        self._spool: Spool[Entry] = Spool(str(path), self._write, FLUSH_SECONDS if live else None)
+        self._spool: Spool[Entry] = Spool(str(path), self._write, FLUSH_SECONDS if live else None, self._output.failure)
 
     def observe(self, step: Step) -> None:
         if self._epoch is None:
@@ -122,16 +128,16 @@ class Recorder(Observer):
             if self._file:
                 self._file.finish()
         except OSError as error:
-            raise RunError(
-                f"{self._path}: {error.strerror}, so it has no index; `realact recording repair` adds one."
-            ) from error
+            no_index = f"{self._path}: {error.strerror}, so it has no index; `realact recording repair` adds one."
+            raise RunError(self._output.failure(error) if self._output.is_draft else no_index) from error
         finally:
             if self._file:
                 self._file.abandon()
                 self._file = None
+            self._output.close()
 
     def _write(self, batch: Iterable[Entry]) -> None:
-        self._file = self._file or RecordingFile(self._path.open("wb"), self._path.parent, self._epoch or 0)
+        self._file = self._file or RecordingFile(self._output.open(), self._path.parent, self._epoch or 0)
         for entry in batch:
             self._file.add(entry)
         self._file.flush(to_disk=self._live)

@@ -4,6 +4,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 from realact.messages.errors import RunError
@@ -18,11 +19,17 @@ MAX_BACKLOG = 200_000
 class Spool(Generic[T]):
     """Hands items to `write` in batches: every `period` seconds from a thread, or in place if that is None.
 
-    Live, a failure to write is announced, the show goes on, and `close` raises it.
+    Live, a failure to write is announced, the show goes on, and `close` raises it. `explain` words it.
     """
 
-    def __init__(self, name: str, write: Callable[[list[T]], None], period: float | None) -> None:
-        self._name, self._write = name, write
+    def __init__(
+        self,
+        name: str,
+        write: Callable[[list[T]], None],
+        period: float | None,
+        explain: Callable[[OSError], str] = str,
+    ) -> None:
+        self._name, self._write, self._explain = name, write, explain
         self._items: deque[T] = deque()
         self._failure: str | None = None
         self._closing = threading.Event()
@@ -56,7 +63,8 @@ class Spool(Generic[T]):
         while not self._closing.wait(period) and not self._failure:
             self._drain()
         if self._failure:
-            print(f"realact: {self._failure} The character carries on.", file=sys.stderr)
+            with suppress(OSError):  # Standard error may be a file on the same disk.
+                print(f"realact: {self._failure} The character carries on.", file=sys.stderr)
 
     def _drain(self) -> None:
         batch = [self._items.popleft() for _ in range(len(self._items))]
@@ -64,5 +72,5 @@ class Spool(Generic[T]):
             if batch:
                 self._write(batch)
         except OSError as error:
-            self._failure = f"{self._name}: {error.strerror}, so its end is missing."
+            self._failure = self._explain(error)
             self._items.clear()

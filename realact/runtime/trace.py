@@ -1,17 +1,21 @@
 """The trace: the engine's outputs as JSON Lines. It holds nothing that a replay could not reproduce."""
 
 import sys
+from contextlib import closing, nullcontext
 from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic_core import SchemaSerializer, to_json
 
 from realact.bml.sent import SentBlock
+from realact.messages.drafts import StreamedFile
+from realact.messages.inputs import Status
 from realact.messages.outputs import Round
 from realact.messages.ports import Observer, Output, Step
 from realact.messages.world import World
+from realact.runtime.redaction import redact_status
 from realact.runtime.spool import Spool
 
 WRITE_SECONDS = 0.05
@@ -19,6 +23,8 @@ _TYPE = {"type"}
 
 
 def trace_line(t: float, output: Output) -> bytes:
+    if isinstance(output, Status):
+        output = redact_status(output)
     if isinstance(output, SentBlock):
         about = {"actor": output.actor, "id": output.block.id, "priority": output.priority, "source": output.source}
         fields = to_json({**about, "cause": round(output.cause, 6), "xml": output.xml}, inf_nan_mode="null")
@@ -37,22 +43,21 @@ class TraceWriter(Observer):
     """The path - is standard output. A run that fails to start leaves the file untouched."""
 
     def __init__(self, path: Path, *, live: bool = False) -> None:
-        self._path = path
-        self._file: BinaryIO | None = sys.stdout.buffer if str(path) == "-" else None
-        self._spool = Spool(str(path), self._write, WRITE_SECONDS if live else None)
+        self._output = None if str(path) == "-" else StreamedFile(path, live=live)
+        explain = self._output.failure if self._output else lambda error: f"standard output: {error.strerror}."
+        self._spool = Spool(str(path), self._write, WRITE_SECONDS if live else None, explain)
 
     def observe(self, step: Step) -> None:
         if step.outputs:
             self._spool.put(step)
 
     def close(self, now: float) -> None:
-        self._spool.close()
-        if self._file and str(self._path) != "-":
-            self._file.close()
+        with closing(self._output) if self._output else nullcontext():
+            self._spool.close()
 
     def _write(self, steps: list[Step]) -> None:
         # World follows every movement of a visitor, so it would drown the rest.
         lines = [trace_line(step.t, each) for step in steps for each in step.outputs if not isinstance(each, World)]
-        self._file = self._file or self._path.open("wb")
-        self._file.write(b"".join(lines))
-        self._file.flush()
+        file = self._output.open() if self._output else sys.stdout.buffer
+        file.write(b"".join(lines))
+        file.flush()
