@@ -6,7 +6,7 @@ from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, 
 
 from realact.config import load_site
 from realact.messages.ports import Observer
-from realact.messages.sensing import Cue
+from realact.messages.sensing import Body, Cue, Face, Frame
 from realact.runtime.stepping import Rig
 from realact.study.live import actions
 from realact.study.live.opening import Sitting, open_study
@@ -23,6 +23,7 @@ levels.gloomy = { character.personality = "LELS" }
 """
 LIKING = '[questionnaires.liking]\nquestions = [{ name = "nice", text = "Nice?" }]\n'
 GAME = '[[blocks]]\nname = "game"\nkind = "interaction"\nquestionnaires = ["liking"]\nsettings.game.rounds = 2\n'
+MEETING = '[[blocks]]\nname = "meeting"\nkind = "interaction"\nseconds = 20\nsettings.scenario = "mimicry"\n'
 SMALL = HEAD + MOODS + GAME + LIKING
 
 
@@ -88,6 +89,13 @@ class Lab(Observer):
         self.submit(*([Cue("throw", self.now(), hand)] if hand else []))
         if hand:
             self.run_to("result")
+
+    def stand(self, seconds, metres, smile=0.0, others=()):
+        """A camera sees the participant, unless `metres` is None, and any `others`, ten times a second."""
+        own = (Body(1, (0.0, 1.6, metres), face=Face(smile)),) if metres else ()
+        for _ in range(round(10 * seconds)):
+            self.pass_time(0.1)
+            self.submit(Frame("camera", self.now(), (*own, *others)))
 
     def play_block(self):
         """From the start of a block of SMALL to that of the next."""

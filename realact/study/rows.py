@@ -10,6 +10,8 @@ from realact.runtime.recording import MADE_BY
 from realact.study.assignment import PlannedBlock, PlannedTrial
 
 Standing = Literal["active", "complete", "dropped", "excluded"]
+INTERACTION_PAGE = 1
+"""An interaction follows its block's first page, which has the instructions."""
 
 
 def timestamp() -> str:
@@ -54,7 +56,7 @@ class ParticipantRow(Row):
 
 @dataclass(frozen=True, slots=True)
 class BlockRow(Row):
-    """One attempt at a block. Only `complete` ones count, and a `resumed` one follows a broken-off attempt.
+    """One attempt at a block. Only `complete` ones count, and a `resumed` one repeats a broken-off attempt.
 
     `policy` is the game's. Files are relative to the database's folder. The measures are those of an interaction:
     metres from the character, and seconds or counts within the time for which they were observed; None if they never
@@ -94,6 +96,11 @@ class BlockRow(Row):
     drafts: str | None = None
     id: int = 0
 
+    @property
+    def can_go_on(self) -> bool:
+        """Whether a running block can be taken up at its page. It cannot if its interaction began and never ended."""
+        return self.page is not None and (self.config is None or self.page > INTERACTION_PAGE)
+
     @classmethod
     def of(cls, participant: str, planned: PlannedBlock, design: int) -> Self:
         block, condition = planned.block, planned.condition.name if planned.condition else None
@@ -106,7 +113,8 @@ class BlockRow(Row):
 class RoundRow(Row):
     """One throw. An unseen one has no `visitor`, and a `repeated` one was struck out; both were played again.
 
-    `response_seconds` runs from the countdown's last beat to the reading of the hand.
+    `response_seconds` runs from the countdown's last beat to the reading of the hand. A hand that was given before
+    that beat has none. A `late` one was formed after there was time to see the character's.
     """
 
     table = "rounds"
@@ -121,6 +129,7 @@ class RoundRow(Row):
     corrected_visitor: Throw | None = None
     corrected_winner: Winner | None = None
     repeated: bool = False
+    late: bool | None = None
     at: str = field(default_factory=timestamp)
     id: int = 0
 

@@ -3,6 +3,7 @@ ALTER TABLE blocks ADD COLUMN smile_observed_seconds REAL;
 ALTER TABLE blocks ADD COLUMN partner_changes INTEGER;
 ALTER TABLE blocks ADD COLUMN page INTEGER;
 ALTER TABLE blocks ADD COLUMN drafts TEXT;
+ALTER TABLE rounds ADD COLUMN late INTEGER;
 ALTER TABLE answers ADD COLUMN position INTEGER;
 DROP INDEX one_holder_of_a_slot;
 CREATE TABLE samples (

@@ -65,7 +65,8 @@ CREATE TABLE rounds (
     corrected_visitor TEXT,
     corrected_winner TEXT,
     repeated INTEGER NOT NULL,
-    at TEXT NOT NULL
+    at TEXT NOT NULL,
+    late INTEGER
 );
 CREATE TABLE trials (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -10,7 +10,7 @@ import os
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import fields, replace
 from itertools import count
@@ -28,7 +28,7 @@ APPLICATION_ID = int.from_bytes(b"RAct")
 SCHEMA = Path(__file__).with_name("schema.sql")
 FILE_NAME = "study.sqlite"
 DERIVED = "results"
-"""The folder beside the database for exports and reports, which erasing a participant removes."""
+"""The folder beside the database for exports and reports."""
 
 Kind = Literal["real", "pilot", "simulated"]
 KINDS: dict[Kind, str] = {"real": "P", "pilot": "PILOT", "simulated": "SIM"}
@@ -120,6 +120,11 @@ class Store:
         given: dict[str, Any] = {"id": values["id"] or self.query("SELECT last_insert_rowid()")[0][0]}
         return replace(row, **given)
 
+    def add_all(self, rows: Iterable[Row]) -> None:
+        with self.transaction():
+            for row in rows:
+                self.add(row)
+
     def update(self, row: R, **changes: Any) -> R:
         settings = ", ".join(f"{name} = ?" for name in changes)
         self.query(f"UPDATE {row.table} SET {settings} WHERE id = ?", *changes.values(), row.id)  # type: ignore[attr-defined]
@@ -134,12 +139,12 @@ class Store:
     def latest_design(self) -> DesignRow | None:
         return next(reversed(self.rows(DesignRow)), None)
 
-    def design(self) -> Design:
-        """As it was last run."""
-        latest = self.latest_design()
-        if latest is None:
+    def design(self, version: int | None = None) -> Design:
+        """The design of that version, or as it was last run."""
+        row = self.rows(DesignRow, id=version)[0] if version else self.latest_design()
+        if row is None:
             raise InputError(f"{self.path}: the study has not been run yet.")
-        return Design.from_table(json.loads(latest.design)["design"], str(self.path))
+        return Design.from_table(json.loads(row.design)["design"], str(self.path))
 
     def enrol(self, design: Design, *, video_consent: bool = False) -> ParticipantRow:
         """A new participant, who has consented, in the first slot that nobody holds."""
@@ -151,15 +156,7 @@ class Store:
             return self.add(ParticipantRow(name, slot, " ".join(assign(design, slot)), version, video_consent))
 
     def erase(self, participant: str) -> None:
-        """Files go first, so that if this is cut short the participant is still listed and it can be run again."""
-        try:
-            for folder in (self.folder / participant, self.folder / DERIVED):
-                if folder.exists():
-                    shutil.rmtree(folder)
-        except OSError as error:
-            raise RunError(
-                f"{error.filename}: {error.strerror}; close whatever has it open and erase again."
-            ) from error
+        """Deletes the participant's rows, and rewrites the database so that no free page holds them."""
         with self.transaction():
             self.query("DELETE FROM participants WHERE id = ?", participant)
             self.add(EventRow(None, None, "erased", "A participant's data was erased."))

@@ -1,28 +1,21 @@
 import json
 
 import pytest
-from studying import HEAD, LIKING, MOODS, SMALL, lab_of, written
+from studying import HEAD, LIKING, MEETING, MOODS, SMALL, lab_of, written
 
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import SetPersonality, Status
 from realact.messages.outputs import Display, Emotion, Round, Traits
-from realact.messages.sensing import Body, Cue, Face, Frame
+from realact.messages.sensing import Cue
 from realact.runtime.recording import MADE_BY, Recording
 from realact.runtime.replay import Replay
 from realact.study.rows import AnswerRow, BlockRow, EventRow, ParticipantRow, RoundRow
 
 FIXED = SMALL.replace("rounds = 2", 'rounds = 2\nsettings.game.policy = "fixed"\nsettings.game.outcomes = ["visitor"]')
-MEETING = '[[blocks]]\nname = "meeting"\nkind = "interaction"\nseconds = 20\nsettings.scenario = "mimicry"\n'
 SMILES = (
     '[[factors]]\nname = "smiles"\n'
     'levels = { contingent = { mimicry.smiles = "contingent" }, yoked = { mimicry.smiles = "yoked" } }\n'
 )
-
-
-def stand(lab, seconds, metres, smile=0.0):
-    for _ in range(round(10 * seconds)):
-        lab.pass_time(0.1)
-        lab.submit(Frame("camera", lab.now(), (Body(1, (0.0, 1.6, metres), face=Face(smile)),) if metres else ()))
 
 
 def replayed(lab, block, kind):
@@ -32,7 +25,7 @@ def replayed(lab, block, kind):
 
 def test_nothing_is_kept_before_consent_or_after_a_refusal(tmp_path):
     with lab_of(written(tmp_path)) as lab:
-        stand(lab, 1, 2.0, smile=1.0)
+        lab.stand(1, 2.0, smile=1.0)
         lab.submit(Cue("wave", lab.now()), Status("camera", False, lab.now()))
         lab.tap("proceed")
         lab.tap("consent", agrees=False)
@@ -81,15 +74,15 @@ def test_a_stale_tap_a_wrong_answer_and_a_missing_one_change_nothing(tmp_path):
 
 def test_a_block_waits_for_the_walk_from_the_tablet_and_walking_away_does_not_end_it(tmp_path):
     with lab_of(written(tmp_path)) as lab:
-        stand(lab, 1, 4.0)
+        lab.stand(1, 4.0)
         lab.begin()
-        stand(lab, 5, 4.0)
+        lab.stand(5, 4.0)
         assert not lab.screen.stage
-        stand(lab, 3, 2.0)
+        lab.stand(3, 2.0)
         assert lab.screen.stage
         lab.throw("rock")
         lab.steer("pause")
-        stand(lab, 3, None)
+        lab.stand(3, None)
         lab.submit(Cue("leave", lab.now()), SetPersonality((0, 0, 0, 0, 0), lab.now()))
         lab.pass_time(120)
         lab.steer("go_on")
@@ -142,7 +135,7 @@ def test_three_unseen_throws_pause_the_game_instead_of_ending_it(tmp_path):
         assert not lab.conductor.paused
 
 
-def test_after_a_stop_the_participant_resumes_at_the_block_boundary_flagged(tmp_path):
+def test_a_game_that_was_cut_is_played_again_flagged(tmp_path):
     study = written(tmp_path)
     with lab_of(study) as lab:
         lab.tap("consent", agrees=True)
@@ -162,19 +155,6 @@ def test_after_a_stop_the_participant_resumes_at_the_block_boundary_flagged(tmp_
         lab.steer("next_participant")
         lab.tap("consent", agrees=True)
         assert [(row.id, row.slot) for row in lab.store.rows(ParticipantRow)] == [("P001", 0), ("P002", 0)]
-
-
-def test_distance_and_smiling_are_weighed_by_time(tmp_path):
-    with lab_of(written(tmp_path, HEAD + MEETING)) as lab:
-        lab.begin()
-        stand(lab, 11, 2.0)
-        stand(lab, 4, 2.0, smile=0.9)
-        stand(lab, 5.5, 1.6)
-        (block,) = lab.store.rows(BlockRow)
-    assert (block.seconds, block.visitor_smiles, block.character_smiles) == (20, 1, 1)
-    assert block.distance_mean == pytest.approx(1.9, abs=0.03)
-    assert block.distance_min == pytest.approx(1.6, abs=0.05)
-    assert block.smiling_seconds == pytest.approx(4, abs=0.6)
 
 
 def test_pausing_a_timed_meeting_starts_it_again(tmp_path):

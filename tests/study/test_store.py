@@ -24,20 +24,46 @@ def enrolled(folder, kind="real"):
 
 
 def schema_of(store):
-    return sorted(
-        " ".join(row["sql"].split()) for row in store.query("SELECT sql FROM sqlite_master WHERE sql NOTNULL")
-    )
+    tables = [row["name"] for row in store.query("SELECT name FROM sqlite_master WHERE type = 'table'")]
+    described = {
+        (pragma, table): [tuple(row) for row in store.query(f"PRAGMA {pragma}({table})")]
+        for pragma in ("table_info", "foreign_key_list")
+        for table in tables
+    }
+    return described, {row["sql"] for row in store.query("SELECT sql FROM sqlite_master WHERE type = 'index'")}
 
 
-def test_a_database_of_schema_1_still_opens_and_the_schema_has_not_drifted(tmp_path):
-    (tmp_path / "old/real").mkdir(parents=True)
-    with closing(sqlite3.connect(tmp_path / "old/real/study.sqlite")) as old:
-        old.executescript(Path(__file__).with_name("schema-1.sql").read_text("utf-8"))
-    with Store(tmp_path / "old", "real") as old, Store(tmp_path / "new", "real", create=True) as new:
+def restore(data, fixture):
+    """Make a database of a fixture, and give each of its tables' rows."""
+    (data / "real").mkdir(parents=True)
+    with closing(sqlite3.connect(data / "real/study.sqlite")) as old:
+        old.row_factory = sqlite3.Row
+        old.executescript(Path(__file__).with_name(fixture).read_text("utf-8"))
+        tables = [row["name"] for row in old.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        return {table: [dict(row) for row in old.execute(f"SELECT * FROM {table}")] for table in tables}
+
+
+@pytest.mark.parametrize("read_only", [False, True])
+@pytest.mark.parametrize("fixture", ["schema-1.sql", "schema-1-cut.sql", f"schema-{SCHEMA_VERSION}.sql"])
+def test_a_stored_database_opens_whole_with_todays_schema(tmp_path, fixture, read_only):
+    tables = restore(tmp_path / "old", fixture)
+    before = (tmp_path / "old/real/study.sqlite").read_bytes()
+    with Store(tmp_path / "old", "real", read_only=read_only) as old, Store(tmp_path, "real", create=True) as new:
         assert list(old.design().conditions) == ["sunny", "gloomy"]
-        assert [(row.visitor, row.corrected_visitor) for row in old.rows(RoundRow)][:1] == [("rock", "paper")]
-        assert [row.value for row in old.rows(AnswerRow)] == [5, 5]
-        assert schema_of(old) == schema_of(new) or SCHEMA_VERSION > 1
+        assert old.rows(RoundRow) and old.rows(AnswerRow)
+        assert schema_of(old) == schema_of(new)
+        for table, rows in tables.items():
+            kept = old.query(f"SELECT * FROM {table}")
+            assert [{name: now[name] for name in then} for then, now in zip(rows, kept, strict=True)] == rows
+    assert not read_only or (tmp_path / "old/real/study.sqlite").read_bytes() == before
+
+
+@pytest.mark.parametrize(("fixture", "page"), [("schema-1-cut.sql", "text"), ("schema-2.sql", "questions")])
+def test_a_session_that_an_earlier_version_left_can_be_resumed(tmp_path, fixture, page):
+    restore(tmp_path / "data", fixture)
+    with lab_of(written(tmp_path, WITH_COMMENT)) as lab:
+        lab.steer("resume", participant="P001")
+        assert (lab.screen.progress, lab.screen.kind) == ("Part 2 of 2", page)
 
 
 def test_each_row_has_its_tables_columns(tmp_path):

@@ -1,5 +1,6 @@
 """A study's pages in Chromium, each of them audited by axe-core."""
 
+import asyncio
 import re
 
 import aiohttp
@@ -8,12 +9,12 @@ import numpy as np
 import pytest
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
-from studying import HEAD, MOODS, SMALL, served_lab, written
+from studying import HEAD, MEETING, MOODS, SMALL, served_lab, written
 from support import ROOT
 from theatre import until
 
-from realact.messages.sensing import Cue
-from realact.study.rows import AnswerRow, BlockRow, ParticipantRow, RoundRow, TrialRow
+from realact.messages.sensing import Body, Cue
+from realact.study.rows import AnswerRow, BlockRow, EventRow, ParticipantRow, RoundRow, TrialRow
 from realact.study.study import Study
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -213,3 +214,84 @@ async def test_a_pair_can_be_answered_only_after_both_clips_have_ended(page, tmp
     (check,) = [trial for trial in trials if trial.expected]
     assert check.expected == (-1 if check.item == "wave" else 1)
     assert not re.search("sunny|gloomy|expected", " ".join(heard))
+
+
+FORM = """
+[[blocks]]
+name = "rules"
+title = "How to play"
+text = "Read this."
+[[blocks]]
+name = "form"
+questionnaires = ["form"]
+[questionnaires.form]
+points = 5
+questions = [{ name = "warm", poles = ["Cold", "Warm"] }, { name = "say", kind = "text", text = "Anything else?" }]
+"""
+
+
+async def click_twice(page, button):
+    """In one place, on whatever is there 200 ms later."""
+    await button.click()
+    await asyncio.sleep(0.2)
+    await page.mouse.down()
+    await page.mouse.up()
+
+
+async def test_a_double_tap_a_pause_and_a_restart_lose_nothing(page, browser, tmp_path):
+    study = written(tmp_path, HEAD + FORM)
+    async with await browser.new_context(viewport={"width": 768, "height": 700}) as device:
+        tablet = await device.new_page()
+        comment, saved = tablet.get_by_role("textbox"), tablet.get_by_text("Saved")
+        async with served_lab(study, tablet="127.0.0.1:0") as lab:
+            await page.goto(lab.url + "experimenter")
+            await expect(page.get_by_role("alert")).to_contain_text("No tablet is connected")
+            await page.get_by_role("button", name="Pair a tablet").click()
+            await expect(page.get_by_role("img", name="QR code")).to_be_visible()
+            await tablet.goto(await page.locator("#link").text_content())
+            await expect(page.get_by_role("img", name="QR code")).to_be_hidden()
+            await click_twice(tablet, tablet.get_by_role("button", name="I agree to take part"))
+            await click_twice(page, page.get_by_role("button", name="Pause"))
+            await page.get_by_role("button", name="Go on").click()
+            await expect(tablet.get_by_role("heading", name="How to play")).to_be_visible()
+            await press(tablet, lab, "Continue")
+
+            await tablet.get_by_role("group", name="Cold \N{EN DASH} Warm").get_by_label("2").check()
+            await comment.fill("Nice")
+            await comment.blur()
+            await expect(saved).to_have_count(2)
+            await comment.fill("Nice, but")
+            await expect(saved).to_have_count(1)
+            await until(lambda: lab.screen.drafts == {"say": "Nice, but"})
+            await tablet.reload()
+            await expect(comment).to_have_value("Nice, but")
+            await audit(tablet)
+            address = lab.pages.tablet.url.removeprefix("http://").rstrip("/")
+        await expect(tablet.get_by_role("alert")).to_contain_text("connection is lost")
+        await tablet.get_by_label("4").check()
+        await expect(saved).to_have_count(0)
+
+        async with served_lab(study, tablet=address) as lab:
+            await page.goto(lab.url + "experimenter")
+            await expect(tablet.get_by_text("The experimenter will start")).to_be_visible()
+            await page.get_by_role("button", name="Resume P001").click()
+            await expect(saved).to_have_count(2)
+            assert lab.screen.answers == {"warm": 4, "say": "Nice, but"}
+            await press(tablet, lab, "Continue")
+        async with served_lab(study, tablet=address):
+            await expect(tablet.get_by_role("heading", name="This tablet is not paired")).to_be_visible()
+
+
+async def test_the_experimenter_sees_who_is_followed_and_that_no_stage_is_open(page, tmp_path):
+    async with served_lab(written(tmp_path, HEAD + MEETING), realizer="stage") as lab:
+        await page.goto(lab.url + "experimenter")
+        await expect(page.get_by_role("alert")).to_contain_text("No stage is open")
+        lab.begin()
+        seated = [Body(7, (1.2, 1.3, 2.08))]
+        lab.stand(1, None, others=seated)
+        lab.stand(4, 1.2, others=seated)
+        await expect(page.locator("#partner")).to_contain_text("1.2 m away, straight ahead. Not followed: 2.4 m")
+        await expect(page.get_by_text("another person was followed")).to_be_visible()
+        assert [row.detail for row in lab.store.rows(EventRow, event="not_working")] == ["stage page"]
+        async with aiohttp.ClientSession() as stage, stage.ws_connect(lab.url + "stage/socket"):
+            await expect(page.locator("#alert")).to_be_empty()

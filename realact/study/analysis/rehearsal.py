@@ -26,7 +26,8 @@ from realact.study.analysis.population import GAME_SECONDS, Crowd, Population
 from realact.study.copies import find_copies
 from realact.study.erasure import delete_files
 from realact.study.live import ledger
-from realact.study.live.measures import Meter, Scorer
+from realact.study.live.meter import Meter
+from realact.study.live.scorer import Scorer
 from realact.study.live.session import Session
 from realact.study.live.yoking import yoke
 from realact.study.questions import SIDES, Question
@@ -101,7 +102,7 @@ class Rehearsal:
                 session.break_off()
                 ledger.remove(store, who, "dropped", "simulated")
                 return False
-            if session.planned.position == crash_at:
+            if session.planned.position == crash_at and session.stop.kind != "text":
                 ledger.close_open_blocks(store)
                 session, crash_at = Session(self._study, store, who, self._version, resumed=True), None
                 continue

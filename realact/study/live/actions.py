@@ -32,8 +32,16 @@ class Answer(OnPage):
     given: Given
 
 
-class Watched(OnPage):
-    do: Literal["watched"]
+class Draft(OnPage):
+    """What a field holds while it is being typed in."""
+
+    do: Literal["draft"]
+    question: str
+    text: str = Field(max_length=MAX_ANSWER_CHARACTERS)
+
+
+class ReportClip(OnPage):
+    do: Literal["watched", "cannot_play"]
     clip: int
 
 
@@ -48,8 +56,10 @@ class Steer(_Request):
     do: Literal["next_participant", "pause", "go_on", "start_now", "restart_block"]
 
 
-class Resume(_Request):
-    do: Literal["resume"]
+class Recall(_Request):
+    """Goes back to an earlier participant: to their session, to their debrief, or to take an exclusion back."""
+
+    do: Literal["resume", "debrief", "reinstate"]
     participant: str
 
 
@@ -76,8 +86,8 @@ class Pair(_Request):
     do: Literal["pair"]
 
 
-ParticipantAction = Consent | Answer | Watched | Proceed
-ExperimenterAction = Steer | Resume | Remove | Repeat | Correct
+ParticipantAction = Consent | Answer | Draft | ReportClip | Proceed
+ExperimenterAction = Steer | Recall | Remove | Repeat | Correct
 
 PARTICIPANT_ACTIONS: TypeAdapter[ParticipantAction] = TypeAdapter(
     Annotated[ParticipantAction, Field(discriminator="do")]

@@ -21,7 +21,7 @@ from realact.study.live import actions, ledger
 from realact.study.live.interaction import Interaction, Laboratory
 from realact.study.live.lookout import Lookout
 from realact.study.live.session import Session
-from realact.study.rows import ParticipantRow, RoundRow
+from realact.study.rows import EventRow, ParticipantRow, RoundRow
 from realact.study.store import Store
 from realact.study.study import Study
 
@@ -46,7 +46,7 @@ class Milestone:
 class Conductor:
     """With no `session`, the participant sees the `interlude`. `revision` grows whenever a page should change.
 
-    `page` is a random key for what the participant sees, and `latest` is whoever is, or last was, in a session.
+    `page` is a key for what the participant sees, and `latest` is whoever is, or last was, in a session.
     """
 
     def __init__(
@@ -63,9 +63,16 @@ class Conductor:
         self._outputs: list[Output] = [*AT_REST]
         self._now = 0.0
         ledger.close_open_blocks(store)
-        unfinished = store.rows(ParticipantRow, status="active")
-        self.interlude: Interlude = "welcome" if unfinished or self.is_full else "consent"
+        self.interlude: Interlude = "welcome" if self.unfinished or self.is_full else "consent"
+        if debriefed := ledger.open_debrief(store):
+            self.interlude, self.latest = "debrief", debriefed
+        elif self.unfinished:
+            self.latest = self.unfinished[-1].id
         self._turn_page()
+
+    @property
+    def unfinished(self) -> list[ParticipantRow]:
+        return self.store.rows(ParticipantRow, status="active")
 
     @property
     def is_full(self) -> bool:
@@ -93,7 +100,8 @@ class Conductor:
         for action in asked:
             if not isinstance(action, actions.OnPage):
                 self._obey(action)
-            elif action.page == self.page and not self.paused:
+            # What was entered just before a pause may arrive just after it.
+            elif action.page == self.page and not (self.paused and isinstance(action, actions.Proceed)):
                 self._serve(action)
             self.revision += 1
         if self._lookout.watch(inputs) and self.awaits_approach:
@@ -106,7 +114,9 @@ class Conductor:
         return outputs
 
     def close(self) -> None:
+        """After an orderly stop, the next run does not show the last debrief to whoever comes first."""
         self._end_interaction()
+        self._close_debrief()
 
     def _serve(self, action: actions.ParticipantAction) -> None:
         session = self.session
@@ -118,9 +128,13 @@ class Conductor:
                         self._seat(self.store.enrol(self.study.design, video_consent=filmed))
                 case actions.Consent() if not session and self.interlude == "consent":
                     self._show("declined")
-                case actions.Watched() if session and action.clip in session.unwatched:
+                case actions.ReportClip(do="watched") if session and action.clip in session.unwatched:
                     session.unwatched.remove(action.clip)
-                    self._open_since = self._now
+                    self._open_since, self.alert = self._now, self.alert if session.unwatched else ""
+                case actions.ReportClip() if session and action.do == "cannot_play":
+                    self._report_unplayable(session, action.clip)
+                case actions.Draft() if session:
+                    session.keep_draft(action.question, action.text)
                 case actions.Answer() if session:
                     session.answer(action.question, action.given, self._now - self._open_since)
                     self._open_since = self._now
@@ -142,9 +156,9 @@ class Conductor:
                 self._begin_interaction()
             case actions.Steer(do="restart_block") if session:
                 self._restart(session)
-            case actions.Resume() if not session:
-                for participant in self.store.rows(ParticipantRow, id=action.participant, status="active"):
-                    self._seat(participant, resumed=True)
+            case actions.Recall():
+                for participant in self.store.rows(ParticipantRow, id=action.participant):
+                    self._recall(participant, action)
             case actions.Remove():
                 self._remove(action)
             case actions.Repeat() if self.interaction and (last := self.repeatable) and last.id == action.round:
@@ -156,41 +170,67 @@ class Conductor:
                         ledger.correct(self.store, played, action.hand)
 
     def _interact(self, session: Session, interaction: Interaction, inputs: Sequence[Input]) -> None:
+        changes = interaction.meter.partner_changes
         outputs = interaction.step(self._now, inputs)
         self._outputs += outputs
+        if interaction.meter.partner_changes > changes:
+            self._log(session, "partner_changed")
+            self.revision += 1
         for output in outputs:
             if isinstance(output, Round | Phase):
                 self.revision += 1
             elif isinstance(output, Status):
                 self._log(session, "working" if output.working else "not_working", output.part)
         if interaction.over:
-            self._end_interaction()
-            self._proceed(session)
+            with self.store.transaction():
+                self._end_interaction()
+                self._proceed(session)
         elif interaction.unseen_in_a_row >= UNSEEN_LIMIT and not self.paused:
             self._pause(session, UNSEEN_ALERT)
 
+    def _report_unplayable(self, session: Session, number: int) -> None:
+        clips = session.stop.trial.clips if session.stop.trial else ()
+        if number in range(len(clips)):
+            name = self.study.clip_file(clips[number]).name
+            alert = f"The participant's browser cannot play {name}. Check the file, then have them press Play again."
+            if alert != self.alert:
+                self.alert = alert
+                self._log(session, "cannot_play", name)
+
+    def _recall(self, participant: ParticipantRow, action: actions.Recall) -> None:
+        match action.do, participant.status:
+            case "resume", "active" if not self.session:
+                self._seat(participant, resumed=True)
+            case "debrief", "complete" | "dropped" | "excluded" if not self.session:
+                self._debrief(participant.id)
+            case "reinstate", "excluded":
+                ledger.reinstate(self.store, participant)
+
     def _seat(self, participant: ParticipantRow, *, resumed: bool = False) -> None:
+        self._close_debrief()
         self.session = Session(self.study, self.store, participant, self._version, resumed=resumed)
         self.latest, self.paused, self.alert = participant.id, False, ""
         self._follow(self.session)
 
     def _proceed(self, session: Session) -> None:
-        session.proceed()
-        self._follow(session)
+        with self.store.transaction():
+            session.proceed()
+            self.alert = ""
+            self._follow(session)
 
     def _follow(self, session: Session) -> None:
         if session.finished:
-            self._show("debrief")
+            self._debrief(session.participant.id)
         else:
             self._turn_page()
 
     def _pause(self, session: Session, alert: str = "") -> None:
-        """A game waits between rounds. Any other interaction is no longer the same exposure, so it starts again."""
+        """A game waits. Any other interaction starts again, and is flagged if it had got beyond the greeting."""
         self._log(session, "paused", alert)
-        if self.interaction and self.interaction.in_game:
-            self.interaction.command("pause")
+        if self.interaction and self.interaction.can_pause:
+            self.interaction.pause()
         elif self.interaction:
-            self._restart(session)
+            self._restart(session, flagged=not self.interaction.is_greeting)
         self.paused, self.alert = True, alert
         self.revision += 1
 
@@ -198,22 +238,27 @@ class Conductor:
         self._log(session, "went_on")
         self.paused, self.alert, self._open_since = False, "", self._now
         if self.interaction:
-            self.interaction.command("resume")
+            self.interaction.go_on()
 
-    def _restart(self, session: Session) -> None:
+    def _restart(self, session: Session, *, flagged: bool = True) -> None:
         self._log(session, "restarted")
         self._end_interaction()
-        session.break_off()
-        self._seat(session.participant, resumed=True)
+        session.start_again(flagged=flagged)
+        self.paused, self.alert = False, ""
+        self._turn_page()
 
     def _remove(self, action: actions.Remove) -> None:
         before = "active" if action.do == "drop" else "complete"
         for participant in self.store.rows(ParticipantRow, id=action.participant, status=before):
-            if self.session and self.session.participant.id == participant.id:
-                self._end_interaction()
-                self.session.break_off()
-                self._show("debrief")
-            ledger.remove(self.store, participant, "dropped" if action.do == "drop" else "excluded", action.reason)
+            seated = self.session and self.session.participant.id == participant.id
+            # After a restart they may still be waiting, unless the screen has gone on to somebody else.
+            waiting = not self.session and self.interlude == "welcome" and action.do == "drop"
+            with self.store.transaction():
+                if seated:
+                    self._end_interaction()
+                ledger.remove(self.store, participant, "dropped" if action.do == "drop" else "excluded", action.reason)
+                if seated or waiting:
+                    self._debrief(participant.id)
 
     def _begin_interaction(self) -> None:
         if self.session:
@@ -236,10 +281,21 @@ class Conductor:
     def _log(self, session: Session, event: str, detail: str = "") -> None:
         session.log(event, detail, self.interaction.own_time(self._now) if self.interaction else None)
 
+    def _debrief(self, participant: str) -> None:
+        self._show("debrief")
+        self.latest = participant
+        self.store.add(EventRow(participant, None, "debrief_shown"))
+
+    def _close_debrief(self) -> None:
+        if not self.session and self.interlude == "debrief":
+            self.store.add(EventRow(self.latest, None, "debrief_closed"))
+
     def _show(self, interlude: Interlude) -> None:
+        self._close_debrief()
         self.session, self.interlude, self.paused, self.alert = None, interlude, False, ""
         self._turn_page()
 
     def _turn_page(self) -> None:
-        self.page, self._open_since = secrets.token_hex(8), self._now
+        self.page = self.session.page_key if self.session else secrets.token_hex(8)
+        self._open_since = self._now
         self.revision += 1

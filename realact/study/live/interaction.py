@@ -21,7 +21,8 @@ from realact.runtime.recording import Recorder
 from realact.runtime.stepping import Rig
 from realact.scenarios.rps import GAME_PHASES
 from realact.sensors.child import ChildSensor
-from realact.study.live.measures import Meter, Scorer
+from realact.study.live.meter import Meter
+from realact.study.live.scorer import Scorer
 from realact.study.live.session import Session
 from realact.study.live.yoking import yoke
 from realact.study.study import BEHAVIOUR
@@ -62,17 +63,35 @@ class Interaction:
             recording=f"{name}.mcap",
             video=f"{name}.avi" if self._camera else None,
         )
-        engine, self._meter = site.engine(), Meter()
+        engine, self.meter = site.engine(), Meter()
         self.stage = open_stage(site) if config.has_stage else None
-        observers = Scorer(self._store, self._block), self._meter, Recorder(recording, site, engine, live=True)
+        observers = Scorer(self._store, self._block), self.meter, Recorder(recording, site, engine, live=True)
         self._rig = Rig(engine, [self.stage, *observers] if self.stage else observers)
         # A visit that is announced lasts until it is ended, wherever the participant walks.
         self._waiting: list[Input] = [Cue("arrive", 0.0)]
         self.phase, self.over, self.unseen_in_a_row = "attract", False, 0
+        self._is_game, self._pause_wanted = config.scenario == "rps", False
 
     @property
     def in_game(self) -> bool:
         return self.phase in GAME_PHASES
+
+    @property
+    def is_greeting(self) -> bool:
+        return self.phase in ("attract", "notice", "greet")
+
+    @property
+    def can_pause(self) -> bool:
+        return self._is_game or self.in_game
+
+    def pause(self) -> None:
+        """A game that has not begun yet is stopped as soon as it does."""
+        self._pause_wanted = self.meter.paused = True
+        self.command("pause")
+
+    def go_on(self) -> None:
+        self._pause_wanted = self.meter.paused = False
+        self.command("resume")
 
     def own_time(self, now: float) -> float:
         return max(self._rig.now, round(now - self._origin, 6))
@@ -98,6 +117,8 @@ class Interaction:
                 self.unseen_in_a_row = 0 if output.phase == "paused" else self.unseen_in_a_row
             elif isinstance(output, Round):
                 self.unseen_in_a_row = 0 if output.visitor else self.unseen_in_a_row + 1
+        if self._pause_wanted and self.in_game and self.phase != "paused":
+            self.command("pause")
         return [self._on_the_hosts_clock(output) for output in outputs]
 
     def close(self) -> None:
@@ -105,7 +126,9 @@ class Interaction:
             self._camera.film(None)
         # A camera that was away has filmed nothing.
         video = self._block.video if self._block.video and (self._store.folder / self._block.video).exists() else None
-        self._store.update(self._block, video=video, **asdict(self._meter.measures()))
+        with self._store.transaction():
+            self._store.update(self._block, video=video, **asdict(self.meter.measures()))
+            self._store.add_all(self.meter.samples(self._block.id))
         self._rig.close()
 
     def _own_due(self) -> float:

@@ -7,9 +7,9 @@ from realact.study.store import Store
 
 
 def close_open_blocks(store: Store) -> None:
-    """Those that were running when RealAct last stopped."""
+    """Marks the blocks whose interaction was cut when RealAct last stopped. The others wait to be resumed."""
     with store.transaction():
-        for block in store.rows(BlockRow, status="running"):
+        for block in (each for each in store.rows(BlockRow, status="running") if not each.can_go_on):
             store.update(block, status="interrupted")
             store.add(EventRow(block.participant, block.id, "interrupted", "RealAct stopped during this block."))
 
@@ -17,6 +17,8 @@ def close_open_blocks(store: Store) -> None:
 def remove(store: Store, participant: ParticipantRow, standing: Standing, reason: str) -> None:
     with store.transaction():
         store.update(participant, status=standing, note=reason.strip(), ended_at=participant.ended_at or timestamp())
+        for block in store.rows(BlockRow, participant=participant.id, status="running"):
+            store.update(block, status="interrupted", ended_at=timestamp())
         store.add(EventRow(participant.id, None, standing, reason.strip()))
 
 
@@ -25,6 +27,14 @@ def reinstate(store: Store, participant: ParticipantRow) -> None:
     with store.transaction():
         store.update(participant, status="complete", note="")
         store.add(EventRow(participant.id, None, "reinstated"))
+
+
+def open_debrief(store: Store) -> str | None:
+    """The participant whose debrief was showing when RealAct was killed, if anybody's was."""
+    last = store.query(
+        "SELECT * FROM events WHERE event IN ('debrief_shown', 'debrief_closed') ORDER BY id DESC LIMIT 1"
+    )
+    return next((row["participant"] for row in last if row["event"] == "debrief_shown"), None)
 
 
 def correct(store: Store, played: RoundRow, hand: Throw) -> None:

@@ -1,15 +1,18 @@
 """Serves the stage, the participant's pages and the experimenter's, and joins them to the conductor."""
 
 import asyncio
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from aiohttp import web
 from pydantic import TypeAdapter
 
 from realact.config import Site
+from realact.messages.inputs import Status
 from realact.messages.ports import Port, Step
 from realact.realizers.stage import StageRealizer
 from realact.study.assignment import slots_to_balance
@@ -18,8 +21,9 @@ from realact.study.live.conductor import Conductor
 from realact.study.live.markers import Markers
 from realact.study.live.progress import progress
 from realact.study.live.screens import clip_address, screen
-from realact.study.live.tablet import PARTICIPANT_PAGE, Tablet, participant_files
+from realact.study.live.tablet import PARTICIPANT_PAGE, Pairing, Tablet, pairing_token, participant_files
 from realact.study.questions import MAX_ANSWER_CHARACTERS
+from realact.study.review import review_routes
 from realact.web.actions import GiveCue, ThrowHand
 from realact.web.avatar import STATIC
 from realact.web.board import Board
@@ -30,8 +34,10 @@ from realact.web.sockets import every
 from realact.web.stage_pages import StagePages
 
 PROGRESS_GAP_SECONDS = 0.25
-EXPERIMENTER_NEWS = frozenset({"progress", "health", "figure", "block", "pairing"})
+EXPERIMENTER_NEWS = frozenset({"progress", "health", "figure", "world", "block", "pairing"})
 VIDEO_TYPES = {".webm": "video/webm", ".mp4": "video/mp4"}
+
+PageKind = Literal["stage", "participant", "tablet"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +58,11 @@ class StudyPages(StagePages):
     ) -> None:
         super().__init__(site, draws=resting is not None, port=hosting.port, kiosk=hosting.kiosk)
         self._conductor, self._resting, self._markers, self._hosting = conductor, resting, markers, hosting
-        self.tablet = Tablet(hosting.tablet) if hosting.tablet else None
+        self.tablet: Tablet | None = None
+        if hosting.tablet:
+            was_cut = bool(conductor.unfinished) or conductor.interlude == "debrief"
+            self.tablet = Tablet(hosting.tablet, pairing_token(conductor.store.folder, keep=was_cut))
+        self._open: Counter[PageKind] = Counter()
         self._stage_role = self._blind(self._stage_role)
         self._screen_revision = self._progress_revision = -1
 
@@ -69,13 +79,16 @@ class StudyPages(StagePages):
             "/experimenter": STATIC / "experimenter" / "index.html",
         }
         del files["/console"]
-        app = self._for_participants(self.server.app(files), port)
+        app = self._for_participants(self.server.app(files), port, "participant")
         app.router.add_get("/stage/socket", partial(self._join_stage, port))
         app.router.add_get("/experimenter/socket", partial(self._join_experimenter, port))
+        app.add_routes(review_routes(self._conductor.store, self._refresh_progress))
+        self._count("stage", 0, port)
         async with asyncio.TaskGroup() as serving:
             serving.create_task(self._serve(app))
             if tablet := self.tablet:
-                serving.create_task(tablet.serve(self._for_participants(tablet.app(participant_files()), port)))
+                own = self._for_participants(tablet.app(participant_files()), port, "tablet")
+                serving.create_task(tablet.serve(own))
 
     def observe(self, step: Step) -> None:
         super().observe(step)
@@ -97,20 +110,24 @@ class StudyPages(StagePages):
             role, setup=setup, news=set(role.news) - {"personality"}, actions=TypeAdapter(GiveCue | ThrowHand)
         )
 
-    def _for_participants(self, app: web.Application, port: Port) -> web.Application:
-        app.router.add_get("/participant/socket", partial(self._join_participant, port))
+    def _for_participants(self, app: web.Application, port: Port, kind: PageKind) -> web.Application:
+        app.router.add_get("/participant/socket", partial(self._join_participant, port, kind))
         app.router.add_get("/participant/clip/{page}/{clip}", self._send_clip)
         return app
 
     async def _join_stage(self, port: Port, request: web.Request) -> web.WebSocketResponse:
-        return await self._show_stage(request, port, partial(self._pose, self._resting) if self._resting else None)
+        with self._counted("stage", port):
+            return await self._show_stage(request, port, partial(self._pose, self._resting) if self._resting else None)
 
-    async def _join_participant(self, port: Port, request: web.Request) -> web.WebSocketResponse:
+    async def _join_participant(self, port: Port, kind: PageKind, request: web.Request) -> web.WebSocketResponse:
         design = self._conductor.study.design
         setup = design.model_dump(include={"title", "language", "wording"}) | {"longest": MAX_ANSWER_CHARACTERS}
         socket = await self._sockets.accept(request)
         page = self._asking_page(socket, Role(setup, {"screen"}, actions.PARTICIPANT_ACTIONS), port)
-        await self._sockets.converse(socket, page.receive, page.send_news)
+        if kind == "tablet":
+            self._reporter.board.pin(port.now(), Pairing("", ""))
+        with self._counted(kind, port):
+            await self._sockets.converse(socket, page.receive, page.send_news)
         return socket
 
     async def _join_experimenter(self, port: Port, request: web.Request) -> web.WebSocketResponse:
@@ -127,6 +144,30 @@ class StudyPages(StagePages):
         reports = every(PROGRESS_GAP_SECONDS, lambda: self._report_progress(port.now()))
         await self._sockets.converse(socket, page.receive, reports, page.send_news)
         return socket
+
+    @contextmanager
+    def _counted(self, kind: PageKind, port: Port) -> Iterator[None]:
+        self._count(kind, 1, port)
+        try:
+            yield
+        finally:
+            self._count(kind, -1, port)
+
+    def _count(self, kind: PageKind, change: int, port: Port) -> None:
+        """A character that nobody could see is a fault of the block, like a sensor that failed."""
+        self._open[kind] += change
+        self._refresh_progress()
+        if kind == "stage" and self._resting and (self.serving or not change):
+            is_open = self._open[kind] > 0
+            port.submit(Status("stage page", is_open, port.now(), "" if is_open else "none is open"))
+
+    def _missing_pages(self) -> Iterator[str]:
+        if self._resting and not self._open["stage"]:
+            yield f"No stage is open, so the character cannot be seen. Open {self.url} on its screen."
+        if self.tablet and not self._open["tablet"]:
+            yield "No tablet is connected. Wake it, or pair it."
+        elif not (self._resting or self.tablet or self._open["participant"]):
+            yield f"No page is open for the participant. Open {self.url} on their screen."
 
     def _asking_page(self, socket: web.WebSocketResponse, role: Role, port: Port) -> Page:
         def take(action: Any) -> None:
@@ -148,11 +189,14 @@ class StudyPages(StagePages):
                 return web.FileResponse(file, headers={"Content-Type": VIDEO_TYPES[file.suffix.lower()]})
         raise web.HTTPNotFound
 
+    def _refresh_progress(self) -> None:
+        self._progress_revision = -1
+
     def _report_progress(self, now: float) -> None:
         self._reporter.report_health(now)
         if self._progress_revision != self._conductor.revision:
             self._progress_revision = self._conductor.revision
-            self._reporter.board.pin(now, progress(self._conductor))
+            self._reporter.board.pin(now, progress(self._conductor, self._missing_pages()))
 
     def _pose(self, resting: StageRealizer, now: float) -> bytes:
         interaction = self._conductor.interaction

@@ -1,25 +1,29 @@
 """What the experimenter's page is sent."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from realact.study.assignment import plan_blocks
 from realact.study.live.conductor import Conductor
-from realact.study.rows import BlockRow, ParticipantRow, RoundRow
+from realact.study.rows import BlockRow, EventRow, ParticipantRow, RoundRow
 
 INTERLUDES = {
     "welcome": "Nobody is in a session.",
     "consent": "The consent form is showing. Nothing is being recorded.",
     "declined": "The participant declined. Nothing was recorded.",
-    "debrief": "The debrief is showing.",
+    "debrief": "The debrief of {} is showing.",
 }
 
 
 @dataclass(frozen=True, slots=True)
 class BlockProgress:
+    """`other_person` says that the sensors went over to somebody else during the block."""
+
     name: str
     condition: str | None
     state: Literal["done", "running", "to come"]
+    other_person: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +35,15 @@ class Progress:
     offered: list[str]
     latest: str | None
     blocks: list[BlockProgress]
+    interacting: bool
     rounds: list[tuple[str, RoundRow]]
     repeatable: int | None
     participants: list[ParticipantRow]
     type: Literal["progress"] = "progress"
 
 
-def progress(conductor: Conductor) -> Progress:
+def progress(conductor: Conductor, troubles: Iterable[str] = ()) -> Progress:
+    """`troubles` are alerts that the conductor does not know of."""
     store, session, repeatable = conductor.store, conductor.session, conductor.repeatable
     attempts = store.rows(BlockRow, participant=conductor.latest)
     offered = {
@@ -50,10 +56,11 @@ def progress(conductor: Conductor) -> Progress:
     }
     return Progress(
         _activity(conductor),
-        conductor.alert,
+        " ".join(filter(None, [conductor.alert, *troubles])),
         [action for action, possible in offered.items() if possible],
         conductor.latest,
         _blocks(conductor, attempts),
+        conductor.interaction is not None,
         [(_label(block), row) for block in attempts for row in store.rows(RoundRow, block=block.id)],
         repeatable.id if repeatable else None,
         store.rows(ParticipantRow),
@@ -62,9 +69,12 @@ def progress(conductor: Conductor) -> Progress:
 
 def _activity(conductor: Conductor) -> str:
     session = conductor.session
+    if session is None and conductor.interlude == "welcome" and conductor.unfinished:
+        who = ", ".join(each.id for each in conductor.unfinished)
+        return f"RealAct stopped during the session of {who}. Resume it, or drop them out."
     if session is None:
         full = " All the participants have been run." if conductor.is_full else ""
-        return INTERLUDES[conductor.interlude] + full
+        return INTERLUDES[conductor.interlude].format(conductor.latest) + full
     stop = session.stop
     if conductor.paused:
         return "Paused."
@@ -89,7 +99,11 @@ def _blocks(conductor: Conductor, attempts: list[BlockRow]) -> list[BlockProgres
         for participant in conductor.store.rows(ParticipantRow, id=conductor.latest)
         for each in plan_blocks(conductor.study.design, participant.id, participant.order)
     ]
-    return [BlockProgress(*block, states.get(block, "to come")) for block in planned]
+    changed = {
+        row.block for row in conductor.store.rows(EventRow, participant=conductor.latest, event="partner_changed")
+    }
+    flagged = {(row.name, row.condition) for row in attempts if row.id in changed and row.status != "interrupted"}
+    return [BlockProgress(*block, states.get(block, "to come"), block in flagged) for block in planned]
 
 
 def _label(block: BlockRow) -> str:

@@ -22,6 +22,7 @@ class Screen:
     video_consent: str = ""
     questions: tuple[Question, ...] = ()
     answers: dict[str, float | str | None] = field(default_factory=dict)
+    drafts: dict[str, str] = field(default_factory=dict)
     clips: tuple[str, ...] = ()
     watched: bool = True
     stage: bool = False
@@ -59,6 +60,7 @@ def _stop(session: Session, page: str) -> Screen:
         button=design.wording.next,
         questions=tuple(stop.questions.values()),
         answers={name: _as_given(row) for name, row in session.answers.items()},
+        drafts=dict(session.drafts),
         clips=tuple(clip_address(page, clip) for clip in range(len(stop.trial.clips))) if stop.trial else (),
         watched=not session.unwatched,
     )

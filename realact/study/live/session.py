@@ -1,14 +1,17 @@
 """One participant's way through the blocks, page by page. Each change is in the database before it shows."""
 
+import hashlib
+import json
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from realact.messages.dice import Dice
 from realact.study.assignment import PlannedBlock, PlannedTrial, plan_blocks, plan_trials
 from realact.study.design import Design
 from realact.study.questions import Question
-from realact.study.rows import AnswerRow, BlockRow, EventRow, ParticipantRow, TrialRow, timestamp
+from realact.study.rows import INTERACTION_PAGE, AnswerRow, BlockRow, EventRow, ParticipantRow, TrialRow, timestamp
 from realact.study.store import Store
 from realact.study.study import Study
 
@@ -26,7 +29,11 @@ class Stop:
 
 
 class Session:
-    """Starts at the first block that the participant has not completed. With `resumed`, that one is flagged."""
+    """Leads a participant through their blocks, from the page on which they stopped.
+
+    `answers` and `drafts` belong to the present page; a draft is a text or number that is still being typed.
+    With `resumed`, the log says that they came back.
+    """
 
     planned: PlannedBlock
     block: BlockRow
@@ -43,27 +50,45 @@ class Session:
         self._to_come = deque(
             each for each in self.plan if (each.block.name, each.condition and each.condition.name) not in done
         )
-        self._stops: deque[Stop] = deque()
-        self._trial: TrialRow | None = None
+        self._stops: list[Stop] = []
+        self._trial: int | None = None
         self.answers: dict[str, AnswerRow] = {}
+        self.drafts: dict[str, str] = {}
         self.unwatched: set[int] = set()
         self.finished = False
         with store.transaction():
-            self._next_block(resumed=resumed)
+            self._next_block()
+            for left in store.rows(BlockRow, participant=participant.id, status="running"):
+                if self.finished or left.id != self.block.id:
+                    store.update(left, status="interrupted", ended_at=timestamp())
+            if resumed and not self.finished:
+                self.log("resumed", f"page {self._page + 1}")
+
+    @property
+    def page_key(self) -> str:
+        """Names the present page, in the same way after a restart, and tells the browser nothing."""
+        return hashlib.sha256(f"{self.block.started_at} {self.block.id} {self._page}".encode()).hexdigest()[:16]
 
     def answer(self, name: str, given: float | str | None, seconds: float) -> None:
         """Raises ValueError if it is no answer to a question that is open. A later answer replaces an earlier."""
-        asked = [(page, question) for (page, own_name), question in self.stop.questions.items() if own_name == name]
-        if not asked or self.unwatched:
-            raise ValueError(f"'{name}' cannot be answered now.")
-        ((questionnaire, question),) = asked
+        position, questionnaire, question = self._open_question(name)
         value, text = question.reply(given)
-        if (earlier := self.answers.get(name)) is None:
-            trial = self._trial.id if self._trial else None
-            row = AnswerRow(self.block.id, questionnaire, name, value, text, round(seconds, 3), trial)
-            self.answers[name] = self.store.add(row)
-        elif (earlier.value, earlier.text) != (value, text):
-            self.answers[name] = self.store.update(earlier, value=value, text=text, at=timestamp())
+        with self.store.transaction():
+            if (earlier := self.answers.get(name)) is None:
+                row = AnswerRow(
+                    self.block.id, questionnaire, name, value, text, round(seconds, 3), self._trial, position
+                )
+                self.answers[name] = self.store.add(row)
+            elif (earlier.value, earlier.text) != (value, text):
+                self.answers[name] = self.store.update(earlier, value=value, text=text, at=timestamp())
+            if self.drafts.pop(name, None) is not None:
+                self._store_drafts()
+
+    def keep_draft(self, name: str, text: str) -> None:
+        """Raises ValueError if no such question is open."""
+        self._open_question(name)
+        self.drafts[name] = text
+        self._store_drafts()
 
     def proceed(self) -> None:
         """Raises ValueError while a question that must be answered is not."""
@@ -71,8 +96,9 @@ class Session:
             if self.unwatched or not (question.optional or question.name in self.answers):
                 raise ValueError(f"'{question.name}' has no answer yet.")
         with self.store.transaction():
-            if self._stops:
-                self._next_stop()
+            self.block = self.store.update(self.block, page=self._page + 1, drafts=None)
+            if self._page < len(self._stops):
+                self._open_page()
             else:
                 self.store.update(self.block, status="complete", ended_at=timestamp())
                 self._next_block()
@@ -80,42 +106,95 @@ class Session:
     def break_off(self) -> None:
         self.store.update(self.block, status="interrupted", ended_at=timestamp())
 
+    def start_again(self, *, flagged: bool = True) -> None:
+        """Breaks off the block and begins another attempt. An unflagged one goes straight to the interaction."""
+        with self.store.transaction():
+            self.break_off()
+            self._add_attempt(resumed=flagged or bool(self.block.resumed), page=0 if flagged else INTERACTION_PAGE)
+            self._open_page()
+
     def log(self, event: str, detail: str = "", t: float | None = None) -> None:
         self.store.add(EventRow(self.participant.id, self.block.id, event, detail, t))
 
-    def _next_block(self, *, resumed: bool = False) -> None:
+    @property
+    def _page(self) -> int:
+        return self.block.page or 0
+
+    def _open_question(self, name: str) -> tuple[int, str, Question]:
+        for position, ((questionnaire, own_name), question) in enumerate(self.stop.questions.items(), 1):
+            if own_name == name and not self.unwatched:
+                return position, questionnaire, question
+        raise ValueError(f"'{name}' cannot be answered now.")
+
+    def _store_drafts(self) -> None:
+        self.block = self.store.update(self.block, drafts=json.dumps(self.drafts) if self.drafts else None)
+
+    def _attempts(self) -> list[BlockRow]:
+        name, condition = self.planned.block.name, self.planned.condition
+        return self.store.rows(
+            BlockRow, participant=self.participant.id, name=name, condition=condition and condition.name
+        )
+
+    def _next_block(self) -> None:
         if not self._to_come:
             self.participant = self.store.update(self.participant, status="complete", ended_at=timestamp())
             self.finished = True
             return
         self.planned = self._to_come.popleft()
-        row = BlockRow.of(self.participant.id, self.planned, self._version)
-        self.block = self.store.add(replace(row, resumed=resumed))
-        self._stops = deque(_stops(self.study.design, self.planned, self.participant.order))
-        self._next_stop()
+        self._stops = list(_stops(self.study.design, self.planned, self.participant))
+        attempts = self._attempts()
+        if attempts and self._can_take_up(attempts[-1]):
+            self.block = attempts[-1]
+        else:
+            self._add_attempt(resumed=bool(attempts))
+        self._open_page()
 
-    def _next_stop(self) -> None:
-        self.stop, self.answers = self._stops.popleft(), {}
-        trial = self.stop.trial
-        self._trial = self.store.add(TrialRow.of(self.block.id, trial)) if trial else None
-        self.unwatched = set(range(len(trial.clips))) if trial else set()
+    def _can_take_up(self, attempt: BlockRow) -> bool:
+        """Whether the attempt is still open, and no amendment has changed its pages since."""
+        if attempt.status != "running" or not attempt.can_go_on:
+            return False
+        then = self.store.design(attempt.design)
+        return any(
+            list(_stops(then, each, self.participant)) == self._stops
+            for each in plan_blocks(then, self.participant.id, self.participant.order)
+            if (each.block.name, each.condition) == (self.planned.block.name, self.planned.condition)
+        )
+
+    def _add_attempt(self, *, resumed: bool, page: int = 0) -> None:
+        """Each attempt has its own seed, so that a game that starts again cannot be won from memory."""
+        row = replace(BlockRow.of(self.participant.id, self.planned, self._version), resumed=resumed, page=page)
+        if earlier := len(self._attempts()):
+            row = replace(row, seed=int(Dice(f"{row.seed}/attempt/{earlier}").uniform(0, 2**31)))
+        self.block = self.store.add(row)
+
+    def _open_page(self) -> None:
+        """Takes up whatever the database already has of the page."""
+        self.stop, self._trial = self._stops[self._page], None
+        if trial := self.stop.trial:
+            stored = self.store.rows(TrialRow, block=self.block.id, number=trial.number)
+            self._trial = (stored[0] if stored else self.store.add(TrialRow.of(self.block.id, trial))).id
+        given = self.store.rows(AnswerRow, block=self.block.id, trial=self._trial)
+        self.answers = {row.question: row for row in given if (row.questionnaire, row.question) in self.stop.questions}
+        self.drafts = json.loads(self.block.drafts or "{}")
+        # Nothing can be answered before the clips have ended.
+        self.unwatched = set(range(len(trial.clips))) if trial and not (self.answers or self.drafts) else set()
 
 
-def _stops(design: Design, planned: PlannedBlock, conditions: list[str]) -> Iterator[Stop]:
+def _stops(design: Design, planned: PlannedBlock, participant: ParticipantRow) -> Iterator[Stop]:
     block = planned.block
     pages = {name: design.questionnaires[name] for name in block.questionnaires}
+    shown = {name: {(name, each.name): each for each in design.questions_for(participant.id, name)} for name in pages}
     if block.text or block.kind == "interaction":
         yield Stop("text", block.title, block.text)
     if block.kind == "interaction":
         yield Stop("interaction")
     if block.kind != "videos":
         for name, page in pages.items():
-            questions = {(name, question.name): question for question in page.questions}
-            yield Stop("questions", page.title or block.title, page.text, questions)
+            yield Stop("questions", page.title or block.title, page.text, shown[name])
         return
-    asked = {(name, question.name): question for name, page in pages.items() for question in page.questions}
+    asked = {key: question for questions in shown.values() for key, question in questions.items()}
     text = "\n\n".join(page.text for page in pages.values() if page.text)
-    trials = plan_trials(design, planned, conditions)
+    trials = plan_trials(design, planned, participant.order)
     for trial in trials:
         if check := trial.check and trial.check.question:
             yield Stop("questions", "", "", {(check.name, check.name): check}, trial, len(trials))

@@ -9,6 +9,7 @@ from typing import Literal
 
 import segno
 
+from realact.messages.drafts import reporting_failure, write_file
 from realact.messages.errors import InputError
 from realact.web.access import Gate
 from realact.web.avatar import STATIC
@@ -17,12 +18,13 @@ from realact.web.listening import Interface
 from realact.web.serving import Server
 
 PARTICIPANT_PAGE = STATIC / "study" / "participant.html"
+TOKEN_FILE = "tablet-token"
 _ADDRESS = re.compile(r"(?P<host>\[[^\]]+\]|[^:\s/]+)(:(?P<port>\d{1,5}))?")
 
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
-    """A link that signs one browser in, once, and its QR code as a data address."""
+    """A link that signs one browser in, once, and its QR code as a data address. Both are empty once it is used."""
 
     url: str
     code: str
@@ -30,14 +32,14 @@ class Pairing:
 
 
 class Tablet(Server):
-    """`address` is HOST or HOST:PORT. Its token is never shown or stored, so it ends with the run."""
+    """`address` is HOST or HOST:PORT. Whoever has been paired under `token` is let in."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, token: str) -> None:
         parts = _ADDRESS.fullmatch(address.strip())
         if parts is None or int(parts["port"] or 0) > 65535:
             raise InputError(f"--tablet {address}: give this machine's address on the tablet's network: 192.168.1.20.")
         host = parts["host"].strip("[]")
-        gate = Gate([host], secrets.token_urlsafe(), STATIC / "study" / "unpaired.html")
+        gate = Gate([host], token, STATIC / "study" / "unpaired.html")
         try:
             super().__init__(Interface.named(host), int(parts["port"]) if parts["port"] else None, gate)
         except InputError as error:
@@ -54,6 +56,17 @@ class Tablet(Server):
         """Each call voids the link before it."""
         url = self.url + self.gate.pass_for_own_browser()
         return Pairing(url, segno.make_qr(url).svg_data_uri(scale=6, light="white"))
+
+
+def pairing_token(folder: Path, *, keep: bool) -> str:
+    """A new secret for the tablet's pairing, or with `keep` the last run's, so that a cut session needs no new scan."""
+    file = folder / TOKEN_FILE
+    with reporting_failure(file):
+        if keep and file.is_file() and (token := file.read_text(encoding="ascii", errors="ignore")):
+            return token
+        file.touch(mode=0o600)
+    write_file(file, token := secrets.token_urlsafe())
+    return token
 
 
 def participant_files() -> dict[str, Path]:

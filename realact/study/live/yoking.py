@@ -1,7 +1,7 @@
 """Yoked smiles come when the character smiled back at somebody else: as many, and as spaced, but answering nothing."""
 
 from realact.config import SiteConfig
-from realact.study.live.measures import CHARACTER_SMILE
+from realact.study.live.scorer import CHARACTER_SMILE
 from realact.study.rows import BlockRow, EventRow
 from realact.study.store import Store
 

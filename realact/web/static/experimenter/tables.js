@@ -49,9 +49,9 @@ function correction(link, { id, block, round, visitor, corrected_visitor }) {
 }
 
 export function showParticipants(link, { participants, offered }) {
-  const mayResume = offered.includes("resume");
-  const facts = participants.map((each) => ({ ...each, mayResume: mayResume && each.status === "active" }));
-  showRows(byId("participants"), facts, ({ id, slot, status, note, video_consent, mayResume }) => {
+  const facts = participants.map((each) => ({ ...each, idle: offered.includes("resume") }));
+  showRows(byId("participants"), facts, ({ id, slot, status, note, video_consent, idle }) => {
+    const recall = (how, label) => button(label, () => link.act({ do: how, participant: id }));
     const remove = (how, label) =>
       button(label, () => {
         const reason = prompt(`${label} ${id}: their data stays, and their slot goes to somebody else. Why?`);
@@ -62,9 +62,10 @@ export function showParticipants(link, { participants, offered }) {
       `${slot + 1}`,
       [status, video_consent && "filmed", note].filter(Boolean).join("; "),
       together(
-        mayResume && button("Resume", () => link.act({ do: "resume", participant: id })),
+        idle && (status === "active" ? recall("resume", "Resume") : recall("debrief", "Show debrief")),
         status === "active" && remove("drop", "Drop out"),
         status === "complete" && remove("exclude", "Exclude"),
+        status === "excluded" && recall("reinstate", "Undo"),
       ),
     ];
   });

@@ -10,19 +10,21 @@ export function clipPlayer(addresses, wording, act) {
   const sides = addresses.length === 2 ? [wording.left, wording.right] : [""];
   let failed = false;
 
-  function fail() {
+  function fail(clip) {
+    act({ do: "cannot_play", clip });
     failed = true;
     play.ariaDisabled = false;
     setText(advice, wording.cannot_play);
   }
 
   const videos = addresses.map((src, clip) => {
-    const video = html("video", { src, preload: "auto", playsinline: "", disablepictureinpicture: "", error: fail });
+    const video = html("video", { src, preload: "auto", playsinline: "", disablepictureinpicture: "" });
+    video.addEventListener("error", () => fail(clip));
     video.addEventListener("contextmenu", (event) => event.preventDefault());
+    video.addEventListener("pause", () => (play.ariaDisabled = videos.some((each) => !each.paused && !each.ended)));
     video.addEventListener("ended", () => {
       ended.add(clip);
       resend();
-      play.ariaDisabled = videos.some((each) => !each.paused && !each.ended);
     });
     return video;
   });
@@ -30,10 +32,11 @@ export function clipPlayer(addresses, wording, act) {
   play.addEventListener("click", () => {
     if (play.ariaDisabled === "true") return;
     play.ariaDisabled = true;
-    for (const video of videos) {
+    for (const [clip, video] of videos.entries()) {
       if (failed) video.load();
       video.currentTime = 0;
-      video.play().catch(fail);
+      // A pause of the session takes the clip off the page, which aborts it.
+      video.play().catch(({ name }) => name === "AbortError" || fail(clip));
     }
     if (failed) setText(advice, "");
     failed = false;

@@ -4,7 +4,7 @@ import { html, setText } from "../shared/dom.js";
 import { clipPlayer } from "./clips.js";
 
 export function questionsForm(screen, setup, act) {
-  const questions = screen.questions.map((question) => new Question(question, screen.answers, setup, act));
+  const questions = screen.questions.map((question) => new Question(question, screen, setup, act));
   const all = html("fieldset", { class: "questions" }, ...questions.map(({ node }) => node));
   const onward = html("button", { class: "primary" }, screen.button);
   const form = html("form", { novalidate: "", autocomplete: "off" }, all, html("div", { class: "buttons" }, onward));
@@ -14,7 +14,7 @@ export function questionsForm(screen, setup, act) {
     event.preventDefault();
     const faulty = questions.filter((question) => !question.check());
     if (faulty.length) return faulty[0].focus();
-    const answered = questions.filter(({ given }) => given !== null);
+    const answered = questions.filter((question) => question.hasAnswer);
     act({ do: "proceed", answers: Object.fromEntries(answered.map(({ name, given }) => [name, given])) });
   });
   // Enter in a number would otherwise leave the page before its optional questions were seen.
@@ -29,14 +29,16 @@ export function questionsForm(screen, setup, act) {
     update({ answers, watched }) {
       all.disabled = onward.disabled = !watched;
       player?.update(watched);
-      for (const question of questions) question.markSaved(answers);
+      for (const question of questions) question.noteStored(answers);
     },
     resend() {
       player?.resend();
-      for (const question of questions) if (question.given !== null) question.send();
+      for (const question of questions) question.resend();
     },
   };
 }
+
+const own = (table, name) => (Object.hasOwn(table, name) ? table[name] : null);
 
 class Question {
   #question;
@@ -44,18 +46,25 @@ class Question {
   #act;
   #inputs;
   #fault;
+  #stored;
   #saved = html("span", { class: "saved", "aria-hidden": true });
 
-  constructor(question, answers, { wording, longest }, act) {
+  constructor(question, { answers, drafts }, { wording, longest }, act) {
     [this.#question, this.#wording, this.#act, this.name] = [question, wording, act, question.name];
     const id = `question-${question.name}`;
-    const earlier = Object.hasOwn(answers, question.name) ? answers[question.name] : null;
-    const text = [question.text, question.optional ? html("span", { class: "note" }, ` (${wording.optional})`) : ""];
+    this.#stored = own(answers, question.name);
+    const earlier = own(drafts, question.name) ?? this.#stored;
+    const poles = question.poles.length ? html("span", { class: "unseen" }, ` ${question.poles.join(" – ")}`) : "";
+    const text = [question.text, poles, question.optional ? html("span", { class: "note" }, ` (${wording.optional})`) : ""];
     const field = FIELDS[question.kind](question, earlier, wording, longest);
     this.#fault = html("p", { class: "fault", id: `${id}-fault` });
     this.node = html(
       "fieldset",
-      { class: `question ${question.kind}`, change: () => this.check() && this.send() },
+      {
+        class: `question ${question.kind}${question.text || question.optional ? "" : " untitled"}`,
+        input: () => this.#noteEdit(),
+        change: () => this.check() && this.#send(),
+      },
       html("legend", { id, dir: "auto" }, ...text),
       this.#saved,
       field,
@@ -75,6 +84,11 @@ class Question {
     return this.#question.kind === "text" ? text : Number(text);
   }
 
+  /** An optional answer that has been cleared must be taken back. */
+  get hasAnswer() {
+    return this.given !== null || (this.#stored !== null && this.#question.optional);
+  }
+
   /** Says what is wrong, if anything is. The browser has the words for a number that is out of range. */
   check() {
     const [input] = this.#inputs;
@@ -85,13 +99,30 @@ class Question {
     return !fault;
   }
 
-  send() {
+  noteStored(answers) {
+    this.#stored = own(answers, this.name);
+    this.#markSaved();
+  }
+
+  /** Sends whatever was changed while RealAct could not be reached. */
+  resend() {
+    if (this.given === this.#stored) return;
+    this.#noteEdit();
+    if (this.hasAnswer && this.#inputs[0].validity.valid) this.#send();
+  }
+
+  #send() {
     this.#act({ do: "answer", question: this.name, given: this.given });
   }
 
-  markSaved(answers) {
-    const saved = this.given !== null && answers[this.name] === this.given;
-    setText(this.#saved, saved ? this.#wording.saved : "");
+  #noteEdit() {
+    const [{ type, value }] = this.#inputs;
+    if (type !== "radio") this.#act({ do: "draft", question: this.name, text: value });
+    this.#markSaved();
+  }
+
+  #markSaved() {
+    setText(this.#saved, this.given !== null && this.given === this.#stored ? this.#wording.saved : "");
   }
 
   focus() {
@@ -111,10 +142,13 @@ function options(question, earlier, choices) {
 
 const FIELDS = {
   scale(question, earlier) {
-    const { points, labels } = question;
+    const { points, labels, poles } = question;
     const ends = labels.length < points ? { 0: labels[0], [points - 1]: labels[1] } : labels;
     const choices = Array.from({ length: points }, (_, index) => [index + 1, `${index + 1} `, ends[index] ?? ""]);
-    return options(question, earlier, choices);
+    const scale = options(question, earlier, choices);
+    if (!poles.length) return scale;
+    const [low, high] = poles.map((pole) => html("span", { class: "pole", dir: "auto", "aria-hidden": true }, pole));
+    return html("div", { class: "differential" }, low, scale, high);
   },
   choice(question, earlier) {
     const choices = question.labels.map((label, index) => [index + 1, label]);

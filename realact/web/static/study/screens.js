@@ -4,12 +4,17 @@ import { html, setText } from "../shared/dom.js";
 import { Link } from "../shared/link.js";
 import { questionsForm } from "./questions.js";
 
+const DOUBLE_TAP_MS = 600;
+
 /** `adapt(screen, setup)` may put another screen in the place of the one that was sent. */
 export function showScreens(root, adapt = (screen) => screen) {
   const link = new Link("/participant/socket");
   const trouble = html("p", { class: "trouble", role: "alert" });
   let setup;
   let shown = {};
+  // The last questions outlive a pause or a restart of RealAct, with whatever has been entered.
+  let form = {};
+  let settling;
 
   link.on("setup", (given) => {
     setup = given;
@@ -22,24 +27,32 @@ export function showScreens(root, adapt = (screen) => screen) {
   link.on("offline", () => setText(trouble, setup?.wording.offline ?? ""));
   link.on("screen", (sent) => {
     const screen = adapt(sent, setup);
-    if (screen.page !== shown.page) shown = { page: screen.page, body: build(screen) };
+    const turned = screen.page !== shown.page;
+    if (turned) show(screen);
     shown.body.update?.(screen);
+    if (turned) shown.body.resend?.();
   });
 
-  function build(screen) {
+  function show(screen) {
     const act = (action) => link.act({ page: screen.page, ...action });
-    const body = BODIES[screen.kind](screen, setup, act);
+    shown = screen.page === form.page ? form : { page: screen.page, body: BODIES[screen.kind](screen, setup, act) };
+    if (screen.kind === "questions") form = shown;
+    const { above = [], nodes } = shown.body;
     const heading = html("h1", { id: "screen-title", tabindex: -1, dir: "auto" }, screen.title);
     const progress = html("p", { class: "progress", dir: "auto" }, screen.progress ?? "");
-    root.replaceChildren(trouble, progress, heading, ...(body.above ?? []), ...prose(screen.text), ...body.nodes);
+    root.replaceChildren(trouble, progress, heading, ...above, ...prose(screen.text), ...nodes);
     Object.assign(root.dataset, { kind: screen.kind, page: screen.page });
     document.title = screen.title;
     heading.focus();
     root.scrollIntoView();
-    return body;
+    // The second half of a double tap must not reach what has just appeared under the finger.
+    root.style.pointerEvents = "none";
+    clearTimeout(settling);
+    settling = setTimeout(() => (root.style.pointerEvents = ""), DOUBLE_TAP_MS);
   }
 
   link.start();
+  return link;
 }
 
 const button = (label, click, kind = "") => html("button", { type: "button", class: kind, click }, label);
