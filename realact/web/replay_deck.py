@@ -8,12 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
+from realact.bml.document import Block
+from realact.bml.sent import SentBlock
 from realact.config import Site
 from realact.messages.errors import InputError
 from realact.messages.inputs import Input, Reconfigure
 from realact.messages.outputs import Phase, Round
 from realact.messages.ports import Output, Step
 from realact.messages.sensing import Cue
+from realact.realizers.present import Present
 from realact.realizers.stage import StageRealizer
 from realact.runtime.mismatch import Mismatch
 from realact.runtime.replay import Replay, Watching
@@ -148,16 +151,19 @@ class Deck:
     def _cue_up(self, replay: Replay) -> None:
         self._standing = {output.type: output for output in replay.playhead.standing}
         self._replay, self._statuses = replay, self._status_history.before(replay.start)
-        self.showing: Showing = self._new_showing(replay.site)
+        self._lasting, pose = Present(), Block("rest", replay.playhead.engine.resting_pose())
+        if replay.site is replay.playhead.site:  # Another site's character starts afresh.
+            self._lasting.note(SentBlock(replay.site.config.character.name, pose, "", "mid", "present", 0.0), 0.0)
+        self.showing: Showing = self._new_showing(replay.site, replay.start)
         self._steps: Generator[Step, None, None] = replay.steps()
         self._shown, self._next = replay.start, next(self._steps, None)
         self._set_clock(replay.start)
         self._tell()
 
-    def _new_showing(self, site: Site) -> Showing:
+    def _new_showing(self, site: Site, t: float) -> Showing:
         self._showing_over.set()
         self._showing_over = asyncio.Event()
-        standing = list(self._standing.values())
+        standing = [*self._standing.values(), *filter(None, [self._lasting.block("present0", t)])]
         return Showing(site, self._open_stage(site), standing, self._statuses, self._showing_over)
 
     def _catch_up(self) -> bool:
@@ -184,9 +190,12 @@ class Deck:
         self._statuses = statuses_after(self._statuses, step.inputs)
         for message in step.inputs:
             if isinstance(message, Reconfigure):
-                self.showing = self._new_showing(Site.from_input(message))
+                self.showing = self._new_showing(Site.from_input(message), step.t)
                 self._tell()
         self.showing.show(step)
+        for output in step.outputs:
+            if isinstance(output, SentBlock):
+                self._lasting.note(output, step.t)
         self._standing |= {each.type: each for each in step.outputs if each.type in STANDING_TYPES}
         self._shown, self._next = step.t, next(self._steps, None)
 

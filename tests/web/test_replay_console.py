@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager, suppress
 
 import aiohttp
+import numpy as np
 import pytest
 import pytest_asyncio
 from hypothesis import given, settings
@@ -16,7 +17,7 @@ from theatre import news_of, until
 from realact.assembly import open_stage
 from realact.config import load_site
 from realact.messages.inputs import Status
-from realact.messages.sensing import Cue, Frame
+from realact.messages.sensing import Cue, Frame, Place
 from realact.realizers.stage_settings import StageSettings
 from realact.runtime.faults import Faults
 from realact.runtime.recording import Recording
@@ -177,6 +178,18 @@ async def test_after_a_seek_an_older_fault_shows_and_a_later_startle_does_not(pa
         await expect(page.locator("#parts")).to_contain_text("no driver")
         await expect(page.locator("#parts")).to_contain_text("unplugged")
         await expect(page.locator("#reflex")).to_be_empty()
+
+
+async def test_after_a_seek_the_character_stands_where_and_how_it_stood(tmp_path):
+    site = load_site(scenario="encounter", personality="LELS")
+    record_inputs(tmp_path / "close.mcap", site, [Cue("arrive", 1), Place((0, 1.6, 0.3), 8), Cue("smile", 80)])
+    poses = []
+    for times in [25, 50, 75], [75]:
+        async with paused_console(tmp_path / "close.mcap") as (deck, _):
+            for t in times:
+                await seek(deck, t)
+            poses.append(np.frombuffer(deck.showing.stage.pose(75).frame_bytes(0), "f4"))
+    assert poses[1] == pytest.approx(poses[0], abs=0.01)
 
 
 async def test_the_stage_gets_poses_across_a_seek_and_an_edit_and_can_add_no_input():
