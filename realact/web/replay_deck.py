@@ -163,8 +163,10 @@ class Deck:
     def _new_showing(self, site: Site, t: float) -> Showing:
         self._showing_over.set()
         self._showing_over = asyncio.Event()
-        standing = [*self._standing.values(), *filter(None, [self._lasting.block("present0", t)])]
-        return Showing(site, self._open_stage(site), standing, self._statuses, self._showing_over)
+        stage = self._open_stage(site)
+        if lasting := self._lasting.block("present0", t):
+            stage.observe(Step(t, (), [*self._standing.values(), lasting]))
+        return Showing(site, stage, list(self._standing.values()), self._statuses, self._showing_over)
 
     def _catch_up(self) -> bool:
         """Shows the steps that are due, and tells whether it got through them in the time allowed."""

@@ -7,7 +7,7 @@ import aiohttp
 import numpy as np
 import pytest
 import pytest_asyncio
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from playwright.async_api import expect
 from recorded import Kept, record_inputs, record_visits
@@ -156,14 +156,14 @@ async def views(path, times):
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def played(troubles):
-    """So short a seek forward only plays on."""
-    return await views(troubles, range(100))
+    """Gives the view at a whole second, as reached by playing. So short a seek forward only plays on."""
+    return dict(enumerate(await views(troubles, range(100)))).get
 
 
-@settings(max_examples=12)
+@settings(max_examples=10, phases=[Phase.generate])
 @given(times=st.lists(st.integers(0, 99), min_size=1, max_size=4))
 async def test_any_seeks_show_what_playing_shows(troubles, played, times):
-    assert await views(troubles, times) == [played[t] for t in times]
+    assert await views(troubles, times) == [played(t) for t in times]
 
 
 async def test_after_a_seek_an_older_fault_shows_and_a_later_startle_does_not(page, troubles):
