@@ -12,6 +12,7 @@ from realact.gallery.kiosk import open_kiosk
 from realact.gallery.late import whenever_it_opens
 from realact.gallery.show import Group, Section, Show
 from realact.gallery.staff import Staff, open_staff
+from realact.gallery.staff.senders import Receiver
 from realact.messages.ports import Observer
 from realact.realizers.settings import LOCAL, RealizerSettings
 from realact.runtime.rotation import open_storage
@@ -43,7 +44,7 @@ class Installation:
         self._free_port: int | None = 0
         self.engine = site.engine()
         self.stage: StageRealizer | None = None
-        self._staff = Staff(own_files=own_files)
+        self._staff = Staff(file, own_files=own_files)
         self.show = Show(self.engine, self._plan, file, load)
         self.show.build(site)
 
@@ -76,6 +77,9 @@ class Installation:
 
     def _sensor(self, site: Site, settings: SensorSettings, now: float) -> list[Observer]:
         parts = assembly.open_one_sensor(site, settings, now)
+        for part in parts:
+            if isinstance(part, Receiver):
+                self._staff.senders.follow(settings.name, part, now)
         return [whenever_it_opens(settings.name, part) for part in parts] if self._kiosk else parts
 
     def _stage_and_pages(self, site: Site, now: float) -> list[Observer]:

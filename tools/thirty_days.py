@@ -161,6 +161,7 @@ def run(site: Site, days: int, folder: Path, *, with_stage: bool = False) -> lis
             due, steps = max(due, rig.next_due()), steps + 1
         cost = 1e6 * (time.process_time() - began) / steps
         counting.ledger.save()
+        counting.ledger.close()
         figures = read_days(summary.read_bytes())[(FIRST_MIDNIGHT + timedelta(days=day)).date()].row()
         del figures["starts"]
         measured.append(conduct.end_day() | {"steps": steps} | figures)

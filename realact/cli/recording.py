@@ -103,7 +103,7 @@ def trim(
 
     Example: realact recording trim day.mcap --from 1:02:00 --to 1:03:30 --out visit.mcap
     """
-    from realact.config import load_site
+    from realact.cli.own_site import load_own_site
     from realact.runtime import editing
     from realact.runtime.progress import showing_progress
 
@@ -112,7 +112,7 @@ def trim(
     recording, notices = open_from(file, start), list[str]()
     out = _new_recording(out or file.with_name(f"{file.stem}-trimmed.mcap"), file, force)
     with showing_progress(start or recording.start, end or recording.end()) as progress:
-        written = editing.trim(recording, out, start, end, load_site(site) if site else None, notices, progress)
+        written = editing.trim(recording, out, start, end, load_own_site(site, recording), notices, progress)
     tell(file, notices)
     _announce(written)
 

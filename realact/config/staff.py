@@ -19,7 +19,10 @@ Words = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
 
 
 class StaffSettings(Settings):
-    """`operator` and `contact` go on the privacy sign. Without a `summary` file, figures end with the run."""
+    """`operator` and `contact` go on the privacy sign. Without a `summary` file, figures end with the run.
+
+    The health page doubts a network sensor that has sent nothing for `silence_seconds`.
+    """
 
     name: Annotated[Words, Field(max_length=80)] = ""
     operator: Words = ""
@@ -28,6 +31,7 @@ class StaffSettings(Settings):
     separator: Literal["comma", "semicolon", "tab"] = "comma"
     mqtt: Words | None = None
     report_seconds: float = Field(60, ge=1, le=86400)
+    silence_seconds: float = Field(30, ge=1, le=1e7)
 
     @property
     def site_name(self) -> str:

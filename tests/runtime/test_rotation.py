@@ -30,7 +30,7 @@ def small_batches(monkeypatch):
 
 @pytest.fixture
 def wall(monkeypatch):
-    clock = SimpleNamespace(now=1.8e9)
+    clock = SimpleNamespace(now=time.time())
     monkeypatch.setattr(time, "time", lambda: clock.now)
     return clock
 
@@ -154,13 +154,34 @@ def test_files_that_were_moved_away_take_up_no_room(tmp_path):
     assert oldest.exists()
 
 
-def test_with_a_broken_ledger_everything_stays(tmp_path):
+@pytest.mark.parametrize("ledger", [None, '{"files": [{"name": "../x", "token": ""}]}'])
+def test_without_its_ledger_it_finds_its_files_again_and_deletes_them_on_time(tmp_path, ledger):
+    with running(tmp_path) as (rig, _):
+        pass_time(rig, 3)
+    old = files(tmp_path, "[gp]")
+    for path in old:
+        os.utime(path, (time.time() - 31 * DAY,) * 2)
+    with running(tmp_path) as (rig, _):
+        pass_time(rig, 3)
+    for path in files(tmp_path, ".json"):
+        path.write_text(ledger) if ledger else path.unlink()
+    with running(tmp_path) as (rig, _):
+        pass_time(rig, 3)
+    assert [path.name[:6] for path in files(tmp_path, "[gp]")] == ["000002", "000002", "000003", "000003"]
+
+
+@pytest.mark.parametrize("killed", [False, True])
+@pytest.mark.parametrize(("days", "stays"), [(29, True), (31, False), (90, False), (360, False)])
+def test_a_closure_counts_in_full_toward_a_files_age(tmp_path, wall, killed, days, stays):
     with open_shelf(tmp_path) as shelf:
         old = shelve(shelf, 0)
-    (tmp_path / ".realact.log.json").write_text('{"files": [{"name": "../x", "token": ""}]}')
+        while_open = (tmp_path / ".realact.log.json").read_bytes()
+    if killed:
+        (tmp_path / ".realact.log.json").write_bytes(while_open)
+    wall.now += days * DAY
     with open_shelf(tmp_path) as shelf:
-        assert shelve(shelf, 99 * DAY) != old
-    assert old.exists()
+        shelf.tidy(0)
+    assert old.exists() == stays
 
 
 @pytest.mark.parametrize("jump", [-400 * DAY, -1, 400 * DAY])

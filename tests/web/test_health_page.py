@@ -73,7 +73,7 @@ async def test_staff_see_a_fault_its_remedy_and_its_end(page, tmp_path):
         show.submit(Status("webcam", True, show.now()))
         show.pages.drawings.note("drawn", "", show.now())
         await expect(page.get_by_role("status")).to_have_text("All is well")
-        await expect(page.locator("#events li").first).to_contain_text("Camera: working again")
+        await expect(page.locator("#events")).to_contain_text("Camera: working again")
     await expect(page.get_by_role("status")).to_have_text("The installation does not answer")
     await expect(page.locator("#checks")).to_be_hidden()
 

@@ -1,20 +1,32 @@
 """Judges each part of an installation, in plain words."""
 
 import shutil
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from realact.config import SiteConfig
 from realact.gallery.staff.counting import Counting
 from realact.gallery.staff.parts import NAMED, Kind, Part, expected_parts, part_named
+from realact.gallery.staff.senders import Silence
 from realact.gallery.staff.troubles import Word
 from realact.runtime.disk import MB
+from realact.runtime.retention import Holding
 
 State = Literal["ok", "resting", "attention", "problem"]
 STARTING_SECONDS = 30.0
 QUIET_SECONDS = 3 * 3600.0
 DISK = Part("disk", "disk", "Disk space", "The show goes on. Ask your technician to free some space.", vital=False)
+RETENTION = Part(
+    "retention",
+    "disk",
+    "Deleting old files",
+    "Check the computer's date. If it is right, ask your technician to delete them. Until then the privacy sign is "
+    "not true.",
+    vital=False,
+)
+IDLE_SENDER = "If it is only idle, have it send a status every few seconds, or raise staff.silence_seconds."
 VISITORS = Part(
     "visitors",
     "visitors",
@@ -38,18 +50,30 @@ class Check:
 
 
 def check_all(
-    config: SiteConfig, counting: Counting, now: float, *, drawing: bool | None, free_bytes: int | None
+    config: SiteConfig,
+    counting: Counting,
+    now: float,
+    *,
+    drawing: bool | None,
+    free_bytes: int | None,
+    silences: Mapping[str, Silence],
+    holdings: Sequence[Holding],
 ) -> list[Check]:
     """`drawing` is None for a site without a stage, and `free_bytes` until the disk has answered."""
     words, expected = counting.troubles.words, expected_parts(config)
     checks: list[Check] = []
     for part in [*expected, *(part_named(name, expected) for name in words)]:
         if all(part.name != check.part for check in checks) and not (part.name == "browser" and drawing is not None):
-            checks.append(_check(part, words.get(part.name), counting, now))
+            check = _check(part, words.get(part.name), counting, now)
+            if part.kind == "sensor" and check.state == "ok" and part.name in silences:
+                check = _sender(part, check, silences[part.name], config.staff.silence_seconds)
+            checks.append(check)
     if drawing is not None:
         checks.append(_screen(words.get("browser"), counting, now, drawing=drawing))
     if free_bytes is not None:
         checks.append(_disk(free_bytes, config.storage.min_free_mb * MB))
+    if holdings:
+        checks.append(_retention(holdings))
     checks.append(_visitors(counting))
     order = ("screen", "sensor", "visitors", "link", "other", "settings", "disk", "reports")
     return sorted(checks, key=lambda check: order.index(check.kind))
@@ -90,6 +114,29 @@ def _check(part: Part, word: Word | None, counting: Counting, now: float) -> Che
         why = f"{file.named.name} is not as RealAct wrote it, so it is left alone. Earlier days may be only there."
         return _found(part, "ok", f"Saved in {file.path.name}. {why}")
     return _working(part, word.detail)
+
+
+def _sender(part: Part, connected: Check, silence: Silence, patience: float) -> Check:
+    """Judge a network sensor whose own end of the connection works."""
+    if silence.seconds < patience:
+        if silence.ever_heard or silence.seconds >= STARTING_SECONDS:
+            return connected
+        return replace(connected, state="resting", says="Waiting for its first message.")
+    says = f"Nothing has been received for {spoken(silence.seconds)}."
+    if silence.streams:
+        return _failing(part, says, connected.detail)
+    return _failing(replace(part, vital=False), says, " ".join(filter(None, [IDLE_SENDER, connected.detail])))
+
+
+def _retention(holdings: Sequence[Holding]) -> Check:
+    late = [each for each in holdings if each.overdue]
+    if not late:
+        return _found(RETENTION, "ok", "No stored file is older than the privacy sign says.")
+    count = sum(each.overdue for each in late)
+    says = f"{count} stored {'file is' if count == 1 else 'files are'} older than the privacy sign promises."
+    places = "; ".join(f"{each.overdue} {each.suffix} in {each.folder}, past {each.keep_days:g} days" for each in late)
+    why = "They cannot be deleted, were not made in that folder, or the clock has jumped."
+    return _failing(RETENTION, says, f"{places}. {why}")
 
 
 def _may_be_starting(counting: Counting, now: float) -> bool:

@@ -4,13 +4,13 @@ Lengths of time come from the engine's clock. The wall clock only says which day
 afresh each time, so daylight saving or a jump can never lengthen or shorten a visit.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 
 from realact.gallery.staff.figures import Figures
 from realact.gallery.staff.ledger import Ledger
-from realact.gallery.staff.troubles import Troubles
+from realact.gallery.staff.troubles import Finding, Troubles
 from realact.messages.inputs import Hours, Reconfigure, Status
 from realact.messages.outputs import Display, Phase, Round
 from realact.messages.ports import Observer, Step
@@ -64,6 +64,10 @@ class Counting(Observer):
             if isinstance(output, Cue | Phase | Round | Display):
                 self._note(step.t, output)
 
+    def note_findings(self, judged: Mapping[str, Finding | None]) -> None:
+        if (faults := self.troubles.find(judged, self._clock())) and self.is_open:
+            self._count(Figures(faults=faults))
+
     def close(self, now: float) -> None:
         if self._until is not None:
             self.pass_time(now)
@@ -94,6 +98,8 @@ class Counting(Observer):
                 self.pass_time(now)
                 self.visit, self._in_game = None, False
                 self.events += 1
+            case Phase(phase="engage"):
+                self._in_game = False
             case Phase(phase="ready") if not self._in_game:
                 self._in_game = True
                 self._count(Figures(games=1))

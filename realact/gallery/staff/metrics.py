@@ -64,7 +64,7 @@ class Metrics(Observer):
 
     def _of_parts(self, config: SiteConfig, report: Report) -> Iterator[Metric]:
         expected = expected_parts(config)
-        known = {*NAMED, "disk", "visitors", *(part.name for part in expected)}
+        known = {*NAMED, "disk", "retention", "visitors", *(part.name for part in expected)}
         fine: dict[str, bool] = {}
         for check in report.checks:
             name = check.part if check.part in known else "other"

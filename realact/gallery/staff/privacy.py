@@ -3,17 +3,19 @@
 import ipaddress
 import math
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from realact.config import SiteConfig
 from realact.config.hours import OpeningHours
 from realact.gallery.staff.parts import is_stand_in
 from realact.realizers.settings import LOCAL
+from realact.runtime.retention import Holding
 
 TITLE = "This exhibit responds to you"
 BLANK = "_" * 24
 CAMERAS = {"webcam": "A camera", "kinect": "A depth camera", "azure": "A depth camera"}
+EARLIER = {".mcap": "Movements", ".log": "The times and game results"}
 LEGAL_NOTE = (
     "This text is a starting point, not legal advice. Put the sign where people can read it before they come into "
     "view. Your legal adviser may add the legal basis and visitors' rights."
@@ -40,12 +42,15 @@ class Sign:
         return "\n\n".join(blocks) + "\n"
 
 
-def privacy_sign(config: SiteConfig, *, own_files: bool = False) -> Sign:
-    """`own_files` says that the run was given --record or --trace, whose files nothing deletes."""
+def privacy_sign(config: SiteConfig, *, own_files: bool = False, holdings: Sequence[Holding] = ()) -> Sign:
+    """Write the sign for a site whose folders have these `holdings`.
+
+    `own_files` says that the run was given --record or --trace, whose files nothing deletes.
+    """
     staff = config.staff
     sections = {
         "What it senses": list(_sensed(config)),
-        "What it keeps": list(_kept(config, own_files)),
+        "What it keeps": list(_kept(config, own_files, holdings)),
         "Where it goes": list(_sent(config)),
         "Questions": [f"This exhibit is run by {staff.operator or BLANK}", f"Contact: {staff.contact or BLANK}"],
     }
@@ -86,12 +91,11 @@ def _sensed(config: SiteConfig) -> Iterator[str]:
         yield "While the exhibit is closed, it senses nothing."
 
 
-def _kept(config: SiteConfig, own_files: bool) -> Iterator[str]:
+def _kept(config: SiteConfig, own_files: bool, holdings: Sequence[Holding]) -> Iterator[str]:
     storage, kinds = config.storage, _kinds(config)
     yield f"No pictures, video or sound are stored{' by this computer' if 'network' in kinds else ''}."
     # A file's age counts from when it was closed.
-    days = math.ceil(storage.keep_days + storage.rotate_hours / 24)
-    deleted = f"They are deleted after about {days} day{'s' * (days > 1)}."
+    deleted = _deleted_after(storage.keep_days + storage.rotate_hours / 24)
     if storage.recordings or own_files:
         what = "Your movements, as the points of a stick figure," if kinds - {"microphone"} else "Your actions"
         smiles = " So is how much you smile." if _reads_smiles(config) else ""
@@ -100,7 +104,18 @@ def _kept(config: SiteConfig, own_files: bool) -> Iterator[str]:
         yield f"Your movements{' and smiles' if _reads_smiles(config) else ''} are not stored."
     if storage.logs:
         yield f"The times of visits and the results of games are logged, with no names. {deleted}"
+    for suffix, what in EARLIER.items():
+        if days := [each.keep_days for each in holdings if each.suffix == suffix and not each.in_use]:
+            yield f"{what} from earlier visits are still stored. {_deleted_after(max(days))}"
+    if any(each.overdue for each in holdings):
+        yield "Some older records are past that time and have not been deleted yet."
+    elif holdings or storage.logs or (storage.recordings and not own_files):
+        yield "If the exhibit is switched off when that time comes, they are deleted when it is next switched on."
     yield "Daily totals are kept, such as the number of visits and games. They do not say who came."
+
+
+def _deleted_after(days: float) -> str:
+    return f"They are deleted after about {math.ceil(days)} day{'s' * (days > 1)}."
 
 
 def _sent(config: SiteConfig) -> Iterator[str]:

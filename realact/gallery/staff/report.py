@@ -57,7 +57,9 @@ def write_report(config: SiteConfig, counting: Counting, checks: list[Check], no
     for change in counting.troubles.changes:
         part = part_named(change.part, expected)
         good, bad = ("changed", "change refused") if part.kind == "settings" else ("working again", "stopped working")
-        says = f"{part.title}: {good if change.working else bad}"
+        if change.finding and not change.finding.fault:
+            good, bad = "in order again", "needs a look"
+        says = f"{change.finding.title if change.finding else part.title}: {good if change.working else bad}"
         events.append(Event(_written(change.when), change.part, says, "" if change.working else change.detail))
     state, headline = _verdict(checks, is_open=counting.is_open)
     return Report(

@@ -1,21 +1,27 @@
 """Keeps the figures, saves them and reports. One Staff lasts the whole run, whatever edits replace around it."""
 
 import asyncio
+import errno
 import math
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 
 from realact.config import SiteConfig
-from realact.gallery.staff.checks import check_all, least_free_bytes
+from realact.gallery.staff.checks import Check, check_all, least_free_bytes
 from realact.gallery.staff.counting import Clock, Counting
 from realact.gallery.staff.parts import expected_parts, is_stand_in
 from realact.gallery.staff.privacy import Sign, privacy_sign
 from realact.gallery.staff.report import Report, write_report
+from realact.gallery.staff.senders import Senders
+from realact.gallery.staff.troubles import Finding
 from realact.messages.inputs import Hours, Reconfigure
 from realact.messages.ports import Link, Port, Step
+from realact.messages.sensing import Frame
+from realact.runtime.retention import Holding, Retention
 from realact.transport import Health
 
 LOOK_SECONDS = 0.5
@@ -23,6 +29,7 @@ LOOK_SECONDS = 0.5
 BUSY_SAVE_SECONDS = 5.0
 IDLE_SAVE_SECONDS = 60.0
 DISK_SECONDS = 5.0
+CHECK_SECONDS = 1.0
 
 Drawing = Callable[[float], bool]
 
@@ -33,11 +40,13 @@ class Staff(Link):
     config: SiteConfig
     _port: Port
 
-    def __init__(self, *, own_files: bool = False, clock: Clock = datetime.now) -> None:
+    def __init__(self, site_file: Path | None = None, *, own_files: bool = False, clock: Clock = datetime.now) -> None:
         from realact.gallery.staff.metrics import Metrics
 
         self.counting, self._metrics = Counting(clock), Metrics()
         self._own_files, self._clock = own_files, clock
+        self.senders, self._retention = Senders(), Retention(site_file)
+        self._holdings: list[Holding] = []
         self._drawing: Drawing | None = None
         self._free_bytes: int | None = None
         self._expected: set[str] = set()
@@ -54,7 +63,9 @@ class Staff(Link):
         self.counting.observe(step)
         self._metrics.observe(step)
         for message in step.inputs:
-            if isinstance(message, Reconfigure):
+            if isinstance(message, Frame):
+                self.senders.note(message)
+            elif isinstance(message, Reconfigure):
                 self.attend(SiteConfig.from_table(message.config, "the edited config"), self._drawing)
             elif isinstance(message, Hours) and not message.open:
                 sensors = {part.name for part in expected_parts(self.config) if part.kind == "sensor"}
@@ -63,7 +74,13 @@ class Staff(Link):
     async def run(self, port: Port) -> None:
         self._port = port
         async with asyncio.TaskGroup() as tasks:
-            for work in self._keep_saving, self._watch_disk, self._keep_reporting:
+            for work in (
+                self._keep_saving,
+                self._watch_disk,
+                self._watch_old_files,
+                self._keep_checking,
+                self._keep_reporting,
+            ):
                 tasks.create_task(work())
 
     def close(self, now: float) -> None:
@@ -73,19 +90,55 @@ class Staff(Link):
                 self.counting.ledger.save()
         except OSError as error:
             with suppress(OSError):
-                print(f"realact: {self._cannot_save(error)}, so its latest figures are lost.", file=sys.stderr)
+                print(f"realact: {self._cannot_save(error)}, so this run's latest figures are lost.", file=sys.stderr)
+        finally:
+            self.counting.ledger.close()
 
     def report(self) -> Report:
         now = self._port.now()
-        drawing = self._drawing(now) if self._drawing else None
-        checks = check_all(self.config, self.counting, now, drawing=drawing, free_bytes=self._free_bytes)
-        return write_report(self.config, self.counting, checks, now, self._clock())
+        return write_report(self.config, self.counting, self._check(now), now, self._clock())
 
     def metrics(self) -> bytes:
         return self._metrics.exposition(self.config, self.report(), self.counting.ledger.total, self._free_bytes)
 
     def sign(self) -> Sign:
-        return privacy_sign(self.config, own_files=self._own_files)
+        return privacy_sign(self.config, own_files=self._own_files, holdings=self._holdings)
+
+    def _check(self, now: float) -> list[Check]:
+        """Judge every part, and enter what is found in the events and the day's faults, so that all three agree."""
+        checks = check_all(
+            self.config,
+            self.counting,
+            now,
+            drawing=self._drawing(now) if self._drawing else None,
+            free_bytes=self._free_bytes,
+            silences=self.senders.silences(now),
+            holdings=self._holdings,
+        )
+        self.counting.note_findings(
+            {
+                each.part: None if each.state == "ok" else Finding(each.title, each.says, each.state == "problem")
+                for each in checks
+                if each.state != "resting"
+            }
+        )
+        return checks
+
+    async def _keep_checking(self) -> None:
+        while True:
+            await asyncio.sleep(CHECK_SECONDS)
+            self._check(self._port.now())
+
+    async def _watch_old_files(self) -> None:
+        """A file counts as overdue only at a second look, by when rotation has had its turn to delete it."""
+        late: set[tuple[Path, str]] = set()
+        while True:
+            found = await asyncio.to_thread(self._retention.enforce, self.config.storage)
+            self._holdings = [
+                each if (each.folder, each.suffix) in late else each._replace(overdue=0) for each in found
+            ]
+            late = {(each.folder, each.suffix) for each in found if each.overdue}
+            await asyncio.sleep(DISK_SECONDS)
 
     async def _keep_saving(self) -> None:
         counting, health = self.counting, Health("summary", self._port)
@@ -101,7 +154,8 @@ class Staff(Link):
                     await asyncio.to_thread(counting.ledger.save)
                 except OSError as error:
                     failing = True
-                    health.report(False, f"{self._cannot_save(error)}; the figures wait in memory")
+                    fate = "this run adds nothing" if error.errno == errno.EBUSY else "the figures wait in memory"
+                    health.report(False, f"{self._cannot_save(error)}; {fate}")
                 else:
                     if failing:
                         health.report(True)

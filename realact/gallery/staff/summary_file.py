@@ -43,6 +43,11 @@ class SummaryFile:
         replace_whole(path, content)
         self.days, self.path, self._written = days, path, content
 
+    def read(self) -> Days:
+        """Take up the days that another run has written. Raises OSError."""
+        self.days, self._written = self._find()[0], None
+        return self.days
+
     def _find(self) -> tuple[Days, Path]:
         """The days so far, and the file that may be written."""
         stem, suffix = re.escape(self.named.stem + CONTINUED), re.escape(self.named.suffix)

@@ -1,7 +1,7 @@
 """The latest word from each part, and when it stopped or started working."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -24,16 +24,27 @@ class Word:
 
 
 @dataclass(frozen=True, slots=True)
+class Finding:
+    """Something wrong that the health page has found, and that no part has reported. A `fault` spoils the show."""
+
+    title: str
+    says: str
+    fault: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Change:
     when: datetime
     part: str
     working: bool
     detail: str
+    finding: Finding | None = None
 
 
 class Troubles:
     def __init__(self) -> None:
         self.words: dict[str, Word] = {}
+        self._findings: dict[str, Finding] = {}
         self.changes: deque[Change] = deque(maxlen=MAX_CHANGES)
 
     def note(self, status: Status, now: float, when: datetime) -> bool:
@@ -44,12 +55,29 @@ class Troubles:
         same = before is not None and before.working == status.working
         self.words[status.part] = Word(status.working, detail, before.since if before and same else now)
         changed = not same and (before is not None or not status.working)
+        if changed and not status.working and (found := self._findings.pop(status.part, None)) and found.fault:
+            return False  # It is listed and counted already.
         if changed or status.part == "config":
             self.changes.appendleft(Change(when, status.part, status.working, detail))
         return changed and not status.working and status.part not in NO_FAULTS
 
+    def find(self, judged: Mapping[str, Finding | None], when: datetime) -> int:
+        """Take what is wrong with each part, or None if it is well. Give the number of faults that this begins."""
+        before, begun = self._findings, 0
+        reported = {part for part, word in self.words.items() if not word.working}
+        self._findings = {part: found for part, found in judged.items() if found and part not in reported}
+        for part, found in before.items():
+            if part in judged and judged[part] is None:
+                self.changes.appendleft(Change(when, part, True, "", found))
+        for part, found in self._findings.items():
+            if part not in before or found.fault > before[part].fault:
+                self.changes.appendleft(Change(when, part, False, found.says, found))
+                begun += found.fault
+        return begun
+
     def any_fault(self) -> bool:
-        return any(not word.working and part not in NO_FAULTS for part, word in self.words.items())
+        reported = any(not word.working and part not in NO_FAULTS for part, word in self.words.items())
+        return reported or any(found.fault for found in self._findings.values())
 
     def forget(self, is_gone: Callable[[str], bool]) -> None:
         self.words = {part: word for part, word in self.words.items() if not is_gone(part)}

@@ -22,14 +22,15 @@ LOGIN = "gallery", "not-in-any-report"
 
 
 class Running:
-    def __init__(self, folder, staff):
+    def __init__(self, folder, staff, patience=600):
+        self.patience = patience
         self.folder, self.port, self.osc = folder, free_port(), free_port(socket.SOCK_DGRAM)
         self.edit(staff)
 
     def edit(self, staff, top=""):
         (self.folder / "site.toml").write_text(
             f'sensors = ["osc://127.0.0.1:{self.osc}"]\nrealizers = ["none"]\n{top}\n[stage]\nport = {self.port}\n'
-            f"[storage]\nmin_free_mb = 0\n[staff]\n{staff}"
+            f"[storage]\nmin_free_mb = 0\n[staff]\nsilence_seconds = {self.patience}\n{staff}"
         )
 
     @asynccontextmanager
@@ -39,7 +40,7 @@ class Running:
             command = [*REALACT, "run", self.folder / "site.toml", "--no-browser"]
             self.process = await asyncio.create_subprocess_exec(*command, stderr=errors, env=env)
         try:
-            await self.report(lambda report: state_of(report, f"osc://127.0.0.1:{self.osc}") == "ok")
+            await self.report(is_listening)
             yield self
         finally:
             if self.process.returncode is None:
@@ -48,8 +49,11 @@ class Running:
         assert "Traceback" not in (self.folder / "stderr").read_text()
 
     def cue(self, name):
+        self.send("/realact/cue", name)
+
+    def send(self, address, arguments):
         with SimpleUDPClient("127.0.0.1", self.osc) as client:
-            client.send_message("/realact/cue", name)
+            client.send_message(address, arguments)
 
     async def get(self, path):
         async with aiohttp.request("GET", f"http://127.0.0.1:{self.port}{path}", raise_for_status=True) as answer:
@@ -73,6 +77,10 @@ class Running:
 
 def state_of(report, part):
     return next((check["state"] for check in report["checks"] if check["part"] == part), None)
+
+
+def is_listening(report):
+    return any(each["says"].startswith(("Waiting for its first", "Nothing has been")) for each in report["checks"])
 
 
 def visits(report):
@@ -147,6 +155,21 @@ async def test_edits_closing_and_a_summary_that_cannot_be_written(tmp_path):
         assert read_days((await site.get("/health/daily.csv")).encode())
         assert "While the exhibit is closed" in await site.get("/health/sign.txt")
     assert re.search(r"Health: +http://\S+/health\n.*closed until", (tmp_path / "stderr").read_text(), re.DOTALL)
+
+
+async def test_a_silent_sender_is_never_all_well(tmp_path):
+    site = Running(tmp_path, "", patience=1.5)
+    sensor = f"osc://127.0.0.1:{site.osc}"
+    async with site.started():
+        assert (await site.report(bool))["headline"] != "All is well"
+        report = await site.report(lambda report: state_of(report, sensor) == "attention")
+        assert (report["events"][0]["part"], report["today"]["faults"]) == (sensor, 0)
+        for _ in range(3):
+            site.send("/realact/nobody", [])
+        await site.report(lambda report: report["headline"] == "All is well")
+        report = await site.report(lambda report: report["state"] == "problem")
+    assert report["events"][0]["says"] == f"Sensor at {sensor}: stopped working"
+    assert report["today"]["faults"] == 1
 
 
 def test_a_rehearsal_leaves_the_days_figures_alone(tmp_path):

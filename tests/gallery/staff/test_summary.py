@@ -88,6 +88,15 @@ def test_a_game_that_was_given_up_is_not_finished(tmp_path):
     assert (row["games"], row["games_finished"], row["rounds"], row["unseen_throws"]) == (2, 0, 0, 3)
 
 
+def test_a_game_that_was_stopped_is_not_finished():
+    engine, counting = load_site().engine(), Counting()
+    orders = {0: Cue("arrive", 0), 5: Command("pause", 5), 6: Command("stop", 6)}
+    for now in range(20):
+        inputs = [orders[now]] if now in orders else []
+        counting.observe(Step(now, inputs, engine.step(now, inputs)))
+    assert (counting.ledger.total.games, counting.ledger.total.games_finished) == (1, 0)
+
+
 def test_a_paused_game_is_one_game():
     engine, counting = load_site().engine(), Counting()
     orders = {0: Cue("arrive", 0), 5: Command("pause", 5), 6: Command("resume", 6)}
@@ -228,10 +237,27 @@ def test_saves_that_fail_lose_nothing_and_rounding_never_adds_up(tmp_path_factor
             patch.setattr(os, "fsync", full if fails else lambda _: None)
             ledger.save()
     ledger.save()
+    ledger.close()
     total = sum(read_days(path.read_bytes()).values(), Figures())
     assert total.visits == len(entries)
     assert total.dwell_seconds == pytest.approx(sum(seconds for _, seconds, _ in entries), abs=1.01)
-    assert list(path.parent.iterdir()) == [path]
+    assert sorted(each.name for each in path.parent.iterdir()) == [".daily.csv.lock", "daily.csv"]
+
+
+def test_of_two_runs_only_one_counts_until_it_ends(tmp_path):
+    first, second = runs = Ledger(), Ledger()
+    for run in runs:
+        run.keep_in(path := tmp_path / "daily.csv", "comma")
+        run.add(FIRST, Figures(visits=1))
+    first.save()
+    with pytest.raises(OSError, match="another RealAct"):
+        second.save()
+    assert second.days()[FIRST].visits == 1
+    first.close()
+    second.add(FIRST, Figures(visits=1))
+    second.save()
+    second.close()
+    assert read_days(path.read_bytes())[FIRST].visits == 2
 
 
 @settings(max_examples=100)
