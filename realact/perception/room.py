@@ -26,6 +26,7 @@ WALKING_SPEED = 1.2
 OVERLAP_SECONDS = 0.5  # A tracker may start a person's new track before it ends the old one.
 LEAST_JITTER = 0.005
 SAME_HEAD = 0.2  # From one look to the next a head stays within this, and what it could walk meanwhile.
+JITTERS = 3.0
 OWN_SPOT = 0.4
 SPOT_KEPT_SECONDS = 3.0
 
@@ -48,12 +49,13 @@ class Track:
     head: Vec3 | None = None
 
     def gap_to(self, body: Body, time: float) -> float:
-        """How far the body is from continuing this track, in metres. Its own id excuses a plausible step."""
+        """How far the body is from continuing this track, in metres. Its own id excuses a step and jitter."""
         assert body.position is not None
         gap = math.dist(self.head or self.position, body.position)
         if body.track != self.id:
             return gap
-        return gap - SAME_HEAD - (WALKING_SPEED * abs(time - self.time) if self.visible else 0.0)
+        walked = WALKING_SPEED * abs(time - self.time) if self.visible else 0.0
+        return gap - SAME_HEAD - walked - JITTERS * self.jitter
 
     def follow(self, head: Vec3, time: float) -> None:
         elapsed, self.time, self.head = abs(time - self.time), time, head
@@ -162,7 +164,7 @@ class Room:
             gap = math.dist(person.spot, new.position)
             for index, held in enumerate(person.tracks):
                 strayed = math.dist(person.spot, held.head or held.position)
-                if held.sensor == new.sensor and held.visible and gap < OWN_SPOT < strayed:
+                if held.sensor == new.sensor and held.visible and gap < min(OWN_SPOT, strayed / 2):
                     person.tracks[index], person.spot = new, None
                     person.locate()
                     return held

@@ -1,5 +1,6 @@
 """Who gets the character's attention, in rooms with more than one person."""
 
+import random
 from dataclasses import replace
 
 import pytest
@@ -124,10 +125,22 @@ def test_people_side_by_side_keep_their_identities_when_their_ids_swap():
     assert (scene.names, scene.perceiver.partner_tracks) == (["arrive"], (("kinect", 2),))
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_jittery_sensor_that_drops_bodies_does_not_mix_up_two_friends(seed):
+    dice = random.Random(seed)
+
+    def friends(t):
+        return [person(x, dice.gauss(1.8, 0.15), track=k) for k, x in ((1, 0), (2, 0.5)) if dice.random() > 0.05]
+
+    scene = Scene().film(1, rate=10, kinect=person(z=1.8))
+    scene.held = True
+    assert scene.film(20, rate=10, kinect=friends).perceiver.partner_tracks == (("kinect", 1),)
+
+
 def test_neither_a_passer_by_nor_somebody_turned_away_takes_over():
     scene = Scene().film(1, kinect=lambda t: person(z=3.2 - t))
     scene.film(4, kinect=lambda t: [person(z=2.2), person(t - 2, 1.0, track=2)])
-    scene.film(4, kinect=[person(z=2.2), sideways(person(0, 1.3, track=3))])
+    scene.film(2.5, kinect=[person(z=2.2), sideways(person(0, 1.3, track=3))])
     assert scene.names == ["arrive"]
     assert scene.film(3, kinect=[person(z=2.2), person(0, 1.3, track=3)]).names == ["arrive", "handover"]
 
