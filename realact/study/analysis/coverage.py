@@ -25,8 +25,10 @@ def coverage_cautions(data: Dataset) -> Iterator[str]:
         failed = [block for block in played if part in data.failures_of[block.id]]
         yield f"{part} was not working during {among(failed)}."
     if changed := [block for block in played if block.partner_changes]:
-        fate = "are left out" if data.plan.changed_person == "exclude" else "may be partly somebody else's"
-        yield f"The sensors went over to another person in {among(changed)}. Their distance and smiling {fate}."
+        yield (
+            f"The sensors went over to another person in {among(changed)}. Distance and smiling there are those of "
+            "the nearest person who was followed; check the recordings."
+        )
     if untimed := [block for block in played if any(_is_untimed(data, block, measure) for measure in SUBJECTS)]:
         yield (
             f"The version that ran {among(untimed)} did not keep how long the participant was observed. "

@@ -169,8 +169,7 @@ class Dataset:
         """Give a block's measure, or None if it cannot be trusted."""
         if name == "response_seconds":
             return mean_of(response_time(throw) for throw in self.rounds_of[block.id] if stands(throw))
-        of_two_people = block.partner_changes and self.plan.changed_person == "exclude"
-        if name in OBSERVED_TIME and (of_two_people or not self.was_observed(block, name)):
+        if name in OBSERVED_TIME and not self.was_observed(block, name):
             return None
         value: float | None = getattr(block, name)
         return value

@@ -28,7 +28,6 @@ class AnalysisSettings(Settings):
     unfinished: Literal["exclude", "keep"] = "exclude"
     resumed: Literal["exclude", "keep"] = "keep"
     min_observed: float = Field(0.8, gt=0, le=1)
-    changed_person: Literal["exclude", "keep"] = "keep"
 
 
 class Effect(Settings):

@@ -1,0 +1,59 @@
+"""Chooses the stage's avatar for each block, in a study whose conditions differ in it."""
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from realact.assembly import open_stage
+from realact.config import Site, SiteConfig
+from realact.realizers.stage import StageRealizer
+from realact.study.assignment import PlannedBlock
+from realact.study.study import APPEARANCE, Study
+from realact.web.avatar import Avatar, open_avatar
+
+
+@dataclass(frozen=True, slots=True)
+class Appearance:
+    """An avatar, with the realizer that poses it between interactions."""
+
+    avatar: Avatar
+    resting: StageRealizer
+
+
+class AvatarSwitch:
+    """Opens every avatar of the study at once, so that a faulty file stops start-up and not a session."""
+
+    def __init__(self, study: Study, site: Site) -> None:
+        configs = {_key(config): config for config in study.interactions()}
+        self._appearances = {
+            key: Appearance(open_avatar(config.stage), open_stage(replace(site, config=config)))
+            for key, config in configs.items()
+        }
+        self._study, self._changed = study, asyncio.Event()
+        self._planned: PlannedBlock | None = None
+        self.current = next(iter(self._appearances.values()))
+
+    @property
+    def notes(self) -> list[str]:
+        """List what the avatars lack."""
+        return [note for each in self._appearances.values() for note in each.avatar.notes]
+
+    def prepare(self, planned: PlannedBlock) -> None:
+        """Change to an interaction's avatar as its block begins, so that it loads behind the instructions."""
+        if planned is self._planned or planned.block.kind != "interaction":
+            return
+        self._planned = planned
+        wanted = self._appearances[_key(self._study.behaviour(planned.block, planned.condition))]
+        if wanted is not self.current:
+            self.current = wanted
+            self._changed.set()
+            self._changed = asyncio.Event()
+
+    async def disconnect_after(self, shown: Appearance) -> None:
+        """End a stage page's connection once its avatar is out of date. It reloads when it finds another setup."""
+        while self.current is shown:
+            await self._changed.wait()
+        raise ConnectionResetError("The avatar has changed.")
+
+
+def _key(config: SiteConfig) -> str:
+    return config.stage.model_dump_json(include=set(APPEARANCE))
