@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,7 +9,7 @@ from typing import Annotated, Any, Literal
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from realact.messages.errors import InputError, RunError
+from realact.messages.errors import RunError
 from realact.messages.sensing import Throw
 from realact.study.live import ledger
 from realact.study.rows import BlockRow, EventRow, ParticipantRow, RoundRow
@@ -147,15 +146,18 @@ class _Review:
 
 
 def _picture_at(video: Path, seconds: float) -> bytes | None:
-    """Give one frame as a JPEG, since browsers do not play Motion JPEG files."""
+    """Give one frame of a Motion JPEG file as it is stored, since browsers do not play such files.
+
+    Frames are counted, because in a film that a kill cut short, seeking always lands on the first.
+    """
     import cv2
 
-    from realact.sensors.vision.files import Video
+    from realact.sensors.vision.files import ffmpeg_name
+    from realact.sensors.vision.filming import FPS
 
+    undecoded = cv2.VideoCapture(ffmpeg_name(video), cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1])
     try:
-        with closing(Video(video)) as opened:
-            for _, picture in opened.since(seconds):
-                return cv2.imencode(".jpg", picture)[1].tobytes()
-    except InputError:
-        pass
-    return None
+        reached = all(undecoded.grab() for _ in range(round(seconds * FPS) + 1))
+        return undecoded.retrieve()[1].tobytes() if reached else None
+    finally:
+        undecoded.release()

@@ -106,7 +106,7 @@ async def test_a_session_before_a_camera_is_awaited_played_filmed_and_measured(d
     CliRunner().invoke(app, arguments, catch_exceptions=False)
     (block,), (who,) = read_table(tmp_path / "blocks.csv"), read_table(tmp_path / "participants.csv")
     (throw,) = (row for row in read_table(tmp_path / "rounds.csv") if row["included"] == "1")
-    assert (who["status"], who["nice"], who["video_consent"]) == ("complete", "5", "1")
+    assert (who["status"], block["nice"], who["video_consent"]) == ("complete", "5", "1")
     assert (throw["character"], throw["visitor"], throw["winner"]) == ("rock", "paper", "visitor")
     assert 0.8 < float(block["distance_min"]) <= float(block["distance_mean"]) < 2.5
     observed = float(block["smile_observed_seconds"])

@@ -1,6 +1,7 @@
 """The review page, in a browser, after the participants have gone."""
 
 import asyncio
+import struct
 from contextlib import asynccontextmanager, closing, suppress
 
 import aiohttp
@@ -24,7 +25,10 @@ MARKUP = "<img src=x> & more"
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """P001 has finished, and P002 has consented since. The first game's film is 10 shades lighter each second."""
+    """P001 has finished, and P002 has consented since.
+
+    The first game's film is 10 shades lighter each second, and lacks its index and length, as after a kill.
+    """
     folder = tmp_path_factory.mktemp("review")
     with lab_of(written(folder)) as lab:
         lab.tap("consent", agrees=True)
@@ -36,6 +40,10 @@ def folder(tmp_path_factory):
     with closing(Filming()) as filming:
         for second in range(10):
             filming.take(film, second, np.full((10, 80, 3), 10 * second, np.uint8))
+    cut = bytearray(film.path.read_bytes().rpartition(b"idx1")[0])
+    for header, place in ((b"avih", 24), (b"strh", 40)):
+        struct.pack_into("<I", cut, cut.index(header) + place, 0)
+    film.path.write_bytes(cut)
     return folder / "data"
 
 
