@@ -76,8 +76,11 @@ def check(study_file: StudyFile) -> None:
     from realact.study.analysis.population import Population
     from realact.study.outline import outline
     from realact.study.study import Study
+    from realact.web.avatar import open_avatar
 
     study = Study(study_file)
+    for stage in {config.stage.avatar: config.stage for config in study.interactions()}.values():
+        open_avatar(stage)
     # Each raises if its table names something that the design lacks.
     tested_outcomes(study.design, study.design.analysis, str(study_file))
     Population(study.design, study.design.simulate, str(study_file))

@@ -1,12 +1,10 @@
 """A design together with the site that it runs on, and the settings of each of its blocks."""
 
 import hashlib
-import operator
 import os
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import reduce
-from itertools import takewhile
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -67,16 +65,16 @@ class Study:
 
     def site_that_recorded(self, recorded: SiteConfig) -> Site:
         """Give the site with this design's own code and avatar for one of its recordings, wherever it was made."""
-        configs = [config for config in self.interactions() if _shared_ending(config.scenario, recorded.scenario)]
+        name = _file_name(recorded.scenario)
+        configs = [config for config in self.interactions() if _file_name(config.scenario) == name]
         if not configs:
-            raise InputError(f"{self.path}: no block here runs {recorded.scenario}; name the study that recorded it.")
-        config = max(
-            configs,
-            key=lambda each: (
-                _shared_ending(each.scenario, recorded.scenario),
-                _shared_ending(each.stage.avatar, recorded.stage.avatar),
-            ),
-        )
+            raise InputError(f"{self.path}: no block here runs {name}; name the study that recorded it.")
+        if len(files := sorted({config.scenario for config in configs})) > 1:
+            raise InputError(
+                f"{self.path}: the recording's {name} could be {' or '.join(files)}; "
+                'name a site file with the line scenario = "..." that chooses one.'
+            )
+        config = max(configs, key=lambda each: _file_name(each.stage.avatar) == _file_name(recorded.stage.avatar))
         return self.site_with(config, load_site(self.site_file))
 
     def interactions(self) -> Iterator[SiteConfig]:
@@ -151,10 +149,9 @@ def _equipment_keys(table: Table) -> Iterator[str]:
             yield key
 
 
-def _shared_ending(one: str | Path, other: str | Path) -> int:
-    """Count the last parts that two paths have in common. Either may have been written on another system."""
-    backwards = (reversed(PureWindowsPath(path).parts) for path in (one, other))
-    return len(list(takewhile(bool, map(operator.eq, *backwards))))
+def _file_name(path: str | Path) -> str:
+    """Give the last part of a path that may have been written on another system."""
+    return PureWindowsPath(path).name
 
 
 def _checksum(file: Path) -> str:

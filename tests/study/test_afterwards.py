@@ -127,12 +127,12 @@ def test_a_recording_is_replayed_with_its_own_conditions_scenario_after_the_stud
     first = tmp_path / "first"
     for name in ("a", "b"):
         (first / name).mkdir(parents=True)
-        (first / name / "own.py").write_text(
+        (first / name / f"{name}.py").write_text(
             f"import realact\nclass Own(realact.Encounter):\n"
             f"    def begin(self):\n        print('scenario {name}')\n        super().begin()\n"
             f"    def on_cue(self, cue):\n        print('scenario {name}')\n        super().on_cue(cue)\n"
         )
-    factor = '[[factors]]\nname = "code"\nlevels = { a.scenario = "a/own.py", b.scenario = "b/own.py" }\n'
+    factor = '[[factors]]\nname = "code"\nlevels = { a.scenario = "a/a.py", b.scenario = "b/b.py" }\n'
     block = '[[blocks]]\nname = "meet"\nkind = "interaction"\nseconds = 2\n'
     with lab_of(written(first, HEAD + factor + block + LIKING)) as lab:
         lab.begin()
@@ -144,5 +144,9 @@ def test_a_recording_is_replayed_with_its_own_conditions_scenario_after_the_stud
         said = run("replay", recording, "--site", moved / "study.toml")
         assert {line for line in said.splitlines() if line.startswith("scenario")} == {f"scenario {name}"}
         assert '"phase"' in said
+    shutil.copy(moved / "a/a.py", moved / "a/b.py")
+    twins = written(moved, HEAD + factor.replace("a/a.py", "a/b.py") + block)
+    with pytest.raises(InputError, match="could be"):
+        run("replay", recording, "--site", twins.path)
     with pytest.raises(InputError, match="no block here runs"):
         run("replay", recording, "--site", written(tmp_path).path)

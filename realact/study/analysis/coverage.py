@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from realact.study.analysis.dataset import OBSERVED_TIME, Dataset, is_early, stands
+from realact.study.analysis.dataset import OBSERVED_TIME, Dataset, response_time, stands
 from realact.study.rows import BlockRow
 
 MAX_NAMED = 12
@@ -34,8 +34,11 @@ def coverage_cautions(data: Dataset) -> Iterator[str]:
             f"The version that ran {among(untimed)} did not keep how long the participant was observed. "
             "Their distance and smiling are wrong if a sensor fell silent or followed somebody else."
         )
-    if early := sum(is_early(throw) and stands(throw) for block in played for throw in data.rounds_of[block.id]):
-        yield f"Throws made before the countdown's last beat, which have no response time: {early}."
+    throws = [throw for block in played for throw in data.rounds_of[block.id] if stands(throw)]
+    if early := sum(response_time(throw) is None for throw in throws):
+        yield f"Throws made before the countdown's last beat, which have no response time: {early} of {len(throws)}."
+    if late := sum(bool(throw.late) for throw in throws):
+        yield f"Throws formed after there was time to see the character's hand: {late} of {len(throws)}. They count."
 
 
 def _is_untimed(data: Dataset, block: BlockRow, measure: str) -> bool:

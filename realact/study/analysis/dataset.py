@@ -53,13 +53,9 @@ def stands(throw: RoundRow) -> bool:
     return final_hand(throw) is not None and not throw.repeated
 
 
-def is_early(throw: RoundRow) -> bool:
-    return throw.response_seconds is not None and throw.response_seconds < 0
-
-
 def response_time(throw: RoundRow) -> float | None:
-    """A hand that came before the last beat was no response to it."""
-    return None if is_early(throw) else throw.response_seconds
+    """A hand that came before the last beat was no response to it. Schema 1 stored a negative time for it."""
+    return None if (throw.response_seconds or 0) < 0 else throw.response_seconds
 
 
 def observed_share(block: BlockRow, measure: str) -> float | None:

@@ -11,7 +11,6 @@ from realact.study.analysis.dataset import (
     Rating,
     final_hand,
     final_winner,
-    is_early,
     mean_of,
     response_time,
     stands,
@@ -244,7 +243,7 @@ def _rounds(data: Dataset) -> list[Column]:
         _field("item.winner", "text", "The winner by the sensor's reading, as the screen showed it", "sensed_winner"),
         _field("item.confidence", "number", "The sensor's confidence in its reading, 0 to 1"),
         Column("response_seconds", "seconds", response, lambda line: response_time(line.item)),
-        Column("early", "flag", "The hand was read before the last beat", lambda line: is_early(line.item)),
+        _field("item.late", "flag", "The hand was formed after there was time to see the character's"),
         _field("item.t", "seconds", "Time into the block's recording"),
         _field("item.at", "time", "When it was stored"),
     ]

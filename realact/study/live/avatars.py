@@ -3,12 +3,15 @@
 import asyncio
 from dataclasses import dataclass, replace
 
+from aiohttp import web
+
 from realact.assembly import open_stage
 from realact.config import Site, SiteConfig
 from realact.realizers.stage import StageRealizer
 from realact.study.assignment import PlannedBlock
 from realact.study.study import APPEARANCE, Study
 from realact.web.avatar import Avatar, open_avatar
+from realact.web.files import CONTENT_TYPES
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +50,10 @@ class AvatarSwitch:
             self.current = wanted
             self._changed.set()
             self._changed = asyncio.Event()
+
+    async def send_file(self, _request: web.Request) -> web.FileResponse:
+        file = self.current.avatar.file
+        return web.FileResponse(file, headers={"Content-Type": CONTENT_TYPES[file.suffix.lower()]})
 
     async def disconnect_after(self, shown: Appearance) -> None:
         """End a stage page's connection once its avatar is out of date. It reloads when it finds another setup."""

@@ -43,7 +43,7 @@ class Interaction:
         self._store, self._origin = session.store, now
         self._seconds = session.planned.block.seconds or math.inf
         behaviour = session.study.behaviour(session.planned.block, session.planned.condition)
-        own = {key: getattr(behaviour, key) for key in BEHAVIOUR} | {"seed": session.block.seed}
+        own = {key: getattr(behaviour, key) for key in (*BEHAVIOUR, "stage")} | {"seed": session.block.seed}
         config, donor = yoke(laboratory.site.config.model_copy(update=own), self._store, session.block)
         site = session.study.site_with(config, laboratory.site)
         self._camera = laboratory.camera if session.participant.video_consent else None

@@ -17,6 +17,7 @@ from realact.messages.ports import Port, Step
 from realact.realizers.stage import StageRealizer
 from realact.study.assignment import slots_to_balance
 from realact.study.live import actions
+from realact.study.live.avatars import AvatarSwitch
 from realact.study.live.conductor import Conductor
 from realact.study.live.markers import Markers
 from realact.study.live.progress import progress
@@ -30,8 +31,9 @@ from realact.web.board import Board
 from realact.web.files import served_files
 from realact.web.listening import open_browser
 from realact.web.page import Page, Role
+from realact.web.roles import stage_role
 from realact.web.sockets import every
-from realact.web.stage_pages import StagePages
+from realact.web.stage_pages import StagePages, announce
 
 PROGRESS_GAP_SECONDS = 0.25
 EXPERIMENTER_NEWS = frozenset({"progress", "health", "figure", "world", "block", "pairing"})
@@ -56,17 +58,19 @@ class StudyPages(StagePages):
     def __init__(
         self, conductor: Conductor, site: Site, resting: StageRealizer | None, hosting: Hosting, markers: Markers | None
     ) -> None:
-        super().__init__(site, draws=resting is not None, port=hosting.port, kiosk=hosting.kiosk)
-        self._conductor, self._resting, self._markers, self._hosting = conductor, resting, markers, hosting
+        super().__init__(site, draws=False, port=hosting.port, kiosk=hosting.kiosk)
+        self._conductor, self._markers, self._hosting, self._config = conductor, markers, hosting, site.config
+        self._avatars = AvatarSwitch(conductor.study, site) if resting else None
         self.tablet: Tablet | None = None
         if hosting.tablet:
             was_cut = bool(conductor.unfinished) or conductor.interlude == "debrief"
             self.tablet = Tablet(hosting.tablet, pairing_token(conductor.store.folder, keep=was_cut))
         self._open: Counter[PageKind] = Counter()
-        self._stage_role = self._blind(self._stage_role)
         self._screen_revision = self._progress_revision = -1
 
     async def open(self) -> None:
+        if self._avatars and self._avatars.notes:
+            announce(*self._avatars.notes)
         self._listen("experimenter")
         if self.tablet:
             self.tablet.listen()
@@ -74,12 +78,14 @@ class StudyPages(StagePages):
             open_browser(self.own_browser_url())
 
     async def run(self, port: Port) -> None:
-        files = served_files(self._avatar) | {
+        files = served_files(None) | {
             "/participant": PARTICIPANT_PAGE,
             "/experimenter": STATIC / "experimenter" / "index.html",
         }
         del files["/console"]
         app = self._for_participants(self.server.app(files), port, "participant")
+        if self._avatars:
+            app.router.add_get("/avatar", self._avatars.send_file)
         app.router.add_get("/stage/socket", partial(self._join_stage, port))
         app.router.add_get("/experimenter/socket", partial(self._join_experimenter, port))
         app.add_routes(review_routes(self._conductor.store, self._refresh_progress))
@@ -94,6 +100,8 @@ class StudyPages(StagePages):
         super().observe(step)
         if self._screen_revision != self._conductor.revision:
             self._screen_revision = self._conductor.revision
+            if self._avatars and self._conductor.session:
+                self._avatars.prepare(self._conductor.session.planned)
             self._reporter.board.pin(step.t, screen(self._conductor))
 
     def close(self, now: float) -> None:
@@ -116,8 +124,15 @@ class StudyPages(StagePages):
         return app
 
     async def _join_stage(self, port: Port, request: web.Request) -> web.WebSocketResponse:
+        avatars = self._avatars
+        self._stage_role = self._blind(
+            stage_role(self._config, avatars.current.avatar if avatars else None, kiosk=self._hosting.kiosk)
+        )
         with self._counted("stage", port):
-            return await self._show_stage(request, port, partial(self._pose, self._resting) if self._resting else None)
+            if avatars is None:
+                return await self._show_stage(request, port, None)
+            pose, shown = partial(self._pose, avatars.current.resting), avatars.current
+            return await self._show_stage(request, port, pose, partial(avatars.disconnect_after, shown))
 
     async def _join_participant(self, port: Port, kind: PageKind, request: web.Request) -> web.WebSocketResponse:
         design = self._conductor.study.design
@@ -157,16 +172,16 @@ class StudyPages(StagePages):
         """A character that nobody could see is a fault of the block, like a sensor that failed."""
         self._open[kind] += change
         self._refresh_progress()
-        if kind == "stage" and self._resting and (self.serving or not change):
+        if kind == "stage" and self._avatars and (self.serving or not change):
             is_open = self._open[kind] > 0
             port.submit(Status("stage page", is_open, port.now(), "" if is_open else "none is open"))
 
     def _missing_pages(self) -> Iterator[str]:
-        if self._resting and not self._open["stage"]:
+        if self._avatars and not self._open["stage"]:
             yield f"No stage is open, so the character cannot be seen. Open {self.url} on its screen."
         if self.tablet and not self._open["tablet"]:
             yield "No tablet is connected. Wake it, or pair it."
-        elif not (self._resting or self.tablet or self._open["participant"]):
+        elif not (self._avatars or self.tablet or self._open["participant"]):
             yield f"No page is open for the participant. Open {self.url} on their screen."
 
     def _asking_page(self, socket: web.WebSocketResponse, role: Role, port: Port) -> Page:

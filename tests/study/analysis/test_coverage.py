@@ -59,9 +59,9 @@ def test_a_released_database_loses_its_negative_times_and_its_unplugged_zeros(tm
     with Store(tmp_path, "real") as store:
         data = Dataset(store, AnalysisSettings())
     blocks, rounds = tables(data, tmp_path)
-    assert [(row["response_seconds"], row["early"]) for row in rounds[:2]] == [("", "1"), ("0.2", "0")]
+    assert [row["response_seconds"] for row in rounds[:2]] == ["", "0.2"]
     assert [(row["response_seconds"], row["smiling_seconds"]) for row in blocks] == [("0.2", ""), ("0.2", "0")]
-    assert "which have no response time: 1." in said(data)
+    assert "which have no response time: 1 of 4." in said(data)
     assert "did not keep how long the participant was observed" in said(data)
 
 
