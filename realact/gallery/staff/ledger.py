@@ -66,7 +66,7 @@ class Ledger:
             self._release()
 
     def _hold(self, summary: Path) -> bool:
-        """Lock the summary for this run, and say whether that was free to be done. Raises OSError."""
+        """Lock the summary for this run, and return False if another run has it. Raises OSError."""
         summary.parent.mkdir(parents=True, exist_ok=True)
         real = Path(os.path.realpath(summary))
         path = real.with_name(f".{real.name}.lock")
@@ -75,9 +75,9 @@ class Ledger:
             try:
                 self._held = path, lock(path)
             except OSError as error:
-                if error.errno != errno.EBUSY:
-                    raise
-        return self._held is not None
+                # A network share may have no locks. Any other trouble shows again when the summary is written.
+                return error.errno != errno.EBUSY
+        return True
 
     def _release(self) -> None:
         if self._held:
