@@ -6,12 +6,15 @@ from dataclasses import replace
 import pytest
 from people import AT_THE_WAIST, Scene, person, sway
 from playing import Play
-from recorded import of_type
+from recorded import lines_of, of_type, record_inputs, trace_of
 from support import ROOT, realact
 
+from realact.config import SiteConfig, load_site
 from realact.messages.outputs import Display, Round
 from realact.messages.sensing import Cue, Face, Followed, Frame, Hand, Unseen
 from realact.messages.world import World
+from realact.runtime.entries import Snapshot
+from realact.runtime.recording import Recording
 
 RATE = 15
 
@@ -184,3 +187,17 @@ def test_observers_learn_within_a_second_that_a_part_is_no_longer_observed():
     film(film(play, 2, [person(face=Face(0.9))]), 2, [person(face=Unseen.ABSENT)]).wait(10)
     changes = [(round(t), each) for t, each in play.log if isinstance(each, Followed)]
     assert changes[-4:] == [(0, Followed(1, True, True)), (3, Followed(1, True)), (5, Followed(1)), (6, Followed())]
+
+
+def test_ignored_people_and_faces_are_in_no_recording_or_trace_and_it_still_replays_exactly(tmp_path):
+    table = {"perception": {"masks": [{"x": [1, 3]}], "reach": 4, "face": False}}
+    site = replace(load_site(), config=SiteConfig.from_table(table, "test"))
+    bodies = person(1.23456, track=7), player(face=Face(0.98765)), person(0, 5.4321, track=8)
+    frames = [Frame("kinect", n / 10, bodies) for n in range(1, 700)]
+    trace = lines_of(record_inputs(tmp_path / "a.mcap", site, frames))
+    entries = list(Recording(tmp_path / "a.mcap").entries())
+    assert sum(isinstance(each, Snapshot) for each in entries) == 2
+    stored = trace + "".join(each.message().decode() for each in entries)
+    assert [secret for secret in ("1.23456", "5.4321", "0.98765") if secret in stored] == []
+    assert trace_of(tmp_path / "a.mcap") == trace
+    assert len(of_type(trace, "round")) == 5
