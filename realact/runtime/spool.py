@@ -19,7 +19,7 @@ MAX_BACKLOG = 200_000
 class Spool(Generic[T]):
     """Hands items to `write` in batches: every `period` seconds from a thread, or in place if that is None.
 
-    Live, a failure to write is announced, the show goes on, and `close` raises it. `explain` words it.
+    Live, a failure to write is announced, the show goes on, and `close` raises it. `explain` may word it.
     """
 
     def __init__(
@@ -27,7 +27,7 @@ class Spool(Generic[T]):
         name: str,
         write: Callable[[list[T]], None],
         period: float | None,
-        explain: Callable[[OSError], str] = str,
+        explain: Callable[[OSError], str] | None = None,
     ) -> None:
         self._name, self._write, self._explain = name, write, explain
         self._items: deque[T] = deque()
@@ -72,5 +72,5 @@ class Spool(Generic[T]):
             if batch:
                 self._write(batch)
         except OSError as error:
-            self._failure = self._explain(error)
+            self._failure = self._explain(error) if self._explain else f"{self._name}: {error.strerror}."
             self._items.clear()

@@ -44,7 +44,7 @@ class TraceWriter(Observer):
 
     def __init__(self, path: Path, *, live: bool = False) -> None:
         self._output = None if str(path) == "-" else StreamedFile(path, live=live)
-        explain = self._output.failure if self._output else lambda error: f"standard output: {error.strerror}."
+        explain = self._output.failure if self._output else None
         self._spool = Spool(str(path), self._write, WRITE_SECONDS if live else None, explain)
 
     def observe(self, step: Step) -> None:
