@@ -269,7 +269,7 @@ async def test_a_double_tap_a_pause_and_a_restart_lose_nothing(page, browser, tm
             address = lab.pages.tablet.url.removeprefix("http://").rstrip("/")
         await expect(tablet.get_by_role("alert")).to_contain_text("connection is lost")
         await tablet.get_by_label("4").check()
-        await expect(saved).to_have_count(0)
+        await expect(tablet.locator(".scale .saved")).to_be_empty()
 
         async with served_lab(study, tablet=address) as lab:
             await page.goto(lab.url + "experimenter")

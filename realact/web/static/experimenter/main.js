@@ -84,5 +84,5 @@ function blockItem({ name, condition, state, other_person }) {
 }
 
 showFollowed(link);
-showHealth(link);
+showHealth(link, () => true);
 link.start();

@@ -52,7 +52,6 @@ export function showScreens(root, adapt = (screen) => screen) {
   }
 
   link.start();
-  return link;
 }
 
 const button = (label, click, kind = "") => html("button", { type: "button", class: kind, click }, label);
