@@ -15,6 +15,7 @@ from realact.character.personality import NAMED_TYPES
 from realact.messages.inputs import Perform, SetPersonality, Status
 from realact.messages.outputs import Display, Round
 from realact.messages.sensing import Body, Cue, Frame, Hand
+from realact.web.avatar import STATIC
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -198,10 +199,119 @@ async def test_without_webgl_it_says_so_and_speech_still_shows(page, tmp_path):
 async def test_the_side_by_side_plays_and_closes(page, tmp_path):
     async with theatre(tmp_path) as show:
         await page.goto(show.url())
+        show.submit(Cue("arrive", 0))
+        await reach(page, show, "ready")
         await page.get_by_role("button", name="Compare two").click()
         dialog = page.get_by_role("dialog", name="One visitor, two personalities")
         await expect(dialog.get_by_role("listitem")).to_have_text(["Outgoing, calm", "Shy, nervous"])
         await expect(page.locator("#comparison-event")).to_have_text(re.compile("^The visitor"))
+        show.pass_time(30)
         await page.keyboard.press("Escape")
+        await expect(page.locator("body")).to_have_attribute("data-phase", "ready")
+        assert (len(show.got(Cue)), show.gave(Round)) == (1, [])
+        await heard(show, page.keyboard.press("Space"))
         await expect(dialog).to_be_hidden()
-    assert not show.got(Cue)
+
+
+async def test_buttons_lock_when_the_hand_shows_and_no_press_after_a_game_is_lost(page, tmp_path):
+    async with theatre(tmp_path, "[game]\nrounds = 1", with_stage=False) as show:
+        await page.goto(show.url())
+        rock, start = page.get_by_role("button", name="Rock"), page.get_by_role("button", name="Start")
+        box = await start.bounding_box()
+        where_leave_will_be = box["x"] + box["width"] - 10, box["y"] + box["height"] - 10
+        # The two clicks are 0.2 s apart on the page's clock, however slow the machine is.
+        await page.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', {get: () => window.at ??= 0})")
+        await page.mouse.click(*where_leave_will_be)
+        await expect(start).to_be_hidden()
+        await page.evaluate("at = 200")
+        await page.mouse.click(*where_leave_will_be)
+        await heard(show, page.keyboard.press("m"))
+        assert [each.cue for each in show.got(Cue)] == ["arrive", "smile"]
+
+        await reach(page, show, "hands")
+        await expect(rock).to_be_disabled()
+        await reach(page, show, "ready")
+        await heard(show, rock.click())
+        await reach(page, show, "finish")
+        assert (await heard(show, page.keyboard.press("Space"))).cue == "wave"
+        await reach(page, show, "ready")
+        await heard(show, page.keyboard.press("2"))
+        await reach(page, show, "engage")
+        await heard(show, rock.click())
+        await expect(page.locator("body")).to_have_attribute("data-phase", "ready")
+        await expect(rock).to_have_attribute("aria-pressed", "true")
+        await reach(page, show, "result")
+    assert [each.visitor for each in show.gave(Round)] == [None, "rock", "paper", "rock"]
+
+
+GERMAN = """[stage.texts]
+    language = "de"
+    personality = "Persönlichkeitseinstellungen"
+    hehs = "Kontaktfreudig, ausgeglichen"
+    hels = "Kontaktfreudig, überempfindlich"
+    lehs = "Zurückhaltend, ausgeglichen"
+    lels = "Zurückhaltend, überempfindlich"
+    compare = "Persönlichkeitsvergleich"
+    leave = "Verabschieden"
+    smile = "Zurücklächeln"
+    visitor = "Besucherin"
+    character = "Computerfigur"
+    scissors = "Schere"
+    round_won = "Herzlichen Glückwunsch, Rundengewinnerin!"
+"""
+
+FLAWS_OF_LAYOUT = """() => {
+    const flaws = [], overlay = document.getElementById("overlay"), range = new Range();
+    const isOff = (box) => box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight;
+    for (const button of overlay.querySelectorAll("button, a")) {
+        const box = button.getBoundingClientRect();
+        if (box.width && (Math.min(box.width, box.height) < 44 || isOff(box))) flaws.push(button.outerHTML);
+    }
+    const texts = document.createTreeWalker(overlay, NodeFilter.SHOW_TEXT);
+    for (let text; (text = texts.nextNode()); ) {
+        if (!text.parentElement.checkVisibility() || text.parentElement.matches(".spoken-only")) continue;
+        const size = parseFloat(getComputedStyle(text.parentElement).fontSize);
+        for (const word of text.data.matchAll(/\\S+/g)) {
+            range.setStart(text, word.index);
+            range.setEnd(text, word.index + word[0].length);
+            const boxes = [...range.getClientRects()];
+            const frame = (text.parentElement.closest("button, .card, .hand") ?? overlay).getBoundingClientRect();
+            const spills = boxes.some((box) => box.left < frame.left || box.right > frame.right);
+            if (size < 12 || boxes.length > 1 || spills || boxes.some(isOff)) flaws.push(`${word[0]}: ${size} px`);
+        }
+    }
+    return flaws;
+}"""
+
+
+@pytest.mark.parametrize("texts", ["", GERMAN], ids=["English", "German"])
+async def test_every_word_is_whole_and_readable_and_every_button_fits_a_finger(page, tmp_path, texts):
+    async def check():
+        for width, height in (375, 667), (320, 568), (667, 375), (768, 1024), (1280, 720):
+            await page.set_viewport_size({"width": width, "height": height})
+            assert await page.evaluate(FLAWS_OF_LAYOUT) == [], (width, height)
+
+    async with theatre(tmp_path, THREE_ROUNDS + texts, with_stage=False) as show:
+        await page.goto(show.url())
+        await expect(page.locator("#prompt")).to_contain_text("Press Start")
+        await page.evaluate("document.getElementById('compare').hidden = false")
+        await check()
+        show.submit(Cue("arrive", 0))
+        show.run_to("ready")
+        show.submit(Cue("throw", show.now(), "paper"))
+        await reach(page, show, "result")
+        await check()
+
+
+async def test_a_damaged_avatar_is_told_and_a_replaced_one_is_picked_up_after_a_restart(page, tmp_path):
+    port, avatar, settings = free_port(), tmp_path / "own.glb", '[stage]\navatar = "own.glb"'
+    whole = (STATIC / "characters/man.glb").read_bytes()
+    geometry = 28 + int.from_bytes(whole[12:16], "little")
+    avatar.write_bytes(whole[: geometry - 4].ljust(len(whole), b"\0"))
+    async with theatre(tmp_path, settings, port=port) as show:
+        await page.goto(show.url())
+        await expect(page.get_by_text("its avatar file is damaged")).to_be_visible()
+    avatar.write_bytes(whole)
+    async with theatre(tmp_path, settings, port=port):
+        await page.wait_for_event("load")
+        await expect(page.locator("body")).to_have_attribute("data-character", "drawn")

@@ -21,6 +21,7 @@ async function show({ title, cast, texts }) {
   link.on("offline", () => tell(notice, true));
   link.on("online", () => tell(notice, false));
 
+  tell(notice);
   let viewer, ensemble;
   try {
     viewer = new Viewer(byId("stage"));

@@ -1,0 +1,44 @@
+"""A story's page, in Chromium."""
+
+import asyncio
+from contextlib import closing, suppress
+from types import SimpleNamespace
+
+import pytest
+from playwright.async_api import expect
+
+from realact.config import load_site
+from realact.story.loading import load_story, with_story_gestures
+from realact.story.troupe import Troupe
+from realact.web.story_page import StoryPage
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def test_a_short_caption_stays_to_be_read_and_the_end_is_told(page, tmp_path):
+    (tmp_path / "short.story").write_text("ANNA: No.\nBEN: Yes.\n")
+    site = with_story_gestures(load_site(simulated=True))
+    story, said = load_story(tmp_path / "short.story", site, ()), ["Anna: No."]
+    troupe = Troupe(story, site)
+    troupe.caption = lambda _now: said[-1]
+    server = StoryPage(story, site, troupe, port=0, browser=False)
+    await page.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
+    await page.clock.install(time=0)
+    await page.clock.pause_at(1)
+    await server.open()
+    with closing(server.server):
+        serving = asyncio.create_task(server.run(SimpleNamespace(now=lambda: 0.0)))
+        await page.goto(server.server.url)
+        caption = page.locator("#caption")
+        await expect(caption).to_have_text("Anna: No.")
+        await page.clock.run_for(500)
+        said.append("Ben: Yes.")
+        await expect(caption).to_have_text("Anna: No. Ben: Yes.")
+        await page.clock.run_for(1400)
+        assert await caption.text_content() == "Anna: No.\nBen: Yes."
+        await page.clock.run_for(200)
+        assert await caption.text_content() == "Ben: Yes."
+        serving.cancel()
+        with suppress(asyncio.CancelledError):
+            await serving
+    await expect(page.locator("#notice")).to_have_text("The story is over")
