@@ -19,7 +19,7 @@ def coverage_cautions(data: Dataset) -> Iterator[str]:
         if unseen := [block for block in played if not data.was_observed(block, measure)]:
             yield (
                 f"{subject} is missing in {among(unseen)}: a sensor failed, or observed it for less than "
-                f"{data.plan.min_observed:.0%} of the time."
+                f"{data.plan.min_observed:.0%} of the time (analysis.min_observed)."
             )
     for part in sorted({part for block in played for part in data.failures_of[block.id]}):
         failed = [block for block in played if part in data.failures_of[block.id]]
