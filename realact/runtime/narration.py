@@ -73,8 +73,8 @@ def _describe(output: Output) -> str | None:
         case Cue(cue=cue, hand=hand):
             return f"visitor: {cue} {hand or ''}".rstrip()
         case Round(round=number, character=character, visitor=visitor, winner=winner, late=late):
-            hand = f"a late {visitor}" if late else visitor or "an unseen hand"
-            return f"round {number}: {character} against {hand}: {winner or 'played again'}"
+            theirs = f"a late {visitor}" if late else visitor or "an unseen hand"
+            return f"round {number}: {character} against {theirs}: {winner or 'played again'}"
         case Status():
             return status_line(output)
     return None

@@ -265,7 +265,7 @@ FLAWS_OF_LAYOUT = """() => {
     const isOff = (box) => box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight;
     for (const button of overlay.querySelectorAll("button, a")) {
         const box = button.getBoundingClientRect();
-        if (box.width && (Math.min(box.width, box.height) < 44 || isOff(box))) flaws.push(button.outerHTML);
+        if (box.width && (Math.min(box.width, box.height) < 44 || isOff(box))) flaws.push([button.innerText, box]);
     }
     const texts = document.createTreeWalker(overlay, NodeFilter.SHOW_TEXT);
     for (let text; (text = texts.nextNode()); ) {

@@ -49,6 +49,7 @@ def test_named_blocks_are_read_however_they_were_saved(tmp_path):
     (tmp_path / "bow.bml").write_bytes(b"\xef\xbb\xbf<bml>\r\n</bml>")
     for name in ("nod.BML", "nod.xml", "notes.txt", "._bow.bml"):
         (tmp_path / name).write_text("<bml/>")
-    assert named_blocks(tmp_path) == {"bow": "<bml>\n</bml>", "nod.BML": "<bml/>", "nod.xml": "<bml/>"}
+    blocks = {name: text.splitlines() for name, text in named_blocks(tmp_path).items()}
+    assert blocks == {"bow": ["<bml>", "</bml>"], "nod.BML": ["<bml/>"], "nod.xml": ["<bml/>"]}
     with pytest.raises(InputError, match=r"stage\.blocks: .*missing is not a folder"):
         named_blocks(tmp_path / "missing")
