@@ -6,7 +6,7 @@ import os
 import time
 from pathlib import Path
 
-from realact.messages.errors import InputError, RunError
+from realact.base.errors import InputError, RunError
 from realact.messages.sensing import Cue, Frame
 from realact.sensors.child import ChildSensor
 

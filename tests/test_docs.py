@@ -12,7 +12,7 @@ from typer.main import get_command
 
 import realact as package
 from realact.cli.app import app
-from realact.config import SiteConfig
+from realact.site.loading import SiteConfig
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 COMMANDS = get_command(app)

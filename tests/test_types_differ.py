@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 from compare_types import measure, simulate
-from playing import CATALOGUE
+from engine_harness import CATALOGUE
 
 from realact.character.personality import NAMED_TYPES
 

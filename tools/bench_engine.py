@@ -112,12 +112,12 @@ def replay() -> None:
     from mcap.writer import Writer
     from pydantic_core import to_json
 
-    from realact import assembly
-    from realact.config import load_site
-    from realact.runtime.recording import Recorder, Recording
-    from realact.runtime.replay import Replay
+    from realact.app import build
+    from realact.recording.reader import Recorder, Recording
+    from realact.recording.replay import Replay
     from realact.runtime.stepping import Rig
     from realact.runtime.trace import TraceWriter
+    from realact.site.loading import load_site
 
     def read_frames() -> None:
         with (folder / "frames.mcap").open("rb") as file:
@@ -130,7 +130,7 @@ def replay() -> None:
     frames, site = body_frames(REPLAY_MINUTES), load_site(personality="HELS")
     with tempfile.TemporaryDirectory() as name:
         folder, engine = Path(name), site.engine()
-        rig = Rig(engine, [assembly.open_stage(site), Recorder(folder / "run.mcap", site, engine)])
+        rig = Rig(engine, [build.open_stage(site), Recorder(folder / "run.mcap", site, engine)])
         with (folder / "frames.mcap").open("wb") as file:
             writer = Writer(file)
             writer.start()

@@ -15,7 +15,7 @@ from fit_expressivity import GESTURES, motion
 from realact.messages.expressivity import Expressivity
 from realact.motion.bvh_reader import Bvh
 from realact.motion.expressivity.estimation import estimate
-from realact.motion.expressivity.repertoire import repertoire_for
+from realact.motion.expressivity.known_gestures import repertoire_for
 from realact.motion.expressivity.synthesis import express
 from realact.motion.expressivity.wrists import RATE, Wrists, wrists_of
 from realact.motion.mocap.figure import Figure

@@ -26,7 +26,7 @@ import aiomqtt
 import paho.mqtt.client as paho
 import zmq
 from brokers import ActiveMQ, Mosquitto
-from linking import hosting, whole_visit
+from link_harness import hosting, whole_visit
 from support import free_port
 
 from realact.bml.sent import SentBlock
@@ -34,7 +34,7 @@ from realact.messages.outputs import Emotion
 from realact.messages.ports import Step
 from realact.realizers.stage import StageRealizer
 from realact.realizers.vmc import VmcLink
-from realact.transport import SEND_AT_ONCE
+from realact.runtime.transport import SEND_AT_ONCE
 
 TARGET = 2.0
 SAMPLES, PAUSE_SECONDS = 150, 0.02

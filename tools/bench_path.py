@@ -17,12 +17,12 @@ from pathlib import Path
 
 import aiohttp
 
-from realact import assembly
+from realact.app import build
 from realact.bml.sent import SentBlock
-from realact.config import load_site
 from realact.messages.ports import Link, Observer, Port, Step
 from realact.messages.sensing import Cue, Frame
-from realact.runtime.live import serve
+from realact.runtime.host import serve
+from realact.site.loading import load_site
 
 DATA = Path(__file__).resolve().parents[2] / "shared/data/video"
 VIDEOS = ("wave_close.mp4", "wave_close.mp4", "wave_close.mp4", "approach_a.mp4", "two_faces.mp4")
@@ -71,10 +71,10 @@ class Stopwatch(Link):
 
 def paths_in(video: Path) -> list[list[float]]:
     site = load_site(personality="HEHS", scenario="encounter", sensors=[str(video)])
-    stage = assembly.open_stage(site)
-    (pages,) = assembly.open_pages(site, stage, port=0, browser=False)
+    stage = build.open_stage(site)
+    (pages,) = build.open_pages(site, stage, port=0, browser=False)
     watch = Stopwatch(site.engine(), pages)
-    parts: list[Observer] = [stage, pages, watch, *assembly.open_sensors(site, live=True)]
+    parts: list[Observer] = [stage, pages, watch, *build.open_sensors(site, live=True)]
     asyncio.run(serve(watch, parts, duration=30))
     return watch.paths
 

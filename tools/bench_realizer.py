@@ -19,12 +19,12 @@ from realact.bml.sent import SentBlock
 from realact.character.affect import Affect
 from realact.character.personality import Personality
 from realact.character.style import style_of
-from realact.config import load_site
 from realact.messages.ports import Output, Step
 from realact.messages.sensing import Cue
 from realact.motion.catalogue import build_catalogue
 from realact.realizers.stage import StageRealizer
 from realact.runtime.stepping import Rig
+from realact.site.loading import load_site
 
 FPS = 60
 SECONDS = 60

@@ -22,15 +22,15 @@ from pathlib import Path
 import psutil
 from bench_engine import body_frames, cpu_seconds
 
-from realact import assembly
-from realact.config import load_site
+from realact.app import build
 from realact.messages.ports import Step
-from realact.runtime.recorder import FLUSH_SECONDS, RecordingFile, Scribe
-from realact.runtime.recording import Recording
-from realact.runtime.replay import Replay
+from realact.recording.reader import Recording
+from realact.recording.recorder import FLUSH_SECONDS, RecordingFile, Scribe
+from realact.recording.replay import Replay
 from realact.runtime.stepping import Rig
 from realact.runtime.trace import TraceWriter
 from realact.sensors.visitor import ScriptedVisitor
+from realact.site.loading import load_site
 
 CYCLE_SECONDS = 300
 READINGS = 8
@@ -49,7 +49,7 @@ def memory_along(steps: Iterable[Step], seconds: float, doing: str) -> None:
 def record(path: Path, seconds: float, in_view: float) -> None:
     site, frames = load_site(personality="HELS"), body_frames(1)
     engine = site.engine()
-    rig, scribe = Rig(engine, [assembly.open_stage(site), ScriptedVisitor()]), Scribe(site, engine)
+    rig, scribe = Rig(engine, [build.open_stage(site), ScriptedVisitor()]), Scribe(site, engine)
     file = RecordingFile(path.open("wb"), path.parent, 0)
 
     def steps() -> Iterable[Step]:

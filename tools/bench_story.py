@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 from statistics import median
 
-from realact.config import load_site
 from realact.runtime.stepping import Rig
-from realact.runtime.virtual import virtual_steps
+from realact.runtime.virtual_time import virtual_steps
+from realact.site.loading import load_site
 from realact.story.director import Director
 from realact.story.loading import read_story, with_story_gestures
 from realact.story.troupe import Troupe

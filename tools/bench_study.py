@@ -20,7 +20,7 @@ from realact.study.analysis.findings import Finding, analyse, findings_of
 from realact.study.analysis.layout import Layout, Sample
 from realact.study.analysis.population import Population
 from realact.study.analysis.power import p_values
-from realact.study.analysis.rehearsal import Rehearsal
+from realact.study.analysis.simulation import Rehearsal
 from realact.study.store import Store
 from realact.study.study import Study
 

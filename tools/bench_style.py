@@ -16,10 +16,10 @@ from pathlib import Path
 import numpy as np
 import pybvh
 
-from realact.cli.styling import Styling
 from realact.motion.bvh_reader import Bvh
 from realact.motion.mocap.figure import read_figure
 from realact.motion.mocap.writing import write_bvh
+from realact.offline.restyle import Styling
 
 CLIPS = Path(__file__).resolve().parents[2] / "shared" / "data" / "bvh"
 TARGET, RUNS = 5.0, 5

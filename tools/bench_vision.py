@@ -19,19 +19,19 @@ from pathlib import Path
 
 import cv2
 
-from realact.cli.perceiving import Listener
-from realact.config import load_site
+from realact.engine.perception.settings import PerceptionSettings
 from realact.messages.ports import Observer, Step
 from realact.messages.sensing import Cue, Frame, Interest
-from realact.perception.settings import PerceptionSettings
+from realact.offline.perceive import Listener
 from realact.runtime.stepping import Steppable
-from realact.runtime.virtual import run_virtual
+from realact.runtime.virtual_time import run_virtual
 from realact.sensors.vision import nets
 from realact.sensors.vision.cameras import open_video
 from realact.sensors.vision.files import Video
 from realact.sensors.vision.nets import Image
 from realact.sensors.vision.settings import CameraSettings
 from realact.sensors.vision.tracker import Tracker
+from realact.site.loading import load_site
 
 VIDEOS = Path(__file__).resolve().parents[2] / "shared" / "data" / "video"
 SIGNERS = [VIDEOS / f"sign_{word}.mkv" for word in ("book", "again", "yes", "no", "please", "walk")]

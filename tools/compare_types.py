@@ -13,13 +13,13 @@ from typing import Any
 from xml.etree import ElementTree
 
 from realact.character.personality import NAMED_TYPES
-from realact.config import load_site
 from realact.messages.style import Catalogue
 from realact.messages.world import World
 from realact.runtime.stepping import Rig
 from realact.runtime.trace import trace_line
-from realact.runtime.virtual import virtual_steps
+from realact.runtime.virtual_time import virtual_steps
 from realact.sensors.visitor import ScriptedVisitor
+from realact.site.loading import load_site
 
 Line = dict[str, Any]
 BLINK = "45"

@@ -7,8 +7,8 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from realact.scenarios.encounter import Encounter
-from realact.scenarios.rps import RockPaperScissors
+from realact.engine.scenarios.encounter import Encounter
+from realact.engine.scenarios.rps.game import RockPaperScissors
 
 PAGE = Path(__file__).resolve().parent.parent / "docs/architecture.md"
 MOST_ARROWS = 3

@@ -17,8 +17,8 @@ from realact.messages.expressivity import Expressivity
 from realact.motion.bvh_reader import parse_bvh
 from realact.motion.bvh_writer import BvhWriter
 from realact.motion.expressivity.estimation import estimate, raw_measures
+from realact.motion.expressivity.known_gestures import perform, repertoire_for
 from realact.motion.expressivity.phrases import extents_of, find_phrases
-from realact.motion.expressivity.repertoire import perform, repertoire_for
 from realact.motion.expressivity.synthesis import express
 from realact.motion.expressivity.wrists import RATE, ROLES, Wrists, sensed_wrists, wrists_of
 from realact.motion.mocap.figure import Figure

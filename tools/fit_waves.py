@@ -20,11 +20,11 @@ from scipy.optimize import minimize
 from scipy.spatial.transform import Rotation
 from scipy.special import expit
 
+from realact.engine.perception import swing_weights
+from realact.engine.perception.room import CONFIRM_SECONDS
+from realact.engine.perception.swings import Swing
+from realact.engine.perception.waves import Waves
 from realact.messages.sensing import Frame
-from realact.perception import swing_weights
-from realact.perception.room import CONFIRM_SECONDS
-from realact.perception.swings import Swing
-from realact.perception.waves import Waves
 from realact.sensors.registry import open_sensor
 from realact.sensors.settings import SensorSettings
 

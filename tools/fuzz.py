@@ -24,7 +24,7 @@ from typing import NamedTuple
 
 import psutil
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 CAP_SECONDS, CAP_MEGABYTES = 5.0, 500

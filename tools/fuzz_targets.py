@@ -13,34 +13,34 @@ from typing import NamedTuple
 import fuzz_mutations as mutations
 import numpy as np
 
-from realact import assembly
+from realact.app import build
+from realact.base.errors import InputError
+from realact.base.settings import read_text
 from realact.bml import feedback
 from realact.bml.dialects.asap import AsapDialect
 from realact.bml.dialects.greta import GretaDialect
 from realact.bml.dialects.motions import load_motions
 from realact.bml.writer import write_block
-from realact.config import load_site
-from realact.messages.errors import InputError
 from realact.messages.inputs import Command, Perform, Status
 from realact.messages.sensing import JOINTS, Cue
-from realact.messages.settings import read_text
 from realact.motion.mocap.figure import read_figure
-from realact.realizers.stage.player import Player, read_file, require_xml
-from realact.runtime.recording import Recorder, Recording
-from realact.runtime.replay import Replay
+from realact.realizers.stage.file_player import Player, read_file, require_xml
+from realact.recording.reader import Recorder, Recording
+from realact.recording.replay import Replay
 from realact.runtime.stepping import Rig
 from realact.runtime.trace import trace_line
-from realact.runtime.virtual import run_virtual, virtual_steps
-from realact.sensors.network.intake import Intake, read_json
+from realact.runtime.virtual_time import run_virtual, virtual_steps
 from realact.sensors.network.osc_packets import OscReader
+from realact.sensors.network.receiving import Intake, read_json
 from realact.sensors.settings import SensorSettings
 from realact.sensors.skeleton_csv import read_frames
+from realact.site.loading import load_site
 from realact.story.director import Director
 from realact.story.loading import load_story, with_story_gestures
 from realact.story.report import describe
 from realact.testing.events import events_of
 from realact.testing.expectations import load_expectations
-from realact.testing.judging import Judge
+from realact.testing.rule_checker import Judge
 from realact.testing.rules import Likeness, Rule
 from realact.testing.saved import Comparison, read_trace
 
@@ -93,7 +93,7 @@ def feed_bml(path):
         for dialect in _dialects():
             dialect.translate(block)
     _site().engine().step(0.0, [Perform(read_text(path), 0.0)])
-    stage, player = assembly.open_stage(_site()), Player(readings, _site().catalogue)
+    stage, player = build.open_stage(_site()), Player(readings, _site().catalogue)
     run_virtual(player, [stage], 0.7)
     assert np.isfinite(stage.pose(0.7).rotations).all(), "the pose is not finite"
 
@@ -212,7 +212,7 @@ def recording_seeds(data, scratch):
 
 def feed_sensor_file(path):
     site = load_site(sensors=[str(path)], simulated=True)
-    _begin(site.engine(), assembly.open_sensors(site, live=False))
+    _begin(site.engine(), build.open_sensors(site, live=False))
 
 
 def skeleton_seeds(data, scratch):
@@ -246,7 +246,7 @@ def expectation_seeds(data, scratch):
 
 @cache
 def _visit():
-    with closing(Rig(_site().engine(), assembly.open_sensors(_site(), live=False))) as rig:
+    with closing(Rig(_site().engine(), build.open_sensors(_site(), live=False))) as rig:
         return list(events_of(virtual_steps(rig, 10.0)))
 
 

@@ -10,11 +10,11 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from realact.config import load_site
 from realact.messages.inputs import Command, Feedback, Hours, Perform, SetPersonality, Status
 from realact.messages.sensing import Body, Cue, Face, Frame, Hand, Place, Unseen
-from realact.runtime.recorder import Recorder
+from realact.recording.recorder import Recorder
 from realact.runtime.stepping import Rig
+from realact.site.loading import load_site
 
 SECONDS = 20.0
 

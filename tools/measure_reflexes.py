@@ -13,14 +13,14 @@ from pathlib import Path
 
 import numpy as np
 
-from realact.config import load_site
 from realact.messages.ports import Observer
 from realact.messages.reflex import BALL_RADIUS, Reflex
 from realact.motion.pose import JOINTS, Clip
 from realact.motion.skeleton import load_skeleton
 from realact.realizers.stage import StageRealizer
-from realact.runtime.virtual import run_virtual
+from realact.runtime.virtual_time import run_virtual
 from realact.sensors.visitor import Script, ScriptedVisitor
+from realact.site.loading import load_site
 
 FPS = 30
 SKELETONS = "woman", "man"

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from realact.behaviours.face import SIGNALS
 from realact.character.affect import CALM
 from realact.character.personality import Personality
 from realact.character.style import style_of
+from realact.engine.behaviours.face import SIGNALS
 from realact.motion.performer import Performer, Span
 from realact.web.render import Studio
-from realact.web.render.lettering import write
-from realact.web.render.studio import Image, Size
+from realact.web.render.renderer import Image, Size
+from realact.web.render.text_overlay import write
 
 PICTURE = Path(__file__).resolve().parent.parent / "docs/images/characters.jpg"
 

@@ -22,16 +22,16 @@ from pathlib import Path
 
 import psutil
 
-from realact.assembly import open_stage
+from realact.app.build import open_stage
+from realact.app.monitoring.counting import Counting
+from realact.app.monitoring.summary_file import read_days
 from realact.bml.sent import SentBlock
-from realact.config import Site, load_site
-from realact.gallery.staff.counting import Counting
-from realact.gallery.staff.summary_file import read_days
 from realact.messages.inputs import Hours, Input
 from realact.messages.outputs import Decision, Emotion, Phase
 from realact.messages.ports import Observer, Source, Step
 from realact.messages.sensing import THROWS, Cue, Place
 from realact.runtime.stepping import Rig
+from realact.site.loading import Site, load_site
 
 HOUR, DAY = 3600, 86400
 OPENS, CLOSES = 10 * HOUR, 17 * HOUR

@@ -4,8 +4,8 @@ from codecs import BOM_UTF8
 from pathlib import Path
 from xml.parsers import expat
 
-from realact.messages.errors import InputError
-from realact.messages.settings import read_bytes
+from realact.base.errors import InputError
+from realact.base.settings import read_bytes
 
 MAX_DECLARATION_BYTES = 400
 

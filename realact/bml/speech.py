@@ -7,8 +7,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from itertools import accumulate
 
+from realact.base.sentences import sentence_spans
 from realact.bml.document import Speech
-from realact.messages.sentences import sentence_spans
 
 # Stand-ins, which give about 170 words a minute in English: a pace at which captions can be read.
 LETTER_SECONDS = 0.06

@@ -12,12 +12,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
+from realact.base.errors import suggest
 from realact.bml import document as bml
+from realact.bml.constraint_network import ORIGIN, Network, TangledError, Tie
 from realact.bml.feedback import IMPOSSIBLE_TO_SCHEDULE, BmlWarning
-from realact.bml.network import ORIGIN, Network, TangledError, Tie
 from realact.bml.shapes import Shape, natural_shape
 from realact.bml.writer import write_value
-from realact.messages.errors import suggest
 from realact.messages.style import Catalogue
 
 # Speech can be hurried or held up only so far before it stops being speech.

@@ -13,8 +13,8 @@ from itertools import count
 from typing import NoReturn, TypeVar
 from xml.parsers import expat
 
+from realact.base.errors import suggest
 from realact.bml.limits import MAX_DEPTH, MAX_ELEMENTS
-from realact.messages.errors import suggest
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from realact.messages.errors import suggest
+from realact.base.errors import suggest
 
 BasicEmotion = Literal["happy", "sad", "angry", "fear", "disgust", "surprise"]
 

@@ -15,10 +15,10 @@ import math
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from realact.base.dice import Dice
 from realact.character.affect import BASIC_EMOTIONS, Affect, BasicEmotion
 from realact.character.personality import ByType, Personality
 from realact.character.settings import EmotionSettings
-from realact.messages.dice import Dice
 
 
 class Temperament(NamedTuple):

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
+from realact.base.errors import suggest
+from realact.base.settings import Settings
 from realact.character.affect import BasicEmotion, basic_emotion
-from realact.messages.errors import suggest
-from realact.messages.settings import Settings
 
 Role = Literal["antagonist", "hinder", "neutral", "helper", "protagonist"]
 Warmth = Literal["very cold", "cold", "warm", "very warm"]

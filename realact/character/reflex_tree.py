@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
+from realact.base.errors import suggest
+from realact.base.settings import Settings
 from realact.character.personality import Personality
-from realact.messages.errors import suggest
 from realact.messages.reflex import Reaction
-from realact.messages.settings import Settings
 
 REACTIONS: tuple[Reaction, ...] = get_args(Reaction)
 MOST_LEVELS = 32

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
+from realact.base.settings import Settings
 from realact.character.affect import BasicEmotion, basic_emotion
 from realact.character.personality import NEUTRAL, Personality
 from realact.character.reflex_tree import STAND_IN, Tree
 from realact.messages.expressivity import MOST_REPEATS
-from realact.messages.settings import Settings
 
 Signed = Annotated[float, Field(ge=-1, le=1)]
 Need = Literal["safety", "belonging", "esteem"]

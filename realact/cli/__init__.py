@@ -3,8 +3,8 @@
 import io
 import sys
 
+from realact.base.errors import InputError, RunError
 from realact.cli.app import app
-from realact.messages.errors import InputError, RunError
 
 
 def main() -> None:
@@ -19,7 +19,7 @@ def main() -> None:
         print(f"realact: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
     except Exception as error:
-        from realact.config.own_scenario import blame
+        from realact.site.own_scenario import blame
 
         if not (message := blame(error)):
             raise

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from realact.base.errors import InputError
+from realact.base.outputs import check_outputs
 from realact.cli import options
-from realact.messages.errors import InputError
 
 app = Typer(help="Perform BML without the character's own behaviour.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -39,25 +40,25 @@ def play(
 
     Example: realact bml play bml/greet.bml --virtual --trace - --bvh greet.bvh
     """
-    from realact import assembly
-    from realact.config import load_site
-    from realact.realizers.stage.player import Player, WarningPrinter, read_file, require_xml
-    from realact.runtime.live import run_live, run_virtual_with_links
+    from realact.app import build
+    from realact.realizers.stage.file_player import Player, WarningPrinter, read_file, require_xml
+    from realact.runtime.host import run_live, run_virtual_with_links
     from realact.runtime.progress import Progress
-    from realact.runtime.virtual import run_virtual
+    from realact.runtime.virtual_time import run_virtual
+    from realact.site.loading import load_site
 
     loaded = load_site(site, realizers=realizers, simulated=virtual)
     named = {**loaded.config.stage.targets, **_parse_targets(targets)}
-    options.check_outputs(trace, bvh, force=force, inputs=(file, site))
+    check_outputs(trace, bvh, force=force, inputs=(file, site))
     readings = read_file(file)
     try:
         require_xml(file, readings)
     except InputError:
         # The trace has the warning all the same.
-        writers = assembly.open_files(assembly.OutputFiles(trace=trace), loaded, live=False)
+        writers = build.open_files(build.OutputFiles(trace=trace), loaded, live=False)
         run_virtual(Player(readings, loaded.catalogue), writers, duration=0.0)
         raise
-    parts, stage = assembly.open_realizers(loaded)
+    parts, stage = build.open_realizers(loaded)
     if stage:
         stage.name_targets(named)
     links = [each.address for each in loaded.config.realizers if each.kind not in ("stage", "none")]
@@ -65,9 +66,9 @@ def play(
     if not virtual:
         from realact.web.listening import has_desktop
 
-        parts += assembly.open_pages(loaded, stage, port=port, browser=not no_browser, kiosk=True)
+        parts += build.open_pages(loaded, stage, port=port, browser=not no_browser, kiosk=True)
         player.wait_for(links, stage if has_desktop() and not no_browser else None)
-    parts += assembly.open_files(assembly.OutputFiles(trace=trace, bvh=bvh), loaded, stage=stage, live=not virtual)
+    parts += build.open_files(build.OutputFiles(trace=trace, bvh=bvh), loaded, stage=stage, live=not virtual)
     parts += [player.ending, WarningPrinter(file), *(Progress.if_watched(None) if virtual else ())]
     if not virtual:
         run_live(player, parts)
@@ -95,20 +96,20 @@ def serve(
 
     Example: realact bml serve --bml-port 7500
     """
-    from realact import assembly
-    from realact.config import load_site
-    from realact.realizers.stage.player import Player
+    from realact.app import build
+    from realact.realizers.stage.file_player import Player
     from realact.realizers.stage.server import BmlServer
-    from realact.runtime.live import run_live
+    from realact.runtime.host import run_live
+    from realact.site.loading import load_site
     from realact.web.server import Pages
 
     loaded = load_site(site, realizers=["stage"])
-    options.check_outputs(bvh, force=force, inputs=(site,))
-    stage = assembly.open_stage(loaded)
+    check_outputs(bvh, force=force, inputs=(site,))
+    stage = build.open_stage(loaded)
     stage.name_targets(_parse_targets(targets))
     chosen = next(each for each in (bml_port, loaded.config.stage.bml_port, USUAL_BML_PORT) if each is not None)
     pages = Pages(loaded, stage, port=port, browser=not no_browser, kiosk=True)
-    export = assembly.open_files(assembly.OutputFiles(bvh=bvh), loaded, stage=stage, live=True)
+    export = build.open_files(build.OutputFiles(bvh=bvh), loaded, stage=stage, live=True)
     run_live(Player([], loaded.catalogue), [stage, pages, BmlServer(stage, chosen), *export], duration)
 
 

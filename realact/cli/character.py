@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 
 
 def character(
@@ -27,7 +27,7 @@ def character(
     from realact.character.personality import TRAITS
     from realact.character.reflex_tree import reaction_of
     from realact.character.style import Manner
-    from realact.config import load_site
+    from realact.site.loading import load_site
 
     config = (load_site(Path(who)) if who.lower().endswith(".toml") else load_site(personality=who)).config
     try:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
+from realact.base.errors import RunError
 from realact.cli import options
-from realact.messages.errors import RunError
 
 MARKS = {"ok": "ok  ", "note": "note", "failed": "FAIL"}
 WIDTH = 100
@@ -27,8 +27,8 @@ def doctor(
 
     Example: realact doctor site.toml
     """
-    from realact.cli.checks import check_site
-    from realact.config import load_site
+    from realact.app.doctor import check_site
+    from realact.site.loading import load_site
 
     failed = []
     for finding in check_site(load_site(site_file, sensors=sensors, realizers=realizers), port, kiosk):

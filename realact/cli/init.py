@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from realact.messages.drafts import write_file
-from realact.messages.errors import InputError, RunError
+from realact.base.atomic_files import write_file
+from realact.base.errors import InputError, RunError
 
 TEMPLATE = Path(__file__).with_name("site_template")
 SITE_FILE = Path("config", "site.toml")
@@ -29,8 +29,8 @@ def init(
 
     Example: realact init gallery
     """
-    from realact.config import SiteConfig
-    from realact.gallery.staff.privacy import privacy_sign
+    from realact.app.monitoring.privacy import privacy_sign
+    from realact.site.loading import SiteConfig
 
     folder = Path(os.path.expanduser(folder))  # noqa: PTH111 (Windows' shells leave ~ alone, and Path's raises on ~x)
     if folder.suffix.lower() == ".toml" and not folder.is_dir():

@@ -7,9 +7,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from realact.base.atomic_files import write_file
+from realact.base.errors import InputError
+from realact.base.outputs import check_outputs
 from realact.cli import options
-from realact.messages.drafts import write_file
-from realact.messages.errors import InputError
 
 
 def measure(
@@ -36,15 +37,15 @@ def measure(
 
     Example: realact motion measure lecture.mp4 --save lecturer.toml --plot lecturer.svg
     """
-    from realact.cli.measuring.drawing import draw
-    from realact.cli.measuring.movers import read_mover
-    from realact.cli.measuring.results import character_file, report
     from realact.motion.expressivity.estimation import estimate, raw_measures
+    from realact.offline.measure.drawing import draw
+    from realact.offline.measure.results import character_file, report
+    from realact.offline.measure.wrist_files import read_mover
 
     for option, path, suffix in ("--save", save, ".toml"), ("--plot", plot, ".svg"):
         if path and path.suffix.lower() != suffix:
             raise InputError(f"{option}: {path}: give it a name that ends in {suffix}.")
-    options.check_outputs(save, plot, force=force, inputs=(file, reference, site))
+    check_outputs(save, plot, force=force, inputs=(file, reference, site))
     joints = options.named_joints(joint)
     mover = read_mover(file, person, joints, site)
     if reference is None:

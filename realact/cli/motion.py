@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from realact.base.errors import InputError
 from realact.cli import options
 from realact.cli.measure import measure
-from realact.messages.errors import InputError
 
 if TYPE_CHECKING:
-    from realact.cli.styling import Job, Styling
+    from realact.offline.restyle import Job, Styling
 
 app = Typer(help="Give BVH clips a personality, and measure how people move.", rich_markup_mode=None)
 
@@ -41,7 +41,7 @@ def style(
 
     Example: realact motion style walk.bvh shy.bvh --personality 0,0,-1,0,0
     """
-    from realact.cli.styling import Styling, check, plan
+    from realact.offline.restyle import Styling, check, plan
 
     styling = Styling.from_options(personality, effort, expressivity, variation, bool(movers), seed)
     joints, jobs = options.named_joints(joint), plan(source, out, movers)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from realact.cli.options import Force, SiteFile, check_outputs, write_or_print
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
+from realact.base.outputs import check_outputs
+from realact.cli.options import Force, SiteFile, write_or_print
 
 if TYPE_CHECKING:
     from rdflib import Graph
@@ -45,7 +46,7 @@ def query(
     Example: realact ontology query "SELECT ?who WHERE { ?who :reactsBy :Protect }"
     """
     graph = _graph(site, story)
-    from realact.ontology.sparql import answer
+    from realact.offline.ontology.sparql import answer
 
     print(answer(graph, sparql), end="")
 
@@ -53,8 +54,8 @@ def query(
 def _graph(site_file: Path | None, story: Path | None) -> "Graph":
     if find_spec("rdflib") is None:
         raise RunError("the ontology needs rdflib; install it with: pip install 'realact[rdf]'")
-    from realact.config import load_site
-    from realact.ontology.graph import build_graph
+    from realact.offline.ontology.graph import build_graph
+    from realact.site.loading import load_site
     from realact.story.loading import load_story, with_story_gestures
 
     site = load_site(site_file)

@@ -1,13 +1,12 @@
 """Options that several commands share, and the rule that no output overwrites a file unasked."""
 
 import math
-import os
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 
 
 def positive(number: float | None) -> float | None:
@@ -60,30 +59,11 @@ def named_joints(options: list[str] | None) -> dict[str, str]:
     return joints
 
 
-def check_outputs(*outputs: Path | None, force: bool, inputs: tuple[Path | None, ...] = ()) -> None:
-    """Refuse before any work starts, so that nothing is lost and nothing is left half written."""
-    taken = [path.resolve() for path in inputs if path]
-    for path in outputs:
-        if path is None or str(path) == "-":
-            continue
-        if path.resolve() in taken:
-            raise InputError(f"{path}: this command already uses that file; name another.")
-        if path.is_dir():
-            raise InputError(f"{path}: this is a folder; name a file.")
-        if not path.parent.is_dir():
-            raise InputError(f"{path}: the folder {path.parent} does not exist.")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise InputError(f"{path}: you may not write here; name another place.")
-        if path.is_file() and not force:
-            raise InputError(f"{path}: this file exists; name another, or add --force to overwrite it.")
-        taken.append(path.resolve())
-
-
 def write_or_print(path: Path | None, text: str) -> None:
     """With no path, or with -, the text goes to standard output."""
     if path is None or str(path) == "-":
         print(text, end="")
         return
-    from realact.messages.drafts import write_file
+    from realact.base.atomic_files import write_file
 
     write_file(path, text)

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from realact.config import Site, load_site
-from realact.messages.settings import parse_toml, read_text
-from realact.runtime.recording import Recording
+from realact.base.settings import parse_toml, read_text
+from realact.recording.reader import Recording
+from realact.site.loading import Site, load_site
 from realact.study.study import MAX_FILE_BYTES, Study
 
 

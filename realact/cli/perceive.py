@@ -23,8 +23,8 @@ def perceive(
 
     Example: realact perceive visit.mp4 hand.jpg
     """
-    from realact.cli.perceiving import print_cues
-    from realact.config import SiteConfig
+    from realact.offline.perceive import print_cues
+    from realact.site.loading import SiteConfig
 
     config = SiteConfig.from_file(site) if site else SiteConfig()
     sensor = (config.sensors or SiteConfig().sensors)[0]

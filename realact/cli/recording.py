@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from realact.base.errors import InputError
+from realact.base.outputs import check_outputs
 from realact.cli import options
 from realact.cli.replay import End, OwnSite, RecordingFile, Start, open_from, tell
-from realact.messages.errors import InputError
 
 if TYPE_CHECKING:
-    from realact.config import Site
-    from realact.runtime.editing import Written
+    from realact.recording.editing import Written
     from realact.sensors.skeleton_csv import SkeletonFile
+    from realact.site.loading import Site
 
 app = Typer(help="Look into recordings, trim and repair them, and import other programs' files.", rich_markup_mode=None)
 
@@ -47,11 +48,11 @@ def import_(
 
     Example: realact recording import clips --out recordings --rate 30 --column Kopf=head
     """
-    from realact.config import load_site
     from realact.sensors.skeleton_csv import SkeletonFile
     from realact.sensors.skeleton_folders import find_skeleton_files, read_column_map
     from realact.sensors.skeleton_settings import SkeletonSettings
     from realact.sensors.skeleton_table import NoJointsError
+    from realact.site.loading import load_site
 
     columns = (read_column_map(column_map) if column_map else {}) | dict(map(_renaming, column or ()))
     table = {"rate": rate, "unit": unit and unit.lower(), "columns": columns}
@@ -80,9 +81,9 @@ def info(file: RecordingFile) -> None:
 
     Example: realact recording info visit.mcap
     """
+    from realact.recording.contents import survey
+    from realact.recording.reader import Recording
     from realact.runtime.progress import showing_progress
-    from realact.runtime.recording import Recording
-    from realact.runtime.survey import survey
 
     recording = Recording(file)
     with showing_progress(recording.start, recording.end()) as progress:
@@ -104,7 +105,7 @@ def trim(
     Example: realact recording trim day.mcap --from 1:02:00 --to 1:03:30 --out visit.mcap
     """
     from realact.cli.own_site import load_own_site
-    from realact.runtime import editing
+    from realact.recording import editing
     from realact.runtime.progress import showing_progress
 
     if start is None and end is None:
@@ -125,9 +126,9 @@ def repair(file: RecordingFile, out: Out = None, force: options.Force = False) -
 
     Example: realact recording repair crashed.mcap --out mended.mcap
     """
-    from realact.runtime import editing
+    from realact.recording import editing
+    from realact.recording.reader import Recording
     from realact.runtime.progress import showing_progress
-    from realact.runtime.recording import Recording
 
     recording, pieces = Recording(file), 0
     out = out or file.with_name(f"{file.stem}-repaired.mcap")
@@ -144,7 +145,7 @@ def repair(file: RecordingFile, out: Out = None, force: options.Force = False) -
 def _new_recording(path: Path, original: Path, force: bool) -> Path:
     if str(path) == "-" or (path.exists() and not (path.is_file() or path.is_dir())):
         raise InputError(f"--out {path}: a recording needs a file of its own; name one.")
-    options.check_outputs(path, force=force, inputs=(original,))
+    check_outputs(path, force=force, inputs=(original,))
     # On a disk that ignores letter case, two paths can differ and still be one file.
     if path.exists() and path.samefile(original):
         raise InputError(f"{path}: this is the original; name another file.")
@@ -173,13 +174,13 @@ def _targets(files: dict[Path, Path], out: Path, force: bool) -> dict[Path, Path
         if sources.setdefault(target, source) != source:
             raise InputError(f"{source} and {sources[target]} would both become {target}; import them separately.")
         if target.exists():
-            options.check_outputs(target, force=force)
+            check_outputs(target, force=force)
     return {source: target for target, source in sources.items()}
 
 
 def _record(site: "Site", sensor: "SkeletonFile", target: Path) -> None:
-    from realact.runtime.recorder import Recorder
-    from realact.runtime.virtual import run_virtual
+    from realact.recording.recorder import Recorder
+    from realact.runtime.virtual_time import run_virtual
 
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

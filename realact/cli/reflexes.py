@@ -6,7 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from realact.cli.options import Force, check_outputs, write_or_print
+from realact.base.outputs import check_outputs
+from realact.cli.options import Force, write_or_print
 
 app = Typer(help="Spontaneous reactions: fit the tree that chooses among them.", rich_markup_mode=None)
 
@@ -28,9 +29,9 @@ def fit(
 
     Example: realact reflexes fit people.csv --scale 1..5 --out tree.toml
     """
-    from realact.character import reflex_fit
     from realact.character.reflex_tree import REACTIONS, write_tree
-    from realact.cli.reflex_observations import Scale, read_observations
+    from realact.offline import reflex_fit
+    from realact.offline.reflex_observations import Scale, read_observations
 
     check_outputs(out, force=force, inputs=(table,))
     people, scale_used, incomplete = read_observations(table, Scale.parse(scale) if scale else None)

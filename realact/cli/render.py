@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from realact.base.errors import InputError
+from realact.base.outputs import check_outputs
 from realact.cli import options
 from realact.cli.run import Record
 from realact.cli.story import render_story
-from realact.messages.errors import InputError
 
 if TYPE_CHECKING:
-    from realact.config import Site
     from realact.realizers.stage import StageRealizer
-    from realact.runtime.replay import Replay
+    from realact.recording.replay import Replay
+    from realact.site.loading import Site
     from realact.web.render.shots import Camera
 
 View = StrEnum("View", "stage full front side bust face hand")
@@ -77,13 +78,13 @@ def render(
 
     Example: realact render --personality HEHS --duration 20 --out game.webm
     """
-    from realact import assembly
+    from realact.app import build
     from realact.cli.own_site import load_own_site
-    from realact.config import load_site, parse_personality
-    from realact.runtime.recording import Recording
-    from realact.runtime.replay import Replay
-    from realact.runtime.virtual import SIMULATED_SECONDS, run_virtual
-    from realact.web.render import repertoire
+    from realact.recording.reader import Recording
+    from realact.recording.replay import Replay
+    from realact.runtime.virtual_time import SIMULATED_SECONDS, run_virtual
+    from realact.site.loading import load_site, parse_personality
+    from realact.web.render import catalogue_sheet
     from realact.web.render.job import Job
 
     kind = _kind_of(source)
@@ -108,7 +109,7 @@ def render(
     if source and kind == "a story":
         if avatar or views:
             raise InputError("--avatar and --view do not apply to a story; its cast list chooses the avatars.")
-        options.check_outputs(out, trace, force=force, inputs=(source, site_file))
+        check_outputs(out, trace, force=force, inputs=(source, site_file))
         render_story(source, site_file, seed, job, start, duration, trace)
         return
     recording = Recording(source) if source and kind == "a recording" else None
@@ -127,12 +128,12 @@ def render(
         )
     )
     site = _with_avatar(site, avatar)
-    options.check_outputs(out, record, trace, bvh, force=force, inputs=(source, site_file, *site.sensor_files))
+    check_outputs(out, record, trace, bvh, force=force, inputs=(source, site_file, *site.sensor_files))
 
     if kind in _USUAL_VIEWS:
-        shots = repertoire.gesture_shots(site) if kind == "gestures" else repertoire.emotion_shots(site)
+        shots = catalogue_sheet.gesture_shots(site) if kind == "gestures" else catalogue_sheet.emotion_shots(site)
     else:
-        stage = assembly.open_stage(site)
+        stage = build.open_stage(site)
         camera = job.camera(stage, start, duration)
         end = duration and (start or 0.0) + duration
         if recording:
@@ -142,8 +143,8 @@ def render(
         elif source and kind == "a BML file":
             _perform(source, site, stage, camera, end)
         else:
-            engine, sensing = site.engine(), assembly.open_sensors(site, live=False)
-            files = assembly.open_files(assembly.OutputFiles(record, trace, bvh), site, engine, stage, live=False)
+            engine, sensing = site.engine(), build.open_sensors(site, live=False)
+            files = build.open_files(build.OutputFiles(record, trace, bvh), site, engine, stage, live=False)
             run_virtual(engine, [camera, stage, *sensing, *files], end, (start or 0.0) + SIMULATED_SECONDS)
         shots = camera.shots()
     job.render(shots, site.config.stage)
@@ -195,8 +196,8 @@ def _replay(replay: "Replay", stage: "StageRealizer", camera: "Camera") -> None:
 
 
 def _perform(file: Path, site: "Site", stage: "StageRealizer", camera: "Camera", end: float | None) -> None:
-    from realact.realizers.stage.player import Player, WarningPrinter, read_file, require_xml
-    from realact.runtime.virtual import run_virtual
+    from realact.realizers.stage.file_player import Player, WarningPrinter, read_file, require_xml
+    from realact.runtime.virtual_time import run_virtual
 
     readings = read_file(file)
     require_xml(file, readings)

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
+from realact.base.errors import InputError
+from realact.base.outputs import check_outputs
 from realact.cli import options
-from realact.messages.errors import InputError
 
 if TYPE_CHECKING:
-    from realact.config import Site
-    from realact.runtime.recording import Recording
-    from realact.runtime.replay import Replay
+    from realact.recording.reader import Recording
+    from realact.recording.replay import Replay
+    from realact.site.loading import Site
 
 
 def _seconds(written: str) -> float:
@@ -70,18 +71,18 @@ def replay(
 
     Example: realact replay visit.mcap --from 1:30 --personality LELS --drop 0.2 --trace again.jsonl
     """
-    from realact import assembly
+    from realact.app import build
     from realact.cli.own_site import load_own_site
-    from realact.config import load_site, parse_personality
+    from realact.recording.replay import Replay, Watching
     from realact.runtime.faults import Faults
     from realact.runtime.progress import Progress
-    from realact.runtime.replay import Replay, Watching
+    from realact.site.loading import load_site, parse_personality
 
     if console and (trace or bvh):
         raise InputError("--console can jump about in time, so it writes no --trace or --bvh; do that in another run.")
     if port is not None and not console:
         raise InputError("--port is for the pages; add --console, or leave it out.")
-    options.check_outputs(trace, bvh, force=force, inputs=(file, site, instead))
+    check_outputs(trace, bvh, force=force, inputs=(file, site, instead))
     table = {"drop": drop, "drop_seconds": drop_seconds, "jitter": jitter, "noise": noise, "seed": fault_seed}
     faults = Faults.from_table(table, "the command line")
     other = None if personality is None else parse_personality(personality)
@@ -105,8 +106,8 @@ def replay(
         return
     again, live = replay_from(0.0), speed is not None
     then = again.site
-    writers = [*assembly.open_files(assembly.OutputFiles(trace=trace or Path("-")), then, live=live)]
-    for motion in assembly.open_files(assembly.OutputFiles(bvh=bvh), then, live=live):
+    writers = [*build.open_files(build.OutputFiles(trace=trace or Path("-")), then, live=live)]
+    for motion in build.open_files(build.OutputFiles(bvh=bvh), then, live=live):
         writers.append(Watching(motion, again.start, again.playhead.standing))
     if trace and str(trace) != "-":
         writers += Progress.if_watched(end or recording.end(), again.start)
@@ -116,7 +117,7 @@ def replay(
 
 def open_from(file: Path, start: float | None) -> "Recording":
     """--from is easily taken to count from the file's own beginning."""
-    from realact.runtime.recording import Recording
+    from realact.recording.reader import Recording
 
     recording = Recording(file)
     if start and start < recording.start:
@@ -141,7 +142,7 @@ def _show(
     from realact.realizers.stage import StageRealizer
     from realact.realizers.stage_settings import StageSettings
     from realact.web.replay_console import ReplayConsole
-    from realact.web.replay_deck import Deck
+    from realact.web.replay_player import Deck
 
     # A recording may be anybody's, so it does not get to name a file for the pages to serve.
     look = own.config.stage if own else StageSettings(avatar=recording.site.config.stage.skeleton)

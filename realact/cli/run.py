@@ -9,6 +9,7 @@ from typing import Annotated
 
 from typer import Option
 
+from realact.base.outputs import check_outputs
 from realact.cli import options
 
 SEEDS = 10**9
@@ -43,11 +44,11 @@ def run(
 
     Example: realact run --personality HEHS --sensor webcam --record visit.mcap
     """
-    from realact import assembly
-    from realact.config import load_site
-    from realact.installation import Installation
-    from realact.runtime.live import run_live
-    from realact.runtime.narration import Narrator
+    from realact.app import build
+    from realact.app.live_site import Installation
+    from realact.runtime.host import run_live
+    from realact.runtime.terminal_output import Narrator
+    from realact.site.loading import load_site
 
     load = partial(
         load_site,
@@ -60,7 +61,7 @@ def run(
         examine_all=examine_all,
     )
     site = load()
-    options.check_outputs(record, trace, bvh, force=force, inputs=(site_file, *site.sensor_files))
+    check_outputs(record, trace, bvh, force=force, inputs=(site_file, *site.sensor_files))
     if "seed" not in site.config.model_fields_set:
         # With a fixed seed, every launch would play the same hands.
         seed = secrets.randbelow(SEEDS)
@@ -72,7 +73,7 @@ def run(
     engine, show = installation.engine, installation.show
     # An edit can replace the stage, so with a site file the export gets one of its own.
     stage = None if site_file else installation.stage
-    files = assembly.open_files(assembly.OutputFiles(record, trace, bvh), site, engine, stage, live=True)
+    files = build.open_files(build.OutputFiles(record, trace, bvh), site, engine, stage, live=True)
     run_live(engine, [*show.parts, *files, show, Narrator(visitors=not kiosk)], duration)
 
 
@@ -98,12 +99,12 @@ def simulate(
 
     Example: realact simulate --personality LELS --duration 600 --trace shy.jsonl
     """
-    from realact import assembly
-    from realact.config import load_site
+    from realact.app import build
     from realact.messages.ports import Link
-    from realact.runtime.narration import Tally
     from realact.runtime.progress import Progress
-    from realact.runtime.virtual import SIMULATED_SECONDS, run_virtual
+    from realact.runtime.terminal_output import Tally
+    from realact.runtime.virtual_time import SIMULATED_SECONDS, run_virtual
+    from realact.site.loading import load_site
 
     site = load_site(
         site_file,
@@ -115,14 +116,14 @@ def simulate(
         examine_all=examine_all,
         simulated=True,
     )
-    options.check_outputs(record, trace, bvh, force=force, inputs=(site_file, *site.sensor_files))
+    check_outputs(record, trace, bvh, force=force, inputs=(site_file, *site.sensor_files))
     engine = site.engine()
-    parts, stage = assembly.open_realizers(site)
-    parts += assembly.open_sensors(site, live=False)
-    parts += assembly.open_files(assembly.OutputFiles(record, trace, bvh), site, engine, stage, live=False)
+    parts, stage = build.open_realizers(site)
+    parts += build.open_sensors(site, live=False)
+    parts += build.open_files(build.OutputFiles(record, trace, bvh), site, engine, stage, live=False)
     parts += [*Progress.if_watched(duration), Tally()]
     if any(isinstance(part, Link) for part in parts):
-        from realact.runtime.live import run_virtual_with_links
+        from realact.runtime.host import run_virtual_with_links
 
         run_virtual_with_links(engine, parts, duration, SIMULATED_SECONDS)
     else:

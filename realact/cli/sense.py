@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
+from realact.base.errors import InputError
 from realact.cli import options
-from realact.messages.errors import InputError
 
 To = Annotated[
     str | None,
@@ -29,13 +29,13 @@ def sense(
 
     Example: realact sense --sensor kinect --to osc://192.168.1.20:7400
     """
-    from realact.config import load_site
-    from realact.runtime.live import run_live
-    from realact.runtime.narration import Narrator
+    from realact.runtime.host import run_live
+    from realact.runtime.terminal_output import Narrator
     from realact.sensors.addresses import SensorAddress
     from realact.sensors.network.publishers import PUBLISHERS, Printer, Publisher
     from realact.sensors.registry import open_sensor
     from realact.sensors.relay import Relay
+    from realact.site.loading import load_site
 
     config = load_site(site_file, sensors=sensors).config
     chosen = [each for each in config.sensors if each.where.kind != "none"]

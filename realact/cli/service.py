@@ -8,9 +8,10 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from realact.base.atomic_files import write_files
+from realact.base.errors import InputError
+from realact.base.outputs import check_outputs
 from realact.cli import options
-from realact.messages.drafts import write_files
-from realact.messages.errors import InputError
 
 System = Literal["linux", "windows", "macos"]
 
@@ -29,9 +30,9 @@ def service(
 
     Example: realact service config/site.toml
     """
-    from realact.config import load_site
-    from realact.gallery.boot import linux, macos, windows
-    from realact.gallery.boot.service import Service
+    from realact.app.autostart import linux, macos, windows
+    from realact.app.autostart.service import Service
+    from realact.site.loading import load_site
 
     load_site(site_file)
     here = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
@@ -45,7 +46,7 @@ def service(
     except OSError as error:
         raise InputError(f"--out: {out} cannot be made a folder ({error.strerror}); name another.") from error
     files = {out / file: content for file, content in installer.files.items()}
-    options.check_outputs(*files, force=force, inputs=(site_file,))
+    check_outputs(*files, force=force, inputs=(site_file,))
     write_files(files)
     for path in files:
         print(f"Wrote {path}")

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from realact.base.outputs import check_outputs
 from realact.cli import options
 
 if TYPE_CHECKING:
-    from realact.config import Site
+    from realact.site.loading import Site
     from realact.story.beats import Story
     from realact.web.render.job import Job
 
@@ -35,23 +36,23 @@ def story(
 
     Example: realact story scenarios/strangers.story
     """
-    from realact import assembly
+    from realact.app import build
     from realact.runtime.progress import Progress
-    from realact.runtime.virtual import run_virtual
+    from realact.runtime.virtual_time import run_virtual
     from realact.story.director import Director
     from realact.story.report import describe
     from realact.story.troupe import Prompter, Troupe
 
-    options.check_outputs(trace, force=force, inputs=(script, site_file, *(lexicons or ())))
+    check_outputs(trace, force=force, inputs=(script, site_file, *(lexicons or ())))
     told, site = _open(script, site_file, seed, tuple(lexicons or ()))
     print(describe(told, explain=explain), file=sys.stderr if str(trace) == "-" else sys.stdout, flush=True)
     troupe = Troupe(told, site, duration)
-    parts = [troupe, Prompter(told), *assembly.open_files(assembly.OutputFiles(trace=trace), site, live=not virtual)]
+    parts = [troupe, Prompter(told), *build.open_files(build.OutputFiles(trace=trace), site, live=not virtual)]
     if virtual:
         run_virtual(Director(told, site), [*parts, *Progress.if_watched(duration)])
         return
-    from realact.realizers.stage.player import is_in_view
-    from realact.runtime.live import run_live
+    from realact.realizers.stage.file_player import is_in_view
+    from realact.runtime.host import run_live
     from realact.web.listening import has_desktop
     from realact.web.story_page import StoryPage
 
@@ -70,8 +71,8 @@ def render_story(
     duration: float | None,
     trace: Path | None,
 ) -> None:
-    from realact import assembly
-    from realact.runtime.virtual import run_virtual
+    from realact.app import build
+    from realact.runtime.virtual_time import run_virtual
     from realact.story.director import Director
     from realact.story.report import describe
     from realact.story.troupe import Prompter, Troupe
@@ -80,8 +81,8 @@ def render_story(
     told, site = _open(script, site_file, seed)
     cast, troupe = Cast(told), Troupe(told, site, duration and (start or 0.0) + duration)
     print(describe(told), *cast.notes, sep="\n", file=sys.stderr)
-    camera, files = job.camera(troupe, start, duration), assembly.OutputFiles(trace=trace)
-    run_virtual(Director(told, site), [camera, troupe, Prompter(told), *assembly.open_files(files, site, live=False)])
+    camera, files = job.camera(troupe, start, duration), build.OutputFiles(trace=trace)
+    run_virtual(Director(told, site), [camera, troupe, Prompter(told), *build.open_files(files, site, live=False)])
     job.render(camera.shots(), site.config.stage, cast)
     print(f"Wrote {job.out}.", file=sys.stderr)
 
@@ -89,7 +90,7 @@ def render_story(
 def _open(
     script: Path, site_file: Path | None, seed: int | None, lexicons: tuple[Path, ...] = ()
 ) -> tuple["Story", "Site"]:
-    from realact.config import load_site
+    from realact.site.loading import load_site
     from realact.story.loading import load_story, with_story_gestures
 
     site = with_story_gestures(load_site(site_file, seed=seed, simulated=True))

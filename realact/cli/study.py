@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from realact.base.errors import InputError
 from realact.cli import options
 from realact.cli.run import Kiosk
-from realact.messages.errors import InputError
 
 app = typer.Typer(help="Run a user study, from consent to the results table.", no_args_is_help=True)
 
@@ -43,11 +43,11 @@ def run(
     Example: realact study run config/study-rps.toml --pilot
     """
     from realact.cli.study_analysis import export, make_room
-    from realact.config import load_site
-    from realact.runtime.live import run_live
+    from realact.runtime.host import run_live
+    from realact.site.loading import load_site
     from realact.study.analysis.export import FORMATS
-    from realact.study.live.opening import Sitting, kind_of_data, open_study
     from realact.study.live.pages import Hosting
+    from realact.study.live.setup import Sitting, kind_of_data, open_study
     from realact.study.rows import ParticipantRow
     from realact.study.store import data_folder
     from realact.study.study import Study

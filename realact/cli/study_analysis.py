@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from realact.cli.options import Force, check_outputs
+from realact.base.errors import InputError
+from realact.base.outputs import check_outputs
+from realact.cli.options import Force
 from realact.cli.study import Data, Pilot, StudyFile
-from realact.messages.errors import InputError
 
 if TYPE_CHECKING:
     from realact.study.analysis.dataset import Dataset
@@ -117,9 +118,9 @@ def simulate(
     from realact.study.analysis.outcomes import tested_outcomes
     from realact.study.analysis.population import Population
     from realact.study.analysis.power import estimate_power
-    from realact.study.analysis.rehearsal import Rehearsal, clear_simulation, refuse_earlier_simulation
     from realact.study.analysis.report import write_report
     from realact.study.analysis.settings import MAX_SIMULATED
+    from realact.study.analysis.simulation import Rehearsal, clear_simulation, refuse_earlier_simulation
     from realact.study.store import DERIVED, Store, data_folder
     from realact.study.study import Study
 
@@ -167,7 +168,7 @@ def choose_kind(folder: Path, pilot: bool, simulated: bool) -> "Kind":
 
 def _read(study_file: Path, store: "Store", first: int | None = None, *, series: bool = False) -> "Dataset":
     """Only the analysis plan comes from the design's file, so its site and clips need not be on this machine."""
-    from realact.messages.settings import parse_toml, read_text
+    from realact.base.settings import parse_toml, read_text
     from realact.study.analysis.dataset import Dataset
     from realact.study.design import Design
     from realact.study.study import MAX_FILE_BYTES

@@ -10,8 +10,9 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from realact.base.errors import InputError
+from realact.base.outputs import check_outputs
 from realact.cli import options
-from realact.messages.errors import InputError
 
 LISTED_PASSES = 50
 
@@ -81,7 +82,7 @@ def test(
         refuse_shared_traces(cases)
     if junit and junit.suffix.lower() != ".xml":
         raise InputError(f"--junit: name a file that ends in .xml, not {junit}.")
-    options.check_outputs(junit, force=force)
+    check_outputs(junit, force=force)
     results = []
     with ExitStack() as stack:
         if dask:

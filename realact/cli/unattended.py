@@ -11,10 +11,10 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from realact.app.autostart.windows import ESCAPED, unescape
+from realact.app.watchdog import STANDARD_ERROR, TIMER_VARIABLE, wind_timer
+from realact.base.errors import InputError, RunError
 from realact.cli.app import app
-from realact.gallery.boot.windows import ESCAPED, unescape
-from realact.gallery.watchdog import STANDARD_ERROR, TIMER_VARIABLE, wind_timer
-from realact.messages.errors import InputError, RunError
 
 MAX_LOG_BYTES = 2**20
 

@@ -25,9 +25,9 @@ from realact.motion.algebra import (
     unit,
 )
 from realact.motion.arms import TIP, Reach, forearm_turn, reach, wrist_turn
+from realact.motion.body_shape import AUTHORED_REACH, Physique
 from realact.motion.definitions import ArmKey
 from realact.motion.hands import shape_hand
-from realact.motion.physique import AUTHORED_REACH, Physique
 from realact.motion.pose import Floats
 
 ROLL_RANGE, BEND_RANGE = (radians(-95), radians(105)), (radians(-62), radians(65))

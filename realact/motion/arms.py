@@ -31,7 +31,7 @@ from realact.motion.algebra import (
     subtract,
     tan,
 )
-from realact.motion.physique import Physique
+from realact.motion.body_shape import Physique
 from realact.motion.pose import Floats
 
 WRIST, TIP, TIP_IN_HAND = slice(0, 3), slice(3, 6), slice(6, 9)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.motion.pose import Floats
 
 MOST_JOINTS = 1000

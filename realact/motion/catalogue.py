@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
-from realact.messages.errors import InputError
-from realact.messages.settings import parse_toml, read_text
+from realact.base.errors import InputError
+from realact.base.settings import parse_toml, read_text
 from realact.messages.style import GESTURE_SYNCS, Catalogue, GestureInfo
 from realact.motion.definitions import Gesture
 

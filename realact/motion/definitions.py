@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
-from realact.messages.errors import suggest
-from realact.messages.settings import Settings
+from realact.base.errors import suggest
+from realact.base.settings import Settings
 from realact.messages.style import GESTURE_SYNCS, BodyPart, GestureKind
 
 LONGEST_GESTURE = 120.0

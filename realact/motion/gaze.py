@@ -26,7 +26,7 @@ from realact.motion.algebra import (
     subtract,
     unstack,
 )
-from realact.motion.physique import Physique
+from realact.motion.body_shape import Physique
 from realact.motion.pose import Floats
 from realact.motion.targets import Target, Targets
 from realact.motion.torso import Torso

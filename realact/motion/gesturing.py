@@ -10,10 +10,10 @@ import numpy as np
 
 from realact.messages.style import Style
 from realact.motion.arm_keys import HEAD_SPOTS, pose_arm
+from realact.motion.body_shape import Physique
 from realact.motion.definitions import ArmKey, Gesture
 from realact.motion.expressivity.strokes import FADES_BY_POWER, expressive
-from realact.motion.laban.staging import Efforts
-from realact.motion.physique import Physique
+from realact.motion.laban.rig_effort import Efforts
 from realact.motion.pointing import Pointer
 from realact.motion.rig import Rig
 from realact.motion.targets import Target

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from realact.messages.errors import InputError, suggest
+from realact.base.errors import InputError, suggest
 from realact.motion.bvh_reader import Bvh
 
 _SIDES = {"l": "left", "left": "left", "r": "right", "right": "right"}

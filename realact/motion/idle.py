@@ -8,8 +8,8 @@ import numpy as np
 
 from realact.motion.algebra import Num, ease, spread, transform
 from realact.motion.arms import ARM_CHANNELS, BEND, FINGERS, ROLL
+from realact.motion.body_shape import Physique
 from realact.motion.hands import shape_hand
-from realact.motion.physique import Physique
 from realact.motion.pose import Floats
 from realact.motion.torso import BODY_CHANNELS, body_pose
 

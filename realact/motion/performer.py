@@ -14,12 +14,12 @@ from realact.messages.reflex import Threat
 from realact.messages.sensing import Vec3
 from realact.messages.style import Style
 from realact.messages.world import EMPTY_ROOM
+from realact.motion.body_shape import load_physique
 from realact.motion.catalogue import GestureFiles, describe, load_gestures
 from realact.motion.face import ACTION_UNITS, Amount
 from realact.motion.gaze import Influence, to_floor_frame
 from realact.motion.gesturing import HEAD_MOVES, Gesturing, Hand
 from realact.motion.lips import Word
-from realact.motion.physique import load_physique
 from realact.motion.pose import JOINTS, MORPHS, Clip
 from realact.motion.reflex import Reflex
 from realact.motion.rig import Rig

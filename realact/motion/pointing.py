@@ -18,9 +18,9 @@ from realact.motion.algebra import (
 )
 from realact.motion.arm_keys import arm_channels
 from realact.motion.arms import COLLAR_FORWARD, COLLAR_UP, WITH_HIPS, WRIST, place_shoulder
+from realact.motion.body_shape import Physique
 from realact.motion.definitions import ArmKey
 from realact.motion.gaze import to_floor_frame
-from realact.motion.physique import Physique
 from realact.motion.pose import Floats
 from realact.motion.tracks import Frame
 

@@ -19,8 +19,8 @@ from realact.motion.footwork import step
 from realact.motion.gaze import to_floor_frame
 from realact.motion.gesturing import Gesturing, Hand, arm_curve, body_curve
 from realact.motion.pose import Floats
-from realact.motion.reflex_carry import Bearing, Carry, away, toward
 from realact.motion.reflex_catch import Catcher
+from realact.motion.reflex_direction import Bearing, Carry, away, toward
 from realact.motion.rig import Rig
 from realact.motion.torso import BODY_CHANNELS, STILL, body_pose
 from realact.motion.tracks import Frame, Layer, Movement, Signal, Span, Track, held, on_demand

@@ -20,11 +20,11 @@ from realact.motion.arms import (
     reach,
     wrist_turn,
 )
+from realact.motion.body_shape import Physique
 from realact.motion.definitions import ArmKey
-from realact.motion.physique import Physique
 from realact.motion.pointing import in_front, seen_from_chest
 from realact.motion.pose import Floats
-from realact.motion.reflex_carry import Bearing
+from realact.motion.reflex_direction import Bearing
 from realact.motion.tracks import Frame
 
 _PALM_THICKNESS = 0.004

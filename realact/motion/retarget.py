@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.motion.algebra import (
     Num,
     Vec,
@@ -23,13 +23,13 @@ from realact.motion.algebra import (
     subtract,
     unit,
 )
+from realact.motion.body_shape import AUTHORED_REACH
 from realact.motion.bvh_reader import Bvh
 from realact.motion.definitions import LONGEST_GESTURE, ArmKey, BodyKey, Gesture
 from realact.motion.humanoid import find_joints
 from realact.motion.mocap.channels import Channels
 from realact.motion.mocap.figure import mean, opens_with_a_jump
 from realact.motion.mocap.posing import Axes, Build, Pose
-from realact.motion.physique import AUTHORED_REACH
 
 _KEYS_PER_SECOND = 15
 _LEAD_IN, _LEAD_OUT = 0.5, 0.7

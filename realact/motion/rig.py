@@ -7,13 +7,13 @@ import numpy as np
 from realact.messages.style import Style
 from realact.motion.algebra import Num, cos, ease, ever, multiply, on_both_sides, sin, stack, unstack
 from realact.motion.arms import FINGERS, WITH_HIPS, solve_arm, swing_between
+from realact.motion.body_shape import Physique
 from realact.motion.face import Face
 from realact.motion.footwork import Footwork
 from realact.motion.gaze import Gaze
 from realact.motion.idle import Idle
 from realact.motion.laban.gestures import EFFORT_CHANNELS
 from realact.motion.legs import Legs
-from realact.motion.physique import Physique
 from realact.motion.pose import JOINTS, MORPHS, Clip, Floats
 from realact.motion.stances import resting_arm, resting_body
 from realact.motion.targets import Targets

@@ -10,9 +10,9 @@ from realact.messages.style import Style
 from realact.motion.algebra import clamp, ease
 from realact.motion.arm_keys import pose_arm
 from realact.motion.arms import swing_between
+from realact.motion.body_shape import Physique
 from realact.motion.definitions import ArmKey
-from realact.motion.laban.bearing import shaped_arm, shaped_body
-from realact.motion.physique import Physique
+from realact.motion.laban.held_shape import shaped_arm, shaped_body
 from realact.motion.pose import Floats
 from realact.motion.torso import body_pose
 

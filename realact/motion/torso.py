@@ -22,8 +22,8 @@ from realact.motion.algebra import (
     twice,
 )
 from realact.motion.arms import Carriage
+from realact.motion.body_shape import Physique
 from realact.motion.definitions import BodyKey
-from realact.motion.physique import Physique
 from realact.motion.pose import Floats
 
 KEYED = tuple(name for name in BodyKey.model_fields if name != "at")

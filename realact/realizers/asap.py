@@ -12,10 +12,10 @@ from realact.bml.document import Block
 from realact.messages.style import Catalogue
 from realact.realizers.settings import RealizerSettings
 from realact.realizers.tcp import TcpLink
+from realact.realizers.tcp_connection import connect
 from realact.realizers.topics import Headers, TopicLink
 from realact.realizers.translating import TranslatingLink
-from realact.realizers.wire import connect
-from realact.transport import resolve
+from realact.runtime.transport import resolve
 
 CALL_BACK_SECONDS = 1.0
 

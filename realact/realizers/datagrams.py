@@ -8,7 +8,7 @@ from functools import partial
 
 from realact.messages.ports import Link, Port
 from realact.realizers.settings import RealizerSettings
-from realact.transport import Health, keep_connected, resolve
+from realact.runtime.transport import Health, keep_connected, resolve
 
 UNCONFIRMED = "sending by UDP, which cannot tell whether anything is listening"
 # macOS says ENOBUFS where the others would block.

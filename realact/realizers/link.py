@@ -18,9 +18,9 @@ from realact.bml.sent import SentBlock
 from realact.messages.inputs import Feedback
 from realact.messages.ports import Link, Port, Step
 from realact.messages.world import World
-from realact.realizers.present import Present
+from realact.realizers.current_state import Present
 from realact.realizers.settings import RealizerSettings
-from realact.transport import Health, keep_connected, stop
+from realact.runtime.transport import Health, keep_connected, stop
 
 OPENING_SECONDS = 2.0
 MOST_OPENING_BLOCKS = 1000

@@ -8,8 +8,8 @@ import aiomqtt
 
 from realact.bml.document import Block
 from realact.realizers.link import BmlLink
-from realact.realizers.wire import CONNECT_SECONDS, FAREWELL_SECONDS, SEND_BUFFER_BYTES
-from realact.transport import mqtt_connection, stop
+from realact.realizers.tcp_connection import CONNECT_SECONDS, FAREWELL_SECONDS, SEND_BUFFER_BYTES
+from realact.runtime.transport import mqtt_connection, stop
 
 DEFAULT_TOPIC = "realact/bml"
 MOST_QUEUED_FEEDBACK = 10_000

@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.messages.inputs import Input, Status
 from realact.messages.ports import Link
 from realact.realizers.osc import OscLink

@@ -5,10 +5,10 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from realact.messages.errors import suggest
+from realact.base.errors import suggest
+from realact.base.settings import Settings, SitePath
 from realact.messages.sensing import Vec3
-from realact.messages.settings import Settings, SitePath
-from realact.transport import Address
+from realact.runtime.transport import Address
 
 STOMP_PORT = 61613
 LOCAL = ("stage", "none")

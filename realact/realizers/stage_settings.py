@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from realact.messages.errors import suggest
+from realact.base.errors import suggest
+from realact.base.settings import Settings, SitePath
 from realact.messages.sensing import Vec3
-from realact.messages.settings import Settings, SitePath
 
 BUILT_IN_AVATARS = ("woman", "man")
 AVATAR_SUFFIXES = (".glb", ".vrm")

@@ -2,7 +2,7 @@
 
 from realact.bml.document import Block
 from realact.realizers.link import BmlLink
-from realact.realizers.wire import Wire, connect
+from realact.realizers.tcp_connection import Wire, connect
 
 
 class TcpLink(BmlLink):

@@ -14,8 +14,8 @@ from stomp.utils import Frame, convert_frame, parse_frame
 
 from realact.bml.limits import MAX_BLOCK_BYTES
 from realact.realizers.link import READ_BYTES, BmlLink
-from realact.realizers.wire import CONNECT_SECONDS, Wire, connect
-from realact.transport import REFUSED_LOGIN, broker_login
+from realact.realizers.tcp_connection import CONNECT_SECONDS, Wire, connect
+from realact.runtime.transport import REFUSED_LOGIN, broker_login
 
 HEARTBEAT_SECONDS = 2
 MISSED_HEARTBEATS = 5

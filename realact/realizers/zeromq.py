@@ -8,8 +8,8 @@ import zmq.asyncio
 from realact.bml.document import Block
 from realact.bml.limits import MAX_BLOCK_BYTES
 from realact.realizers.link import BmlLink
-from realact.realizers.wire import FAREWELL_SECONDS, SEND_BUFFER_BYTES
-from realact.transport import resolve, stop
+from realact.realizers.tcp_connection import FAREWELL_SECONDS, SEND_BUFFER_BYTES
+from realact.runtime.transport import resolve, stop
 
 # A subscriber that was waiting for us tries again every 0.1 to 0.2 s.
 GATHERING_SECONDS = 0.3

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from realact.messages.dice import Dice
+from realact.base.dice import Dice
+from realact.base.settings import Settings
 from realact.messages.inputs import Input
 from realact.messages.sensing import Body, Cue, Frame, Hand, Place, Vec3
-from realact.messages.settings import Settings
 
 
 class Faults(Settings):

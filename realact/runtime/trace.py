@@ -9,14 +9,14 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic_core import SchemaSerializer, to_json
 
+from realact.base.atomic_files import StreamedFile
+from realact.base.background_writer import Spool
 from realact.bml.sent import SentBlock
-from realact.messages.drafts import StreamedFile
 from realact.messages.inputs import Status
 from realact.messages.outputs import Round
 from realact.messages.ports import Observer, Output, Step
 from realact.messages.world import World
 from realact.runtime.redaction import redact_status
-from realact.runtime.spool import Spool
 
 WRITE_SECONDS = 0.05
 _TYPE = {"type"}

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
-from realact.messages.errors import suggest
+from realact.base.errors import suggest
+from realact.runtime.transport import Address
 from realact.sensors.skeleton_settings import SKELETON_SUFFIXES
 from realact.sensors.vision.settings import PHOTO_SUFFIXES, VIDEO_SUFFIXES
-from realact.transport import Address
 
 Kind = Literal[
     "none", "visitor", "webcam", "kinect", "azure", "overhead", "microphone",

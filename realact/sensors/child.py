@@ -18,13 +18,13 @@ from pathlib import Path
 
 import psutil
 
-from realact.messages.errors import InputError, RunError
+from realact.base.errors import InputError, RunError
 from realact.messages.inputs import Status
 from realact.messages.ports import Link, Port, Step
 from realact.messages.sensing import Cue, Frame, Interest
 from realact.messages.world import World
-from realact.sensors.leaks import Growth, megabytes_held
-from realact.transport import Health
+from realact.runtime.transport import Health
+from realact.sensors.memory_growth import Growth, megabytes_held
 
 PATIENCE_SECONDS = 5.0
 START_SECONDS = 120.0

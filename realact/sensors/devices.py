@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 def watch_kinect(settings: SensorSettings, face: bool, channel: Channel) -> None:
     from realact.sensors.kinect.azure import AzureKinect
+    from realact.sensors.kinect.skeleton_reader import watch
     from realact.sensors.kinect.v2 import KinectV2
-    from realact.sensors.kinect.watch import watch
 
     where = settings.where
     camera = KinectV2() if where.kind == "kinect" else AzureKinect(settings.name, where.number or 0, settings.library)

@@ -5,7 +5,7 @@ from collections import deque
 from itertools import islice
 from typing import Any
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.messages.sensing import Cue
 from realact.sensors.child import Channel
 

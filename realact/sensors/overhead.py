@@ -14,9 +14,9 @@ import numpy as np
 from realact.messages.sensing import Body, Frame, Interest, Vec3
 from realact.sensors.overhead_geometry import BODY_HEIGHT, HEAD_HEIGHT, USUAL_HEIGHT, looking_down
 from realact.sensors.settings import SensorSettings
-from realact.sensors.vision.budget import Pace
 from realact.sensors.vision.lens import straighten
 from realact.sensors.vision.nets import Floats, Image
+from realact.sensors.vision.rates import Pace
 
 WIDTH = 160
 LOOKS_PER_SECOND = 15

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
+from realact.base.settings import Settings
 from realact.messages.sensing import Vec3
-from realact.messages.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.messages.ports import Link, Source
+from realact.runtime.transport import Address
 from realact.sensors.addresses import SensorAddress
 from realact.sensors.settings import SensorSettings
-from realact.transport import Address
 
 if TYPE_CHECKING:
     from realact.sensors.vision.cameras import MakeLooker

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from realact.messages.settings import SitePath
+from realact.base.settings import SitePath
 from realact.sensors.addresses import SensorAddress
 from realact.sensors.skeleton_settings import SkeletonSettings
 from realact.sensors.vision.settings import CameraSettings

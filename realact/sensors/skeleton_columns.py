@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from realact.base.table import fold
 from realact.messages.sensing import JOINTS
-from realact.sensors.table import fold
 
 AXES = ("x", "y", "z")
 LENGTH_UNITS = {

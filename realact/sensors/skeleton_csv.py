@@ -7,17 +7,17 @@ from itertools import groupby
 from pathlib import Path
 from statistics import median
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
+from realact.base.settings import read_text
+from realact.base.table import DAY
 from realact.messages.inputs import Input
 from realact.messages.ports import Source
 from realact.messages.sensing import Body, Frame, Vec3
-from realact.messages.settings import read_text
 from realact.sensors.crowd import nearest
 from realact.sensors.skeleton_ntu import NtuSkeletons
 from realact.sensors.skeleton_rows import Row, RowReader
 from realact.sensors.skeleton_settings import SkeletonSettings
 from realact.sensors.skeleton_table import SkeletonTable
-from realact.sensors.table import DAY
 
 MAX_BYTES = 512 * 2**20
 MAX_SECONDS = 31 * DAY

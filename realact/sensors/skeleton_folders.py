@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from realact.messages.errors import InputError
-from realact.messages.settings import read_text
+from realact.base.errors import InputError
+from realact.base.settings import read_text
 from realact.sensors.skeleton_settings import SKELETON_SUFFIXES
 
 MAX_MAP_BYTES = 2**20

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.messages.sensing import JOINTS
 from realact.sensors.skeleton_rows import Row, kinect_hand
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import accumulate, groupby, islice
 from pathlib import Path
 
-from realact.messages.errors import InputError, suggest
+from realact.base.errors import InputError, suggest
+from realact.base.table import Table, fold, split
 from realact.messages.sensing import JOINTS, Vec3
 from realact.sensors.skeleton_columns import AXES, Columns, joint_named, read_headings
 from realact.sensors.skeleton_rows import Row, kinect_hand
-from realact.sensors.table import Table, fold, split
 
 MAX_JOINT_ROWS = 1000
 HAND_STATES = {"open": 2, "closed": 3, "lasso": 4}  # By name only: as a number, 2 also means "tracked".

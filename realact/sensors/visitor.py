@@ -6,12 +6,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from realact.messages.dice import Dice
+from realact.base.dice import Dice
+from realact.base.settings import Settings
 from realact.messages.inputs import Input
 from realact.messages.outputs import Phase
 from realact.messages.ports import Source, Step
 from realact.messages.sensing import THROWS, Cue, Place, Side, StimulusKind, Throw
-from realact.messages.settings import Settings
 
 Metres = Annotated[float, Field(ge=-50, le=50)]
 PATIENCE_STEP_SECONDS = 0.5

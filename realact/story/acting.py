@@ -3,13 +3,13 @@
 import math
 from typing import assert_never
 
-from realact.behaviours.operator import perform
-from realact.behaviours.reflex import Stimulus
 from realact.bml.document import Direction as Offset
 from realact.bml.document import Speech
 from realact.bml.reader import read_block
 from realact.bml.speech import natural_times
 from realact.bml.timing import estimate
+from realact.engine.behaviours.operator import perform
+from realact.engine.behaviours.reflex import Stimulus
 from realact.messages.inputs import Perform
 from realact.messages.sensing import Vec3
 from realact.story.agenda import Task

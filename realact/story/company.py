@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from realact.config import Site
 from realact.messages.ports import Output
+from realact.site.loading import Site
 from realact.story.agenda import Agenda
 from realact.story.beats import Beat, Deed, Feeling, Line, Scene, Story
 from realact.story.floor import Floor, Point

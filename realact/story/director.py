@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Sequence
 
-from realact.config import Site
 from realact.messages.inputs import Input
 from realact.messages.outputs import Phase
 from realact.messages.ports import Output
+from realact.site.loading import Site
 from realact.story.acting import Acting
 from realact.story.agenda import Task
 from realact.story.beats import Beat, Deed, Scene, Story

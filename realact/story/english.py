@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from snowballstemmer import stemmer
 
-from realact.messages.sentences import sentence_spans
+from realact.base.sentences import sentence_spans
 
 _DATA = tomllib.loads(resources.files(__package__).joinpath("english.toml").read_text("utf-8"))
 WORDS: dict[str, frozenset[str]] = {kind: frozenset(words.split()) for kind, words in _DATA["words"].items()}

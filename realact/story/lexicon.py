@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from realact.base.errors import InputError, suggest
+from realact.base.settings import Settings, parse_toml, read_text
 from realact.character.affect import BasicEmotion, basic_emotion
-from realact.messages.errors import InputError, suggest
 from realact.messages.reflex import Reaction
-from realact.messages.settings import Settings, parse_toml, read_text
 from realact.messages.style import Catalogue
 from realact.motion.performer import ACTION_UNITS, HEAD_MOVES, POSTURES
 from realact.story.english import BODY_PARTS, WORDS, Word, stem, words_of

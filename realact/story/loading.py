@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
+from realact.base.settings import read_text
 from realact.character.fuzzy import part_of
 from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.personality import TRAITS, Personality
 from realact.character.reflex_tree import reaction_of
-from realact.config import Site
-from realact.messages.settings import read_text
 from realact.motion.catalogue import build_catalogue
+from realact.site.loading import Site
 from realact.story.beats import Beat, Feeling, Member, Scene, Story
 from realact.story.inference import Inference, habits_of
 from realact.story.lexicon import Lexicon

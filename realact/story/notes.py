@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from realact.base.errors import suggest
 from realact.character.affect import BasicEmotion, basic_emotion
 from realact.character.fuzzy_settings import ROLES, WARMTHS
 from realact.character.personality import NAMED_TYPES, TRAITS, Personality
 from realact.character.reflex_tree import REACTIONS
-from realact.messages.errors import suggest
 from realact.messages.reflex import Reaction
 from realact.realizers.stage_settings import AVATAR_SUFFIXES
 from realact.story.clauses import DIRECTIONS

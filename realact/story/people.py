@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from realact.messages.errors import suggest
+from realact.base.errors import suggest
 from realact.story.english import GRAMMAR_WORDS, WORDS, Word, clauses_of, quotations_of, sentences_of, words_of
 from realact.story.lexicon import Lexicon
 from realact.story.script import Paragraph, Script

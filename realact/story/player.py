@@ -4,19 +4,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from realact.behaviours import gestures, reactions
-from realact.behaviours.actor import Actor, ActorState
-from realact.behaviours.request import Part, Request
+from realact.base.dice import Dice
 from realact.bml import document as bml
 from realact.bml.speech import natural_times
 from realact.character.affect import BasicEmotion
-from realact.config import Site
-from realact.messages.dice import Dice
+from realact.engine.behaviours import gestures, reactions
+from realact.engine.behaviours.actor import Actor, ActorState
+from realact.engine.behaviours.request import Part, Request
 from realact.messages.ports import Output
 from realact.messages.sensing import Vec3
 from realact.messages.style import Style
 from realact.motion.performer import POSTURES
 from realact.motion.walking import Placing
+from realact.site.loading import Site
 from realact.story.beats import Member
 from realact.story.floor import ahead
 from realact.story.news import Position, View

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from realact.messages.sentences import TITLES
+from realact.base.sentences import TITLES
 
 _WORD = r"[^\W\da-z_][\w'\u2019-]{1,30}"
 _TITLE = rf"(?i:{'|'.join(TITLES)})\."

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from realact.messages.errors import InputError
-from realact.messages.sentences import TITLES
-from realact.story.durations import read_duration, split_duration
+from realact.base.durations import read_duration, split_duration
+from realact.base.errors import InputError
+from realact.base.sentences import TITLES
 from realact.story.printed_plays import with_labelled_speeches
 
 MAX_SCRIPT_BYTES = 2**20

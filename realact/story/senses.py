@@ -7,7 +7,7 @@ at somebody, sets off their reflex. The paper gives no sizes, so all of these ar
 import math
 from collections.abc import Sequence
 
-from realact.behaviours.reflex import Placing, Stimulus, flight_of, react
+from realact.engine.behaviours.reflex import Placing, Stimulus, flight_of, react
 from realact.messages.reflex import Reflex
 from realact.messages.sensing import Vec3
 from realact.story.agenda import Task

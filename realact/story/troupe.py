@@ -10,7 +10,6 @@ import numpy as np
 from realact.bml.document import Speech
 from realact.bml.sent import SentBlock
 from realact.bml.speech import Utterance, natural_times
-from realact.config import Site
 from realact.messages.inputs import Feedback, Input
 from realact.messages.outputs import Phase
 from realact.messages.ports import Observer, Output, Source, Step
@@ -18,6 +17,7 @@ from realact.messages.reflex import Flight, Reflex
 from realact.messages.sensing import Vec3
 from realact.motion.pose import Clip
 from realact.realizers.stage import StageRealizer
+from realact.site.loading import Site
 from realact.story.beats import Story
 from realact.story.news import END, ActorFeedback, Overrun, Position, Said, Thrown, View
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.study.design import Design
 from realact.study.rows import DesignRow, EventRow, ParticipantRow
 from realact.study.store import Store

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import combinations, groupby
 from typing import TypeVar
 
-from realact.messages.dice import Dice
+from realact.base.dice import Dice
 from realact.study.design import Block, Check, Condition, Design
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import tomlkit
 
-from realact.messages.errors import InputError, RunError
+from realact.base.errors import InputError, RunError
 from realact.study.assignment import Clip
 from realact.study.design import Block
 from realact.study.study import BEHAVIOUR, Study

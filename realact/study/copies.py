@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
-from realact.messages.drafts import write_files
+from realact.base.atomic_files import write_files
 from realact.study.rows import CopyRow
 from realact.study.store import DERIVED, Store
 

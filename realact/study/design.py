@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from realact.messages.errors import suggest
-from realact.messages.settings import Settings
+from realact.base.errors import suggest
+from realact.base.settings import Settings
 from realact.study.analysis.settings import AnalysisSettings, SimulateSettings
 from realact.study.questions import Label, Name, Prose, Question, Questionnaire, refuse_repeats, spell_out
 from realact.study.wording import Wording

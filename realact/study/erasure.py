@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.study.copies import find_copies, forget_deleted
 from realact.study.rows import BlockRow, ParticipantRow
 from realact.study.store import DERIVED, Store

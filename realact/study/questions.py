@@ -11,8 +11,8 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from realact.messages.errors import suggest
-from realact.messages.settings import Settings, parse_toml, read_text
+from realact.base.errors import suggest
+from realact.base.settings import Settings, parse_toml, read_text
 
 MAX_ANSWER_CHARACTERS = 5000
 BUILT_IN = Path(__file__).with_name("questionnaires.toml")

@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.messages.sensing import Throw
-from realact.study.live import ledger
+from realact.study.live import corrections
 from realact.study.rows import BlockRow, EventRow, ParticipantRow, RoundRow
 from realact.study.store import Store
 from realact.web.avatar import STATIC
@@ -113,14 +113,14 @@ class _Review:
         if played is None or played.visitor is None or played.repeated:
             raise web.HTTPConflict(text="That round does not count, so it cannot be corrected.")
         if change.hand != (played.corrected_visitor or played.visitor):
-            ledger.correct(self._store, played, change.hand)
+            corrections.correct(self._store, played, change.hand)
 
     def _set_standing(self, change: _SetStanding) -> None:
         who = self._participant(change.participant)
         if (change.do, who.status) == ("exclude", "complete"):
-            ledger.remove(self._store, who, "excluded", change.reason)
+            corrections.remove(self._store, who, "excluded", change.reason)
         elif (change.do, who.status) == ("reinstate", "excluded"):
-            ledger.reinstate(self._store, who)
+            corrections.reinstate(self._store, who)
         else:
             raise web.HTTPConflict(text=f"{who.id} is {who.status}, so nothing was changed.")
 

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, Self
 
 from realact.messages.outputs import Winner
 from realact.messages.sensing import Throw
-from realact.runtime.recording import MADE_BY
+from realact.recording.reader import MADE_BY
 from realact.study.assignment import PlannedBlock, PlannedTrial
 
 Standing = Literal["active", "complete", "dropped", "excluded"]

@@ -17,8 +17,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
-from realact.messages.errors import InputError, RunError
-from realact.runtime.disk import lock
+from realact.base.disk import lock
+from realact.base.errors import InputError, RunError
 from realact.study.assignment import assign
 from realact.study.design import Design
 from realact.study.rows import DesignRow, EventRow, ParticipantRow, Row

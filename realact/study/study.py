@@ -8,13 +8,13 @@ from functools import reduce
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from realact.base.errors import InputError
+from realact.base.settings import parse_toml, read_text
 from realact.character.personality import Personality
-from realact.config import Site, SiteConfig, load_site
-from realact.config.own_scenario import load_scenario
-from realact.messages.errors import InputError
-from realact.messages.settings import parse_toml, read_text
+from realact.engine.scenarios.settings import BUILT_IN
 from realact.motion.catalogue import read_gesture_files
-from realact.scenarios.settings import BUILT_IN
+from realact.site.loading import Site, SiteConfig, load_site
+from realact.site.own_scenario import load_scenario
 from realact.study.assignment import Clip
 from realact.study.design import Block, Condition, Design, Table
 

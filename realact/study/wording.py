@@ -1,6 +1,6 @@
 """The [wording] table: every word on the participant's pages that the rest of the design does not give."""
 
-from realact.messages.settings import Settings
+from realact.base.settings import Settings
 from realact.study.questions import Label
 
 

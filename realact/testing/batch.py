@@ -10,7 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from realact.runtime.virtual import SIMULATED_SECONDS
+from realact.runtime.virtual_time import SIMULATED_SECONDS
 from realact.sensors.vision.settings import VIDEO_SUFFIXES
 from realact.testing.cases import Case, Result, Saving
 from realact.testing.running import keep_draft, run_case

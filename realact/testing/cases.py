@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from realact.config import Site
 from realact.sensors.settings import SensorSettings
-from realact.testing.judging import Failure
+from realact.site.loading import Site
+from realact.testing.rule_checker import Failure
 from realact.testing.rules import Likeness, Rule
 from realact.testing.setups import Setup
 

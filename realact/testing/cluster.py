@@ -19,8 +19,8 @@ from typing import Any, NamedTuple
 import zstandard
 
 from realact import __version__
-from realact.messages.errors import InputError, RunError
-from realact.scenarios.settings import BUILT_IN
+from realact.base.errors import InputError, RunError
+from realact.engine.scenarios.settings import BUILT_IN
 from realact.testing.batch import DIED, usable_cores
 from realact.testing.cases import Case, Result, Saving
 from realact.testing.running import keep_draft, run_case

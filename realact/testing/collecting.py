@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from realact.config import Site, load_site
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.sensors.addresses import SensorAddress
 from realact.sensors.settings import SensorSettings
 from realact.sensors.skeleton_settings import SKELETON_SUFFIXES
 from realact.sensors.vision.settings import VIDEO_SUFFIXES
+from realact.site.loading import Site, load_site
 from realact.testing.cases import RECORDING, TRACE, Case
 from realact.testing.expectations import SUFFIX, Group, load_expectations
 from realact.testing.rules import Likeness, Rule

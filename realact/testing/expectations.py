@@ -15,8 +15,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from realact.messages.errors import InputError, suggest
-from realact.messages.settings import read_text
+from realact.base.errors import InputError, suggest
+from realact.base.settings import read_text
 from realact.testing.rules import Likeness, Rule
 from realact.testing.sentences import read_sentence
 from realact.testing.setups import KEYS, key_named, read_values

@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.testing import report
 from realact.testing.batch import run_batch
 from realact.testing.cases import Case, Result, Saving

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import get_args
 
-from realact.messages.errors import suggest
+from realact.base.errors import suggest
 from realact.messages.outputs import Prompt
 from realact.messages.sensing import THROWS
 from realact.testing.events import Comparison, Condition, Name, Pattern, Shape

@@ -42,7 +42,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 class ExpectFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from realact.messages.errors import InputError
+        from realact.base.errors import InputError
         from realact.testing.collecting import Collector, refuse_shared_traces
 
         try:

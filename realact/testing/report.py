@@ -9,7 +9,7 @@ from textwrap import indent
 from lxml import etree
 
 from realact.testing.cases import Result
-from realact.testing.judging import Failure, clock
+from realact.testing.rule_checker import Failure, clock
 
 MOST_EXPLAINED = 3
 _UNPRINTABLE = re.compile("[^\n -~\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")

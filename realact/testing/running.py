@@ -12,23 +12,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-from realact import assembly
+from realact.app import build
+from realact.base.atomic_files import replacing
+from realact.base.errors import InputError, RunError
 from realact.character.personality import Personality
-from realact.config import Site
-from realact.config.own_scenario import load_scenario
-from realact.engine import EngineSettings
-from realact.messages.drafts import replacing
-from realact.messages.errors import InputError, RunError
+from realact.engine.core import EngineSettings
+from realact.engine.scenarios.settings import BUILT_IN
 from realact.messages.ports import Step
-from realact.runtime.recording import Recording
-from realact.runtime.replay import Replay
+from realact.recording.reader import Recording
+from realact.recording.replay import Replay
 from realact.runtime.stepping import Rig
-from realact.runtime.virtual import SIMULATED_SECONDS, virtual_steps
-from realact.scenarios.settings import BUILT_IN
+from realact.runtime.virtual_time import SIMULATED_SECONDS, virtual_steps
 from realact.sensors.skeleton_table import NoJointsError
+from realact.site.loading import Site
+from realact.site.own_scenario import load_scenario
 from realact.testing.cases import RECORDING, TRACE, Case, Result, Saving
 from realact.testing.events import Event, events_of
-from realact.testing.judging import Judge
+from realact.testing.rule_checker import Judge
 from realact.testing.saved import Comparison, read_trace
 from realact.testing.setups import Setup
 from realact.testing.vocabulary import Vocabulary
@@ -84,9 +84,9 @@ class Run:
         sees = any(each.where.kind in ("video", "photo", "overhead") for each in site.config.sensors)
         with _ONE_PAIR_OF_EYES if sees else nullcontext():
             engine = site.engine()
-            parts, _ = assembly.open_realizers(site)
-            parts += assembly.open_sensors(site, live=False)
-            parts += assembly.open_files(assembly.OutputFiles(record), site, engine, live=False)
+            parts, _ = build.open_realizers(site)
+            parts += build.open_sensors(site, live=False)
+            parts += build.open_files(build.OutputFiles(record), site, engine, live=False)
             with closing(Rig(engine, parts)) as rig:
                 yield from virtual_steps(rig, self._setup.duration, SIMULATED_SECONDS)
             self.ended = rig.now

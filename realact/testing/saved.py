@@ -9,9 +9,9 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.testing.events import Event
-from realact.testing.judging import LEAD_SECONDS, ROUNDING, Failure, History
+from realact.testing.rule_checker import LEAD_SECONDS, ROUNDING, Failure, History
 from realact.testing.rules import Likeness
 
 MAX_LINE_LENGTH = 8 * 2**20

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from realact.messages.errors import suggest
+from realact.base.errors import suggest
 from realact.testing.events import Condition, Name, Pattern, Shape
 from realact.testing.phrases import FIELDS, NUMBER, as_written, number, read_event, read_level, split_unquoted
 from realact.testing.rules import Claim, Count, Level, Likeness, Order, Rule, Scope

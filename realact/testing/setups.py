@@ -8,10 +8,10 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from realact.base.errors import InputError, suggest
 from realact.character.personality import NAMED_TYPES, Personality
-from realact.messages.errors import InputError, suggest
+from realact.engine.scenarios.settings import BUILT_IN
 from realact.runtime.faults import Faults
-from realact.scenarios.settings import BUILT_IN
 from realact.testing.phrases import NUMBER, number, split_unquoted
 from realact.testing.sentences import seconds
 

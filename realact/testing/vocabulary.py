@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from realact.behaviours.face import SIGNALS
+from realact.base.errors import InputError, suggest
 from realact.bml.elements import READERS
 from realact.bml.vocabulary import FACES, HEAD_WORDS, POSTURE_WORDS
-from realact.config import Site
-from realact.messages.errors import InputError, suggest
-from realact.scenarios.rps import RockPaperScissors
+from realact.engine.behaviours.face import SIGNALS
+from realact.engine.scenarios.rps.game import RockPaperScissors
+from realact.site.loading import Site
 from realact.testing.events import NAMED_BY, Condition, Event, Name
 from realact.testing.phrases import CUES
 from realact.testing.rules import Rule

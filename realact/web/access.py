@@ -16,7 +16,7 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 
 TOKEN_VARIABLE = "REALACT_TOKEN"
 MIN_TOKEN_LENGTH = 16

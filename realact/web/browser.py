@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from realact.messages.errors import InputError, RunError
+from realact.base.errors import InputError, RunError
 
 BROWSER_VARIABLE = "REALACT_BROWSER"
 

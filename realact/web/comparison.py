@@ -9,11 +9,11 @@ from typing import Any
 
 from realact.character.personality import NAMED_TYPES
 from realact.character.settings import CharacterSettings
-from realact.config import Site
-from realact.engine import Engine, EngineSettings
+from realact.engine.core import Engine, EngineSettings
 from realact.realizers.stage import StageRealizer
 from realact.runtime.stepping import Rig
 from realact.sensors.visitor import Action, Script, ScriptedVisitor
+from realact.site.loading import Site
 
 OPPOSITES = ("HEHS", "LELS")
 FRAMES_PER_SECOND = 30

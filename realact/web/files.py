@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from realact.base.errors import InputError
 from realact.bml.encoding import read_xml
-from realact.messages.errors import InputError
 from realact.web.avatar import STATIC, Avatar
 from realact.web.sockets import MAX_MESSAGE_BYTES
 

@@ -7,8 +7,8 @@ from statistics import median
 from typing import Literal
 
 from realact.messages.inputs import Status
-from realact.runtime.statuses import Statuses
 from realact.sensors.settings import SensorSettings
+from realact.site.statuses import Statuses
 
 WINDOW_SECONDS = 3.0
 MAX_SAMPLES = 256

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Self
 
-from realact.messages.errors import InputError, RunError
+from realact.base.errors import InputError, RunError
 from realact.web.access import TOKEN_VARIABLE
 
 USUAL_PORTS = range(8770, 8780)

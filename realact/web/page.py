@@ -16,7 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from realact.messages.ports import Port
-from realact.web.board import Board
+from realact.web.broadcast import Board
 from realact.web.drawing import REPORTS, Drawings
 
 NEWS_GAP_SECONDS = 1 / 60

@@ -13,13 +13,13 @@ from pydantic import Field, TypeAdapter
 from realact.messages.inputs import Input
 from realact.messages.ports import Link, Output, Port
 from realact.realizers.stage_settings import StageSettings
-from realact.runtime.live import run_live
+from realact.runtime.host import run_live
 from realact.web.actions import Action
 from realact.web.avatar import open_avatar
 from realact.web.files import served_files
 from realact.web.listening import open_browser
 from realact.web.page import Page, Role
-from realact.web.replay_deck import LEAD_IN_SECONDS, Deck
+from realact.web.replay_player import LEAD_IN_SECONDS, Deck
 from realact.web.roles import console_role, stage_role
 from realact.web.server import CAPTION_GAP_SECONDS, HEALTH_GAP_SECONDS
 from realact.web.serving import Server

@@ -4,16 +4,16 @@ from typing import Any
 
 from realact import __version__
 from realact.character.personality import NAMED_TYPES
-from realact.config import SiteConfig
 from realact.realizers.stage_settings import Texts
+from realact.site.loading import SiteConfig
 from realact.web.actions import OPERATOR_ACTIONS, VISITOR_ACTIONS
 from realact.web.avatar import Avatar
 from realact.web.comparison import programme
 from realact.web.files import named_blocks
 from realact.web.health import BLIND_KINDS
 from realact.web.page import Role
-from realact.web.reporter import CONSOLE_NEWS, STAGE_NEWS
 from realact.web.sockets import MAX_MESSAGE_BYTES
+from realact.web.step_publisher import CONSOLE_NEWS, STAGE_NEWS
 
 BUTTON_ORDER = ("HEHS", "HELS", "neutral", "LEHS", "LELS")
 

@@ -4,10 +4,10 @@ from functools import partial
 
 from aiohttp import web
 
-from realact.config import Site
 from realact.messages.ports import Port
 from realact.realizers.stage import StageRealizer
-from realact.runtime.statuses import Statuses
+from realact.site.loading import Site
+from realact.site.statuses import Statuses
 from realact.web.bml_socket import realize_for
 from realact.web.comparison import Comparison
 from realact.web.files import served_files

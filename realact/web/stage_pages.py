@@ -7,16 +7,16 @@ from functools import partial
 
 from aiohttp import web
 
-from realact.config import Site
 from realact.messages.ports import Link, Port, Step
+from realact.site.loading import Site
 from realact.web.avatar import open_avatar
 from realact.web.drawing import Drawings
 from realact.web.page import Page
-from realact.web.reporter import Reporter
 from realact.web.roles import stage_role
 from realact.web.serving import Server
 from realact.web.sockets import Sender, Sockets
 from realact.web.stage_port import StagePort
+from realact.web.step_publisher import Reporter
 
 
 class StagePages(Link):

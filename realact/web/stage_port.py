@@ -1,11 +1,11 @@
 """The rules for what a stage page may do to the game."""
 
+from realact.engine.scenarios.rps.game import HOLD, RELEASE
 from realact.messages.inputs import Command, Input
 from realact.messages.outputs import Display
 from realact.messages.ports import Port
 from realact.messages.sensing import Cue
-from realact.scenarios.rps import HOLD, RELEASE
-from realact.web.board import Board
+from realact.web.broadcast import Board
 
 
 class StagePort:

@@ -8,8 +8,8 @@ from typing import Any
 from aiohttp import web
 from pydantic import TypeAdapter
 
-from realact.config import Site
 from realact.messages.ports import Link, Port, Step
+from realact.site.loading import Site
 from realact.story.beats import Story
 from realact.story.news import SceneBegan
 from realact.story.troupe import Troupe
@@ -17,10 +17,10 @@ from realact.web.avatar import STATIC
 from realact.web.files import served_files
 from realact.web.listening import open_browser
 from realact.web.page import Page, Role
-from realact.web.reporter import Reporter
 from realact.web.server import CAPTION_GAP_SECONDS
 from realact.web.serving import Server
 from realact.web.sockets import Sockets, every
+from realact.web.step_publisher import Reporter
 from realact.web.story_cast import Cast
 
 

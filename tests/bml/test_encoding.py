@@ -1,12 +1,12 @@
 """XML is read in the encoding that it declares, whichever way it comes in."""
 
 import pytest
-from linking import Host, link_to
+from link_harness import Host, link_to
 
+from realact.base.errors import InputError
 from realact.bml.framing import XmlFramer
 from realact.bml.reader import read_block
-from realact.messages.errors import InputError
-from realact.realizers.stage.player import read_file
+from realact.realizers.stage.file_player import read_file
 from realact.web.files import named_blocks
 
 BLOCK = '<bml id="b"><speech id="s"><text>Déjà vu</text></speech></bml>'

@@ -8,7 +8,7 @@ from pytest import approx
 from scipy.optimize import linprog
 
 from realact.bml import document as bml
-from realact.bml.network import Network
+from realact.bml.constraint_network import Network
 from realact.bml.reader import read_block
 from realact.bml.speech import Utterance, natural_times
 from realact.bml.timing import estimate

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from realact.base.dice import Dice
 from realact.character.affect import BASIC_EMOTIONS
 from realact.character.emotion import EmotionModel, EmotionState
 from realact.character.personality import NAMED_TYPES
 from realact.character.settings import TRIGGERS, EmotionSettings
-from realact.messages.dice import Dice
 
 
 def model(name="neutral", warmth=0.5, **settings):

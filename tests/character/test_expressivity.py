@@ -9,17 +9,17 @@ from realact.character.affect import CALM
 from realact.character.personality import Personality
 from realact.character.settings import ExpressivitySettings
 from realact.character.style import Manner
-from realact.config import SiteConfig
-from realact.engine import Engine
+from realact.engine.core import Engine
+from realact.engine.perception.expressivity import ExpressivityWatcher
 from realact.messages.expressivity import Expressivity
 from realact.messages.sensing import Body, Cue, Frame
 from realact.motion.catalogue import build_catalogue
 from realact.motion.expressivity.estimation import estimate
-from realact.motion.expressivity.repertoire import performed, wrists_of_clip
+from realact.motion.expressivity.known_gestures import performed, wrists_of_clip
 from realact.motion.expressivity.synthesis import express
 from realact.motion.expressivity.wrists import wrists_of
 from realact.motion.performer import Performer, Span
-from realact.perception.expressivity import ExpressivityWatcher
+from realact.site.loading import SiteConfig
 
 SENSED = {
     f"{side.lower()}_{name}": side + role

@@ -4,13 +4,13 @@ import pytest
 from bench_fuzzy import Peer, cases, evaluate
 from support import realact
 
+from realact.base.errors import InputError
 from realact.character.affect import BASIC_EMOTIONS, Affect
 from realact.character.fuzzy import part_of, shape_of
 from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.personality import Personality
 from realact.character.style import Manner
-from realact.config import SiteConfig
-from realact.messages.errors import InputError
+from realact.site.loading import SiteConfig
 
 RULES = FuzzySettings()
 # The paper's examples, with traits from 0 to 1 as it gives them.

@@ -5,7 +5,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from staging import Played
+from stage_harness import Played
 from support import REALACT, ROOT, free_port, realact
 
 from realact.bml.reader import read_block

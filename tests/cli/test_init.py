@@ -4,16 +4,16 @@ import socket
 import sys
 
 import pytest
-from listening import listening
-from staging import Listener
+from sensor_harness import listening
+from stage_harness import Listener
 from support import free_port, realact
 
-from realact.assembly import open_stage
+from realact.app.build import open_stage
 from realact.bml.reader import read_blocks
-from realact.config import load_site
 from realact.messages.sensing import Cue
-from realact.realizers.stage.player import Player
-from realact.runtime.virtual import run_virtual
+from realact.realizers.stage.file_player import Player
+from realact.runtime.virtual_time import run_virtual
+from realact.site.loading import load_site
 
 
 @pytest.fixture(scope="module")

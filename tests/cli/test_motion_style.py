@@ -4,8 +4,8 @@ import pytest
 from support import realact
 from typer.testing import CliRunner
 
+from realact.base.errors import InputError
 from realact.cli.app import app
-from realact.messages.errors import InputError
 
 WALK, WAVE = "mixamo_beta_walk.bvh", "bandai_bye_normal.bvh"
 

@@ -8,10 +8,10 @@ import pytest
 from rdflib import OWL, RDF, RDFS, Graph, Literal
 from support import ROOT, realact
 
-from realact.config import load_site
-from realact.messages.errors import InputError
-from realact.ontology.graph import NAMESPACE, build_graph
-from realact.ontology.sparql import answer
+from realact.base.errors import InputError
+from realact.offline.ontology.graph import NAMESPACE, build_graph
+from realact.offline.ontology.sparql import answer
+from realact.site.loading import load_site
 
 
 @pytest.fixture(scope="module")

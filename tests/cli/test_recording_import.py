@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from people import ntu_text, person, skeleton_csv, sway
+from fake_people import ntu_text, person, skeleton_csv, sway
 from support import realact
 
 WAVING = [person(right=(0.1 + sway(n / 30, 2, 0.1), 0.05, 0.2)) for n in range(60)]

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from support import realact
 
+from realact.base.errors import InputError
 from realact.character.personality import Personality
-from realact.character.reflex_fit import People, cross_validate, fit, pessimistic_errors
 from realact.character.reflex_tree import MOST_LEVELS, REACTIONS, STAND_IN, Split, reaction_of, write_tree
-from realact.cli.reflex_observations import Scale, read_observations
-from realact.config import load_site
-from realact.messages.errors import InputError
+from realact.offline.reflex_fit import People, cross_validate, fit, pessimistic_errors
+from realact.offline.reflex_observations import Scale, read_observations
+from realact.site.loading import load_site
 
 HEADINGS = "O,C,E,A,N,reaction\n"
 ROWS = [(20, 30, 40, 50, 10 + 10 * number, "avoid" if number < 4 else "protect") for number in range(8)]

@@ -9,7 +9,7 @@ from motion_checks import FPS, SKELETONS, Motion, standing, sync_of
 from scipy.spatial.transform import Rotation
 from support import ROOT
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.motion.bvh_reader import parse_bvh
 from realact.motion.bvh_writer import BvhWriter
 from realact.motion.catalogue import build_catalogue, read_gesture_files

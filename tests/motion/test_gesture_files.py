@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from motion_checks import FPS, Motion, standing, sync_of
 from support import ROOT
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.motion.catalogue import build_catalogue, read_gesture_files
 
 SYNC = "sync = [0, 0.5, 0.5, 1, 1.2, 1.5, 2.2]\n"

@@ -9,19 +9,19 @@ from urllib.parse import quote_plus, unquote_plus
 import pytest
 from brokers import ActiveMQ
 from fake_smartbody import SmartBody
-from linking import LEANING, LOOKING, NODDING, Steps, hosting, link_to, running, sent, stomp_client, until
+from link_harness import LEANING, LOOKING, NODDING, Steps, hosting, link_to, running, sent, stomp_client, until
 from mcap.stream_reader import StreamReader
 from stomp.exception import StompException
 from support import realact
 
 from realact.bml.sent import SentBlock
-from realact.config import load_site
 from realact.messages.inputs import Feedback, Status
 from realact.messages.outputs import Round
 from realact.realizers.probe import probe
 from realact.realizers.settings import RealizerSettings
-from realact.runtime.live import serve
+from realact.runtime.host import serve
 from realact.sensors.visitor import ScriptedVisitor
+from realact.site.loading import load_site
 
 SELECTOR = "ELVISH_SCOPE = 'DEFAULT_SCOPE' AND MESSAGE_PREFIX IN ('vrSpeak', 'vrAllCall', 'sbm')"
 

@@ -9,12 +9,12 @@ from contextlib import suppress
 import psutil
 import pytest
 from brokers import Mosquitto
-from linking import LOOKING, Host, hosting, link_to, running, sent, until
+from link_harness import LOOKING, Host, hosting, link_to, running, sent, until
 from support import free_port
 
 from realact.realizers.stage import StageRealizer
 from realact.realizers.stage.server import BmlServer
-from realact.transport import Address, Health, keep_connected, mqtt_connection, stop
+from realact.runtime.transport import Address, Health, keep_connected, mqtt_connection, stop
 
 
 def sockets_at(*ports):
@@ -79,7 +79,7 @@ async def test_an_error_while_closing_does_not_undo_the_cancellation():
 
 
 async def test_work_that_swallows_cancellations_is_still_ended(monkeypatch):
-    monkeypatch.setattr("realact.transport.INSIST_SECONDS", 0.02)
+    monkeypatch.setattr("realact.runtime.transport.INSIST_SECONDS", 0.02)
 
     async def stubborn():
         for _ in range(4):

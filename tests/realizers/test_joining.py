@@ -3,16 +3,16 @@
 import asyncio
 
 import pytest
-from linking import Steps, running, until
+from link_harness import Steps, running, until
 from support import free_port
 
+from realact.app.live_site import Installation
 from realact.bml.reader import read_block
 from realact.bml.sent import SentBlock
-from realact.config import load_site
-from realact.installation import Installation
 from realact.messages.inputs import Perform
 from realact.messages.ports import Link
-from realact.runtime.live import serve
+from realact.runtime.host import serve
+from realact.site.loading import load_site
 
 
 async def test_they_take_up_the_characters_gaze_posture_and_place(tmp_path):

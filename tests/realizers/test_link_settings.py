@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.realizers.settings import SCHEMES, RealizerSettings
 
 

@@ -6,18 +6,18 @@ import pytest
 import zmq
 import zmq.asyncio
 from brokers import Mosquitto
-from linking import LOOKING, NODDING, Steps, hosting, link_to, running, sent, until
+from link_harness import LOOKING, NODDING, Steps, hosting, link_to, running, sent, until
 from support import free_port
 
 from realact.bml.reader import read_block
 from realact.bml.sent import SentBlock
-from realact.config import load_site
 from realact.messages.inputs import Status
 from realact.messages.outputs import Phase
 from realact.realizers.probe import probe
 from realact.realizers.settings import RealizerSettings
-from realact.runtime.live import serve
+from realact.runtime.host import serve
 from realact.sensors.visitor import ScriptedVisitor
+from realact.site.loading import load_site
 
 ENDED = '<blockProgress id="b1:end" globalTime="1"/>'
 

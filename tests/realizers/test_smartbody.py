@@ -9,7 +9,7 @@ import pytest
 from fake_smartbody import RACHEL_CLIPS, SmartBody
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from linking import LEANING, LOOKING, NODDING, PERSONALITIES, WAVING, Host, link_to, sent, whole_visit
+from link_harness import LEANING, LOOKING, NODDING, PERSONALITIES, WAVING, Host, link_to, sent, whole_visit
 
 from realact.bml import document as bml
 from realact.bml.reader import read_blocks
@@ -17,7 +17,7 @@ from realact.bml.sent import SentBlock
 from realact.messages.outputs import Display, Round
 from realact.messages.world import EMPTY_ROOM, World
 from realact.motion.catalogue import build_catalogue
-from realact.transport import Health
+from realact.runtime.transport import Health
 
 
 class Bench(Host):

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 import pytest
-from linking import LEANING, LOOKING, NODDING, WAVING, hosting, link_to, sent, until
+from link_harness import LEANING, LOOKING, NODDING, WAVING, hosting, link_to, sent, until
 from support import free_port, realact
 
 from realact.bml import document as bml

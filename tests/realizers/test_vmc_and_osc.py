@@ -4,7 +4,7 @@ import socket
 
 import numpy as np
 import pytest
-from linking import WAVING, hosting, sent, until
+from link_harness import WAVING, hosting, sent, until
 from pythonosc.osc_packet import OscPacket
 
 from realact.messages.outputs import Emotion, Phase, Round

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from realact.runtime.disk import replace_whole
+from realact.base.disk import replace_whole
 
 
 def test_two_sites_whose_links_share_a_name_and_a_folder_keep_their_own_files(tmp_path, monkeypatch):

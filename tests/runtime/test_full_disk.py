@@ -6,19 +6,19 @@ import sys
 from contextlib import closing, contextmanager
 
 import pytest
-from people import person, skeleton_csv
-from recorded import pass_time
+from fake_people import person, skeleton_csv
+from recording_helpers import pass_time
 
-from realact.assembly import OutputFiles, open_files
+from realact.app.build import OutputFiles, open_files
+from realact.base import atomic_files
+from realact.base.errors import RunError
 from realact.cli.recording import import_
-from realact.config import load_site
-from realact.messages import drafts
-from realact.messages.errors import RunError
 from realact.messages.ports import Observer
 from realact.motion.bvh_reader import parse_bvh
 from realact.runtime.stepping import Rig
-from realact.runtime.virtual import run_virtual
+from realact.runtime.virtual_time import run_virtual
 from realact.sensors.visitor import ScriptedVisitor
+from realact.site.loading import load_site
 
 KILLED_WRITER = """
 import os, sys
@@ -98,9 +98,9 @@ def test_a_failed_import_leaves_the_earlier_recording_or_none(tmp_path):
 
 
 def test_of_several_files_none_is_replaced_unless_all_fit(tmp_path):
-    drafts.write_files({tmp_path / "a": "one", tmp_path / "b": b"two"})
+    atomic_files.write_files({tmp_path / "a": "one", tmp_path / "b": b"two"})
     with pytest.raises(RunError, match=r"b: .*unchanged"), files_limited_to(2000):
-        drafts.write_files({tmp_path / "a": "small", tmp_path / "b": bytes(3000)})
+        atomic_files.write_files({tmp_path / "a": "small", tmp_path / "b": bytes(3000)})
     assert contents(tmp_path) == {"a": b"one", "b": b"two"}
 
 
@@ -112,12 +112,12 @@ def test_a_killed_writer_leaves_the_earlier_file_and_in_the_end_no_draft(tmp_pat
     left = contents(tmp_path).keys() - {"a.mcap"}
     assert all(name.startswith("realact-unfinished-") for name in left)
     assert len(left) == (draft == "named" or sys.platform != "linux")
-    drafts.write_file(path, "later")
+    atomic_files.write_file(path, "later")
     assert contents(tmp_path) == {"a.mcap": b"later"}
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
 def test_a_private_file_stays_private(tmp_path):
     (path := tmp_path / "a").touch(0o600)
-    drafts.write_file(path, "secret")
+    atomic_files.write_file(path, "secret")
     assert path.stat().st_mode & 0o777 == 0o600

@@ -5,12 +5,12 @@ import runpy
 from types import SimpleNamespace
 
 import pytest
-from listening import Heard
+from sensor_harness import Heard
 from support import ROOT
 
-from realact.config import load_site
 from realact.messages.sensing import Frame, Hand, Unseen
-from realact.sensors.network.intake import Intake, read_json
+from realact.sensors.network.receiving import Intake, read_json
+from realact.site.loading import load_site
 
 
 def landmarks(points):

@@ -4,14 +4,14 @@ import tomllib
 import numpy as np
 import pytest
 
-from realact.config import SiteConfig
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.sensors import overhead_geometry
 from realact.sensors.calibration.fit import fit
 from realact.sensors.calibration.marks import marks_around
 from realact.sensors.calibration.site_file import SiteFile
 from realact.sensors.placement import Placement
 from realact.sensors.settings import SensorSettings
+from realact.site.loading import SiteConfig
 
 MARKS = marks_around(2.0, 1.6)
 HEADS = np.array([mark.head for mark in MARKS])

@@ -5,10 +5,10 @@ from functools import partial
 
 import child_work
 import pytest
-from listening import Heard, running
+from sensor_harness import Heard, running
 from support import ROOT
 
-from realact.messages.errors import InputError, RunError
+from realact.base.errors import InputError, RunError
 from realact.messages.inputs import Status
 from realact.messages.ports import Step
 from realact.messages.sensing import Cue, Interest

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from listening import played
+from sensor_harness import played
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.messages.inputs import Status
 from realact.messages.sensing import Frame
 from realact.sensors.emg.smiles import SmileMeter

@@ -7,22 +7,22 @@ import sys
 import cv2
 import numpy as np
 import pytest
-from listening import listening
+from sensor_harness import listening
 from stand_ins.scene import FOCAL, HEIGHT, WIDTH, Scene, pixel
 from support import ROOT
 
-from realact.assembly import open_sensors
-from realact.config import load_site
-from realact.messages.errors import RunError
+from realact.app.build import open_sensors
+from realact.base.errors import RunError
 from realact.messages.inputs import Status
 from realact.messages.outputs import Round
 from realact.messages.ports import Observer
 from realact.messages.sensing import Face, Frame, Hand, Interest, Unseen
-from realact.runtime.live import serve
+from realact.runtime.host import serve
 from realact.sensors.kinect import v2
 from realact.sensors.kinect.azure import AzureKinect
-from realact.sensors.kinect.watch import SkeletonReader
+from realact.sensors.kinect.skeleton_reader import SkeletonReader
 from realact.sensors.settings import SensorSettings
+from realact.site.loading import load_site
 
 HEAD, PALM = (0.0, 0.6, 2.0), (0.4, 0.1, 1.8)
 PLAYER = {

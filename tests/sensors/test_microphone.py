@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from listening import listening
+from sensor_harness import listening
 from stand_ins.scene import Scene
 from support import ROOT
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.messages.inputs import Status
 from realact.messages.sensing import Cue
 from realact.sensors.microphone import NoiseWatch, decibels

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 import pytest
-from listening import played
+from sensor_harness import played
 
 from realact.messages.sensing import Interest
 from realact.sensors.overhead import OverheadTracker

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.sensors.placement import Placement
 from realact.sensors.registry import open_sensor
 from realact.sensors.settings import SensorSettings

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
+from fake_people import ntu_text, person, skeleton_csv
 from hypothesis import given
 from hypothesis import strategies as st
-from people import ntu_text, person, skeleton_csv
 from support import realact
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.messages.sensing import Hand, Unseen
 from realact.sensors.skeleton_csv import SkeletonFile, read_frames
 from realact.sensors.skeleton_settings import SkeletonSettings

@@ -1,13 +1,13 @@
 import pytest
 from support import ROOT
 
-from realact.config import load_site
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.messages.outputs import Round
 from realact.messages.sensing import Cue
 from realact.runtime.stepping import Rig
-from realact.runtime.virtual import virtual_steps
+from realact.runtime.virtual_time import virtual_steps
 from realact.sensors.visitor import ScriptedVisitor
+from realact.site.loading import load_site
 
 
 def outputs_of(script, kind, duration=None, **flags):

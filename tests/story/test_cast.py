@@ -1,12 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from stories import deeds, lines, read
+from story_harness import deeds, lines, read
 
+from realact.base.errors import InputError
+from realact.base.sentences import sentence_spans
 from realact.bml.document import Speech
 from realact.bml.speech import Utterance, natural_times
-from realact.messages.errors import InputError
-from realact.messages.sentences import sentence_spans
 
 FABLE = "A Fox met a Crow. The Fox bowed and smiled. The Crow nodded.\n\nVanity deceives the proud."
 PLAY = """THE KETTLE

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from motion_checks import Motion
-from stories import play, site
+from story_harness import play, site
 from support import ROOT
 
 from realact.bml import document as bml

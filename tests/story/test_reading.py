@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from stories import beats, deeds, feelings, member, read, site
+from story_harness import beats, deeds, feelings, member, read, site
 from support import SHARED, need
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.story.beats import Deed, Feeling, Line
 from realact.story.lexicon import Lexicon
 

@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from stories import lines, read, site
+from story_harness import lines, read, site
 from support import ROOT
 
-from realact.messages.errors import InputError
-from realact.story.durations import read_duration, split_duration
+from realact.base.durations import read_duration, split_duration
+from realact.base.errors import InputError
 from realact.story.loading import load_story
 from realact.story.report import describe
 

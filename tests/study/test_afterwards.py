@@ -5,11 +5,11 @@ import os
 import shutil
 
 import pytest
-from studying import HEAD, LIKING, SMALL, lab_of, written
+from study_harness import HEAD, LIKING, SMALL, lab_of, written
 from typer.testing import CliRunner
 
+from realact.base.errors import InputError, RunError
 from realact.cli.app import app
-from realact.messages.errors import InputError, RunError
 
 
 def run(*arguments, **options):

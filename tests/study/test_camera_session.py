@@ -6,19 +6,19 @@ from contextlib import suppress
 import cv2
 import numpy as np
 import pytest
-from analysing import read_table
-from studying import HEAD, LIKING, written
+from analysis_data import read_table
+from study_harness import HEAD, LIKING, written
 from typer.testing import CliRunner
 
 from realact.cli.app import app
-from realact.config import load_site
 from realact.messages.ports import Link
-from realact.runtime.live import serve
+from realact.runtime.host import serve
 from realact.sensors.vision.files import Video
+from realact.site.loading import load_site
 from realact.study.live import actions
-from realact.study.live.opening import Sitting, open_study
 from realact.study.live.pages import Hosting
 from realact.study.live.screens import screen
+from realact.study.live.setup import Sitting, open_study
 
 EMPTY_SECONDS, FPS = 2, 8
 DESIGN = f"""{HEAD}consent.video = "May we film?"

@@ -1,11 +1,11 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from studying import GAME, HEAD, LIKING, MOODS, SMALL, written
+from study_harness import GAME, HEAD, LIKING, MOODS, SMALL, written
 from support import ROOT, realact
 
+from realact.base.errors import InputError
 from realact.character.personality import NAMED_TYPES
-from realact.messages.errors import InputError
 from realact.study.design import Design
 from realact.study.questions import Question
 from realact.study.study import Study

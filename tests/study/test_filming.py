@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 import pytest
-from studying import SMALL, lab_of, written
+from study_harness import SMALL, lab_of, written
 
 from realact.messages.inputs import Status
 from realact.sensors.child import Film

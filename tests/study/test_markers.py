@@ -1,7 +1,7 @@
 import asyncio
 
 import pytest
-from studying import SMALL, lab_of, served_lab, written
+from study_harness import SMALL, lab_of, served_lab, written
 from support import need
 
 from realact.messages.outputs import Display

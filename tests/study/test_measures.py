@@ -2,7 +2,7 @@
 
 import pytest
 from pytest import approx
-from studying import HEAD, MEETING, SMALL, lab_of, written
+from study_harness import HEAD, MEETING, SMALL, lab_of, written
 
 from realact.bml.document import Head
 from realact.bml.sent import SentBlock

@@ -1,9 +1,9 @@
 """Semantic differentials, shuffled items and the Godspeed scales, from the design to the tables."""
 
 import pytest
-from analysing import read_table, rehearse, write_study
+from analysis_data import read_table, rehearse, write_study
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.study.analysis.export import export
 from realact.study.analysis.report import write_report
 from realact.study.study import Study

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from studying import HEAD, LIKING, MEETING, MOODS, SMALL, lab_of, written
+from study_harness import HEAD, LIKING, MEETING, MOODS, SMALL, lab_of, written
 
 from realact.study.live.progress import progress
 from realact.study.rows import AnswerRow, BlockRow, EventRow, ParticipantRow, RoundRow, TrialRow

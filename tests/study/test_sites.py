@@ -3,16 +3,16 @@
 import shutil
 
 import pytest
-from analysing import rehearse
-from studying import HEAD, LIKING, MOODS, SMALL, lab_of, written
+from analysis_data import rehearse
+from study_harness import HEAD, LIKING, MOODS, SMALL, lab_of, written
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.study.rows import DesignRow, RoundRow
 
 MEETING = '[[blocks]]\nname = "meet"\nkind = "interaction"\nseconds = 5\nquestionnaires = ["liking"]\n'
 OWN = HEAD + 'settings.scenario = "own.py"\n' + MOODS + MEETING + LIKING
 SCENARIO = """
-from realact.scenarios.encounter import Encounter
+from realact.engine.scenarios.encounter import Encounter
 
 
 class Own(Encounter):

@@ -5,10 +5,10 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
-from studying import SMALL, lab_of, written
+from study_harness import SMALL, lab_of, written
 from support import realact
 
-from realact.messages.errors import InputError, RunError
+from realact.base.errors import InputError, RunError
 from realact.study.amendments import register
 from realact.study.rows import AnswerRow, BlockRow, DesignRow, EventRow, ParticipantRow, RoundRow, Row
 from realact.study.store import SCHEMA_VERSION, Store

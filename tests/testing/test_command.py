@@ -10,8 +10,8 @@ from lxml import etree
 from support import ROOT, realact
 from typer.testing import CliRunner
 
+from realact.base.errors import InputError
 from realact.cli.app import app
-from realact.messages.errors import InputError
 from realact.testing import cluster
 from realact.testing.batch import run_batch
 from realact.testing.collecting import Collector
@@ -132,7 +132,9 @@ def test_a_cluster_without_our_disk_gives_the_same_results(visit, monkeypatch):
 
 
 def test_the_fixture_works_in_a_users_suite_and_loads_nothing_heavy(tmp_path):
-    (tmp_path / "test_a.py").write_text("import sys\ndef test_light():\n    assert 'realact.engine' not in sys.modules")
+    (tmp_path / "test_a.py").write_text(
+        "import sys\ndef test_light():\n    assert 'realact.engine.core' not in sys.modules"
+    )
     (tmp_path / "test_b.py").write_text(
         MANUAL[3] + "def test_fails(realact_test):\n    realact_test('visitor', 'never a nod', duration=3)\n"
         "def test_saved(realact_test):\n    realact_test('visitor', 'the same as the saved trace', duration=3)\n"

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.testing.events import Event
 from realact.testing.expectations import read_expectations
-from realact.testing.judging import Judge
+from realact.testing.rule_checker import Judge
 from realact.testing.sentences import read_sentence
 
 

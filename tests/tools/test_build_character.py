@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from models import read_contents
+from avatar_files import read_contents
 from support import ROOT
 
 from realact.realizers.stage_settings import BUILT_IN_AVATARS

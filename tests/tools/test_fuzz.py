@@ -10,11 +10,11 @@ from fuzz_targets import TARGETS, Target, skeleton_seeds
 
 from realact.bml.reader import read_block
 from realact.bml.timing import estimate
-from realact.config import load_site
 from realact.sensors.network.osc_packets import OscReader
-from realact.sensors.network.wire import BadMessageError
+from realact.sensors.network.schema import BadMessageError
 from realact.sensors.skeleton_csv import read_frames
 from realact.sensors.skeleton_settings import SkeletonSettings
+from realact.site.loading import load_site
 
 
 @pytest.mark.parametrize("name", TARGETS)

@@ -5,7 +5,7 @@ import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 from support import need
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.web.browser import HEADLESS_FLAGS, find_browser
 
 # Drawing in software on a busy machine is very slow, and no test is about speed.

@@ -5,10 +5,10 @@ import logging
 
 import aiohttp
 import pytest
-from theatre import theatre
+from page_harness import theatre
 from yarl import URL
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 
 TOKEN = "correct-horse-battery-staple"
 EVERYWHERE = '[stage]\nhost = "0.0.0.0"\nhost_names = ["Kiosk.example"]'

@@ -4,9 +4,9 @@ import json
 
 import numpy as np
 import pytest
+from page_harness import theatre, until
 from playwright.async_api import expect
 from pydantic_core import to_json
-from theatre import theatre, until
 
 from realact.messages.reflex import Reflex
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from realact.messages.errors import InputError, RunError
+from realact.base.errors import InputError, RunError
 from realact.web import browser
 from realact.web.render import Studio
 

@@ -3,16 +3,16 @@
 import re
 
 import pytest
+from page_harness import page_socket, theatre, until
 from playwright.async_api import expect
-from theatre import page_socket, theatre, until
 
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Command, Perform, SetPersonality, Status
 from realact.messages.outputs import Emotion, Phase, Round, Traits
 from realact.messages.sensing import Cue, Place
 from realact.messages.world import World
-from realact.runtime.recording import Recording
-from realact.runtime.replay import Replay
+from realact.recording.reader import Recording
+from realact.recording.replay import Replay
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

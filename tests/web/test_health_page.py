@@ -8,14 +8,14 @@ from datetime import date, timedelta
 import aiohttp
 import pytest
 from axe_playwright_python.async_playwright import Axe
+from page_harness import Theatre
 from playwright.async_api import expect
-from theatre import Theatre
 
-from realact.config import load_site
-from realact.gallery.staff import Staff, open_staff
-from realact.gallery.staff.figures import Figures
+from realact.app.monitoring import Staff, open_staff
+from realact.app.monitoring.figures import Figures
 from realact.messages.inputs import Status
 from realact.messages.sensing import Cue, Frame
+from realact.site.loading import load_site
 from realact.web.access import Gate
 from realact.web.listening import Interface
 from realact.web.serving import Server

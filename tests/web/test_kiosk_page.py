@@ -1,8 +1,8 @@
 """What the stage page does for a kiosk, in Chromium."""
 
 import pytest
+from page_harness import theatre, until
 from playwright.async_api import expect
-from theatre import theatre, until
 
 from realact.messages.inputs import Hours, Status
 

@@ -7,11 +7,11 @@ import sys
 
 import aiohttp
 import pytest
+from page_harness import news_of, theatre, until
 from support import REALACT
-from theatre import news_of, theatre, until
 from yarl import URL
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.web import listening
 
 

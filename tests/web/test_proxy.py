@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 
 import aiohttp
 import pytest
+from page_harness import theatre, until
 from playwright.async_api import expect
 from support import ROOT, free_port, need_program
-from theatre import theatre, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

@@ -9,21 +9,21 @@ import pytest
 import pytest_asyncio
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
+from page_harness import news_of, until
 from playwright.async_api import expect
-from recorded import Kept, record_inputs, record_visits
+from recording_helpers import Kept, record_inputs, record_visits
 from support import ROOT
-from theatre import news_of, until
 
-from realact.assembly import open_stage
-from realact.config import load_site
+from realact.app.build import open_stage
 from realact.messages.inputs import Status
 from realact.messages.sensing import Cue, Frame, Place
 from realact.realizers.stage_settings import StageSettings
+from realact.recording.reader import Recording
+from realact.recording.replay import Replay
 from realact.runtime.faults import Faults
-from realact.runtime.recording import Recording
-from realact.runtime.replay import Replay
+from realact.site.loading import load_site
 from realact.web.replay_console import ReplayConsole
-from realact.web.replay_deck import LEAD_IN_SECONDS, Deck
+from realact.web.replay_player import LEAD_IN_SECONDS, Deck
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

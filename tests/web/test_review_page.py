@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pytest
 from playwright.async_api import expect
-from studying import lab_of, written
+from study_harness import lab_of, written
 
 from realact.realizers.stage_settings import StageSettings
 from realact.sensors.child import Film

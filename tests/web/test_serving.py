@@ -4,8 +4,8 @@ import sys
 
 import aiohttp
 import pytest
+from page_harness import theatre
 from support import ROOT
-from theatre import theatre
 
 from realact.realizers.stage_settings import StageSettings
 from realact.web.serving import Server

@@ -9,8 +9,8 @@ import pytest
 from aiohttp import WSCloseCode, WSMsgType
 from hypothesis import given
 from hypothesis import strategies as st
+from page_harness import news_of, page_socket, theatre, until
 from pydantic import TypeAdapter, ValidationError
-from theatre import news_of, page_socket, theatre, until
 
 from realact.bml.feedback import BlockProgress, BmlWarning, read_feedback
 from realact.messages.inputs import Feedback, Input, Perform, Status
@@ -19,7 +19,7 @@ from realact.messages.sensing import Cue, Frame
 from realact.motion.pose import JOINTS, MORPHS
 from realact.web import sockets
 from realact.web.actions import OPERATOR_ACTIONS
-from realact.web.board import HISTORY_LENGTH, Board
+from realact.web.broadcast import HISTORY_LENGTH, Board
 from realact.web.comparison import programme
 
 POSE_FLOATS = 3 + 4 * len(JOINTS) + len(MORPHS)

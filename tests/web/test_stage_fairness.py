@@ -1,7 +1,7 @@
 """What a stage page may do to the game, whatever it sends."""
 
 import pytest
-from theatre import news_of, page_socket, theatre, until
+from page_harness import news_of, page_socket, theatre, until
 
 from realact.messages.inputs import Command
 from realact.messages.outputs import Phase, Round

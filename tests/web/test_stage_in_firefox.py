@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from desktop import desktop
 from firefox import firefox_tab
-from theatre import theatre, until
+from page_harness import theatre, until
 
 from realact.messages.sensing import Cue
 

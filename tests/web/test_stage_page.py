@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 import cv2
 import numpy as np
 import pytest
+from page_harness import theatre, until
 from playwright.async_api import expect
 from support import free_port
-from theatre import theatre, until
 
 from realact.character.personality import NAMED_TYPES
 from realact.messages.inputs import Perform, SetPersonality, Status

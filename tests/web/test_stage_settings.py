@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.messages.outputs import Prompt
 from realact.messages.world import Hint
 from realact.realizers.stage_settings import StageSettings, Texts

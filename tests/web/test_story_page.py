@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.async_api import expect
 
-from realact.config import load_site
+from realact.site.loading import load_site
 from realact.story.loading import load_story, with_story_gestures
 from realact.story.troupe import Troupe
 from realact.web.story_page import StoryPage

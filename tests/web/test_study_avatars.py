@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 from playwright.async_api import expect
-from studying import HEAD, lab_of, served_lab, written
+from study_harness import HEAD, lab_of, served_lab, written
 
-from realact.messages.errors import InputError
-from realact.runtime.recording import Recording
+from realact.base.errors import InputError
+from realact.recording.reader import Recording
 from realact.study.rows import BlockRow
 from realact.web.avatar import STATIC
 

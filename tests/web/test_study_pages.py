@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 import pytest
 from axe_playwright_python.async_playwright import Axe
+from page_harness import until
 from playwright.async_api import expect
-from studying import HEAD, MEETING, MOODS, SMALL, served_lab, written
+from study_harness import HEAD, MEETING, MOODS, SMALL, served_lab, written
 from support import ROOT
-from theatre import until
 
 from realact.messages.sensing import Body, Cue
 from realact.study.rows import AnswerRow, BlockRow, EventRow, ParticipantRow, RoundRow, TrialRow

@@ -6,7 +6,7 @@ import pytest
 import pytest_asyncio
 from aiohttp import web
 from aiohttp.test_utils import TestServer
-from models import VALID, VRM0, VRM1, rewritten
+from avatar_files import VALID, VRM0, VRM1, rewritten
 from scipy.spatial.transform import Rotation
 
 from realact.character.affect import Affect

@@ -20,7 +20,7 @@ from desktop import descendants, desktop, started
 from PIL import ImageChops, ImageGrab
 from support import REALACT, free_port
 
-from realact.sensors.leaks import megabytes_held
+from realact.sensors.memory_growth import megabytes_held
 
 SCREEN = 540, 960
 DISK_MEGABYTES = 64

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from realact.base.errors import InputError
+from realact.base.settings import Settings
 from realact.bml.document import Mode
-from realact.messages.errors import InputError
-from realact.messages.settings import Settings
 from realact.messages.style import Catalogue, GestureKind
 
 MAPS = Path(__file__).with_name("maps")

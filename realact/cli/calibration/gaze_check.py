@@ -9,15 +9,15 @@ from dataclasses import replace
 
 import typer
 
-from realact import assembly
+from realact.app import build
+from realact.base.errors import RunError
 from realact.cli.calibration.steps import Saver
-from realact.config import Site, load_site
-from realact.messages.errors import RunError
 from realact.messages.ports import Link, Port, Step
 from realact.messages.sensing import Vec3
 from realact.messages.world import World
-from realact.runtime.live import run_live
+from realact.runtime.host import run_live
 from realact.sensors.relay import Enough
+from realact.site.loading import Site, load_site
 
 NUDGE_METRES = 0.1
 # It looks where it believes you are, and that belief moves with the sensor.
@@ -79,9 +79,9 @@ def _attentive_site(saver: Saver) -> Site:
 @contextmanager
 def _character(site: Site, port: int | None, browser: bool) -> Iterator[_Watcher]:
     """It runs in a thread, so that this one is free to wait for the keyboard."""
-    parts, stage = assembly.open_realizers(site)
-    parts += assembly.open_sensors(site, live=True)
-    parts += assembly.open_pages(site, stage, port=port, browser=browser)
+    parts, stage = build.open_realizers(site)
+    parts += build.open_sensors(site, live=True)
+    parts += build.open_pages(site, stage, port=port, browser=browser)
     watcher = _Watcher()
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(run_live, site.engine(), [*parts, watcher])

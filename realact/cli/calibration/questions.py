@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.realizers.stage_settings import Screen
 
 METRES = {"": 1.0, "m": 1.0, "cm": 0.01, "mm": 0.001}

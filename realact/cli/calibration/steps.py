@@ -8,12 +8,11 @@ from pathlib import Path
 
 import typer
 
-from realact.config import Site, SiteConfig, load_site
-from realact.messages.errors import InputError, RunError
+from realact.base.errors import InputError, RunError
+from realact.base.settings import parse_toml
 from realact.messages.ports import Link
-from realact.messages.settings import parse_toml
-from realact.runtime.live import run_live
-from realact.runtime.virtual import run_virtual
+from realact.runtime.host import run_live
+from realact.runtime.virtual_time import run_virtual
 from realact.sensors.abilities import gives_positions
 from realact.sensors.calibration.fit import fit, while_walking
 from realact.sensors.calibration.marks import STILL_SECONDS, WALK_SECONDS, Mark, Walk
@@ -21,6 +20,7 @@ from realact.sensors.calibration.site_file import SiteFile
 from realact.sensors.registry import open_sensor
 from realact.sensors.relay import Enough
 from realact.sensors.settings import SensorSettings
+from realact.site.loading import Site, SiteConfig, load_site
 
 BELL = "\a" if sys.stdout.isatty() else ""
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from realact.messages.expressivity import ACTIVATION_BASE, MEASURES_PER_UNIT, NEUTRAL_MEASURES, Expressivity
+from realact.motion.expressivity.known_gestures import Repertoire
 from realact.motion.expressivity.phrases import Phrase, find_phrases, median_of
-from realact.motion.expressivity.repertoire import Repertoire
 from realact.motion.expressivity.wrists import RATE, Wrists
 
 _AS_USUAL = 0.12

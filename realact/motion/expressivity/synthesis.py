@@ -12,8 +12,8 @@ import numpy as np
 
 from realact.messages.expressivity import ARM, TEMPO_BASE, Expressivity
 from realact.motion.algebra import add, inverse, multiply, scale
-from realact.motion.expressivity.clock import Clock, Timing
 from realact.motion.expressivity.phrases import Phrase, extents_of, find_phrases
+from realact.motion.expressivity.retiming import Clock, Timing
 from realact.motion.expressivity.space import Space
 from realact.motion.expressivity.wrists import RATE, SIDES, Wrists, wrists_in, wrists_of
 from realact.motion.mocap.figure import Figure

@@ -6,6 +6,7 @@ import numpy as np
 
 from realact.messages.style import Effort
 from realact.motion.algebra import ease
+from realact.motion.laban.clip_analysis import Survey
 from realact.motion.laban.flourishes import flourish_arm, flourish_body
 from realact.motion.laban.full_body import ArmEdit, BodyEdit, FullBody
 from realact.motion.laban.parameters import NEUTRAL, TABLE_IV, beyond_neutral, parameters, playback_rate
@@ -19,7 +20,6 @@ from realact.motion.laban.shapes import (
     planted_shape,
     shape_during,
 )
-from realact.motion.laban.survey import Survey
 from realact.motion.laban.timing import Goals, smooth
 from realact.motion.mocap.figure import Figure
 from realact.motion.pose import Floats

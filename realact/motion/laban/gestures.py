@@ -13,6 +13,7 @@ from realact.messages.style import Style
 from realact.motion.algebra import clamp, ease, soft_max
 from realact.motion.arm_keys import BEND_RANGE, ROLL_RANGE
 from realact.motion.arms import BEND, ROLL, SWIVEL, TIP, WRIST, swing_between
+from realact.motion.body_shape import Physique
 from realact.motion.laban.flourishes import BodyFlourish, flourish_arm, flourish_body
 from realact.motion.laban.parameters import NEUTRAL, Parameters, beyond_neutral, parameters
 from realact.motion.laban.paths import detour
@@ -27,7 +28,6 @@ from realact.motion.laban.shapes import (
     shape_during,
 )
 from realact.motion.laban.timing import Goals
-from realact.motion.physique import Physique
 from realact.motion.pose import Floats
 from realact.motion.torso import body_pose
 from realact.motion.tracks import Curve, Signal, Span

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.motion.bvh_reader import Bvh
 from realact.motion.pose import Floats
 

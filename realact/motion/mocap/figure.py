@@ -7,8 +7,8 @@ from types import MappingProxyType
 
 import numpy as np
 
-from realact.messages.errors import InputError
-from realact.messages.settings import read_text
+from realact.base.errors import InputError
+from realact.base.settings import read_text
 from realact.motion.algebra import Num, Vec, add, cross, inverse, length, rotate, scale, subtract, unit
 from realact.motion.bvh_reader import Bvh, parse_bvh
 from realact.motion.mocap.channels import Channels

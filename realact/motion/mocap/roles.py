@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.motion.bvh_reader import Bvh
 from realact.motion.humanoid import find_joints
 

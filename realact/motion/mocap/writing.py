@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from realact.messages.drafts import when_complete
+from realact.base.atomic_files import when_complete
 from realact.motion.bvh_reader import Bvh, BvhJoint
 
 _NUMBERS_AT_ONCE = 50_000

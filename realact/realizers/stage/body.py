@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, assert_never, get_args
 
+from realact.base.errors import suggest
 from realact.bml import document as bml
 from realact.bml import shapes, vocabulary
 from realact.bml.feedback import CANNOT_CREATE_BEHAVIOR
 from realact.bml.plan import RefusalError
 from realact.bml.speech import Utterance
 from realact.bml.timeline import Stop
-from realact.messages.errors import suggest
 from realact.messages.sensing import Vec3
 from realact.motion.performer import ACTION_UNITS, HEAD_MOVES, POSTURES, Movement, Performer
 from realact.motion.tracks import Span

@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from realact.messages.drafts import StreamedFile
-from realact.messages.errors import InputError, RunError
+from realact.base.atomic_files import StreamedFile
+from realact.base.errors import InputError, RunError
 from realact.messages.ports import Observer, Step
 from realact.motion.bvh_writer import BvhWriter
 from realact.motion.pose import Clip

@@ -11,12 +11,12 @@ import sys
 from contextlib import closing, suppress
 from functools import partial
 
+from realact.base.errors import RunError
 from realact.bml.feedback import PARSING_FAILURE, BmlWarning, write_feedback
 from realact.bml.framing import TooLargeError, XmlFramer
-from realact.messages.errors import RunError
 from realact.messages.ports import Link, Port
 from realact.realizers.stage.realizer import Client, StageRealizer
-from realact.transport import stop
+from realact.runtime.transport import stop
 
 HOST = "127.0.0.1"
 MAX_CLIENTS = 64

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Mapping
 
+from realact.base.errors import suggest
 from realact.bml.feedback import NO_SUCH_TARGET
 from realact.bml.plan import RefusalError
-from realact.messages.errors import suggest
 from realact.messages.sensing import Vec3
 
 PROPS: dict[str, Vec3] = {

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.messages.sensing import Vec3
 from realact.sensors import overhead_geometry as overhead
 from realact.sensors.calibration.marks import Mark

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.messages.inputs import Input, Status
 from realact.messages.ports import Output
 from realact.messages.sensing import Frame, Vec3

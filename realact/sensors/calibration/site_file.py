@@ -9,9 +9,9 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT
 
-from realact.messages.drafts import draft_of
-from realact.messages.errors import RunError
-from realact.messages.settings import read_text
+from realact.base.atomic_files import draft_of
+from realact.base.errors import RunError
+from realact.base.settings import read_text
 from realact.sensors.addresses import SensorAddress
 from realact.sensors.settings import SensorSettings
 

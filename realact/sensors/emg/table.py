@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
+from realact.base.settings import read_text
+from realact.base.table import MAX_TITLE_LINES, Table, fold
 from realact.messages.inputs import Input, Status
 from realact.messages.ports import Source
 from realact.messages.sensing import Frame
-from realact.messages.settings import read_text
 from realact.sensors.emg.smiles import SmileMeter, smiling
 from realact.sensors.settings import EmgSignal, SensorSettings
 from realact.sensors.skeleton_columns import read_headings
-from realact.sensors.table import MAX_TITLE_LINES, Table, fold
 
 MAX_BYTES = 512 * 2**20
 HEAD_BYTES = 2**14

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.messages.sensing import Vec3
 from realact.sensors.kinect.camera import Floor, Skeleton
 from realact.sensors.vision.nets import Image

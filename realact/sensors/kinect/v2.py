@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.messages.sensing import JOINTS, Vec3
 from realact.sensors.kinect.camera import Floor, Skeleton
 from realact.sensors.skeleton_rows import kinect_hand

@@ -5,13 +5,13 @@ from functools import partial
 
 import aiomqtt
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.messages.ports import Port
+from realact.runtime.transport import Address, keep_connected, mqtt_connection
 from realact.sensors.addresses import MQTT_TOPIC
-from realact.sensors.network import wire
-from realact.sensors.network.intake import Intake, NetworkSensor, read_json
+from realact.sensors.network import schema
+from realact.sensors.network.receiving import Intake, NetworkSensor, read_json
 from realact.sensors.settings import SensorSettings
-from realact.transport import Address, keep_connected, mqtt_connection
 
 
 class MqttSensor(NetworkSensor):
@@ -23,7 +23,7 @@ class MqttSensor(NetworkSensor):
             raise InputError(f"{settings.name}: not an MQTT topic; + and # must each be a whole level.") from error
 
     async def open(self) -> None:
-        wire.reader()
+        schema.reader()
 
     async def run(self, port: Port) -> None:
         intake = self._start_intake(port)

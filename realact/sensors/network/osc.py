@@ -5,13 +5,13 @@ import socket
 from contextlib import closing
 from typing import Any
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.messages.ports import Port
-from realact.sensors.network import wire
-from realact.sensors.network.intake import Intake, NetworkSensor
+from realact.runtime.transport import Address
+from realact.sensors.network import schema
 from realact.sensors.network.osc_packets import OscReader
+from realact.sensors.network.receiving import Intake, NetworkSensor
 from realact.sensors.settings import SensorSettings
-from realact.transport import Address
 
 
 class _Datagrams(asyncio.DatagramProtocol):
@@ -28,7 +28,7 @@ class OscSensor(NetworkSensor):
         self._socket: socket.socket | None = None
 
     async def open(self) -> None:
-        wire.reader()
+        schema.reader()
         family = socket.AF_INET6 if ":" in self._address.host else socket.AF_INET
         self._socket = socket.socket(family, socket.SOCK_DGRAM)
         try:

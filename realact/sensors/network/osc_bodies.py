@@ -6,7 +6,7 @@ been heard again, and somebody has gone when a few of their own messages have fa
 
 from dataclasses import dataclass
 
-from realact.sensors.network.wire import MAX_BODIES, BadMessageError, BodyPart
+from realact.sensors.network.schema import MAX_BODIES, BadMessageError, BodyPart
 
 SHORTEST_HOLD_SECONDS, LONGEST_HOLD_SECONDS = 0.12, 1.5
 MISSED_MESSAGES = 3

@@ -8,11 +8,11 @@ from typing import Any
 from pythonosc import osc_message
 from pythonosc.parsing import osc_types
 
-from realact.messages.errors import suggest
+from realact.base.errors import suggest
 from realact.messages.sensing import JOINTS
-from realact.sensors.network import wire
+from realact.sensors.network import schema
 from realact.sensors.network.osc_bodies import SeparateBodies
-from realact.sensors.network.wire import BadMessageError, BodyPart, FrameMessage, Message
+from realact.sensors.network.schema import BadMessageError, BodyPart, FrameMessage, Message
 
 PREFIX = "/realact/"
 JSON_ADDRESS = f"{PREFIX}json"
@@ -37,7 +37,7 @@ _USAGE = {
 
 @dataclass(frozen=True, slots=True)
 class _Button:
-    cue: wire.CueMessage
+    cue: schema.CueMessage
     down: bool
 
 
@@ -83,7 +83,7 @@ class OscReader:
         return usable
 
     def _is_press(self, button: _Button, now: float) -> bool:
-        name = wire.to_json(button.cue)
+        name = schema.to_json(button.cue)
         was_down = self._held.pop(name, None) is not None
         if button.down:
             self._held[name] = now
@@ -147,27 +147,27 @@ def _read_element(element: bytes) -> Message | BodyPart | _Button:
         case "cue", [_, *_], [int() | float() as level]:
             return _Button(_cue(words), level != 0)
         case "smile", [], [level]:
-            return wire.from_fields(type="smile", level=level)
+            return schema.from_fields(type="smile", level=level)
         case "place", [], [_, _, _]:
-            return wire.from_fields(type="place", position=arguments)
+            return schema.from_fields(type="place", position=arguments)
         case "body", [], [track, x, y, z]:
-            return wire.part(BodyPart, track=track, position=(x, y, z))
+            return schema.part(BodyPart, track=track, position=(x, y, z))
         case "body", [], [track, *numbers] if len(numbers) == 3 * len(JOINTS):
             points = {name: numbers[3 * index : 3 * index + 3] for index, name in enumerate(JOINTS)}
-            return wire.part(BodyPart, track=track, joints={name: xyz for name, xyz in points.items() if any(xyz)})
+            return schema.part(BodyPart, track=track, joints={name: xyz for name, xyz in points.items() if any(xyz)})
         case "nobody", [], _:
-            return wire.from_fields(type="frame", bodies=[])
+            return schema.from_fields(type="frame", bodies=[])
         case "emg", [], [rate, *samples]:
-            return wire.from_fields(type="emg", rate=rate, zygomaticus=samples)
+            return schema.from_fields(type="emg", rate=rate, zygomaticus=samples)
         case "json", [], [str(text)]:
-            return wire.from_json(text)
+            return schema.from_json(text)
     if verb in _USAGE:
         raise BadMessageError(f"{PREFIX}{verb} takes {_USAGE[verb]}")
     raise BadMessageError(f"{verb[:40]!r} after {PREFIX} means nothing; {suggest(verb[:40], _USAGE)}")
 
 
-def _cue(words: list[str]) -> wire.CueMessage:
+def _cue(words: list[str]) -> schema.CueMessage:
     name = words[0] if words else ""
     hand = words[1] if len(words) > 1 and name.lower() == "throw" else None
     side = words[1] if len(words) > 1 and name.lower() == "ball" else None
-    return wire.part(wire.CueMessage, cue=name, hand=hand, side=side)
+    return schema.part(schema.CueMessage, cue=name, hand=hand, side=side)

@@ -10,16 +10,16 @@ import aiomqtt
 import zmq
 from pythonosc.osc_message_builder import build_msg
 
-from realact.messages.errors import InputError, RunError
+from realact.base.errors import InputError, RunError
 from realact.messages.inputs import Input, Status
 from realact.messages.ports import Link, Port, Step
 from realact.messages.sensing import Frame
+from realact.runtime.transport import Address, keep_connected, mqtt_connection, stop
 from realact.sensors.addresses import MQTT_TOPIC
-from realact.sensors.network import wire, zeromq
-from realact.sensors.network.condition import Condition
+from realact.sensors.network import schema, zeromq
+from realact.sensors.network.drop_status import Condition
 from realact.sensors.network.osc_packets import JSON_ADDRESS
 from realact.sensors.network.translation import to_message
-from realact.transport import Address, keep_connected, mqtt_connection, stop
 
 STATUS_SECONDS = 2.0
 QUEUED_MESSAGES = 64
@@ -65,8 +65,8 @@ class Publisher(Link):
 
     def _publish(self, message: Input, sensor: str, time: float) -> None:
         try:
-            self._send(wire.to_json(to_message(message, self._port.now() - time, self._names.get(sensor))))
-        except (wire.BadMessageError, OSError) as error:
+            self._send(schema.to_json(to_message(message, self._port.now() - time, self._names.get(sensor))))
+        except (schema.BadMessageError, OSError) as error:
             self._condition.drop(str(error))
 
 
@@ -158,7 +158,7 @@ class MqttPublisher(Publisher):
         while True:
             queued, text = await self._waiting.get()
             try:
-                if self._port.now() - queued < wire.MAX_AGE_SECONDS:
+                if self._port.now() - queued < schema.MAX_AGE_SECONDS:
                     await broker.publish(self._topic, text)
             except aiomqtt.MqttError as error:
                 self._condition.drop(str(error))

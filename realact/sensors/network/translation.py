@@ -3,11 +3,11 @@
 from realact.messages.inputs import Input, Status
 from realact.messages.sensing import Body, Cue, Face, Frame, Hand, Place, Unseen, Vec3
 from realact.sensors.crowd import nearest
-from realact.sensors.network import wire
+from realact.sensors.network import schema
 from realact.sensors.placement import ToStage
 
 
-def to_body(part: wire.BodyPart, to_stage: ToStage, face: bool) -> Body:
+def to_body(part: schema.BodyPart, to_stage: ToStage, face: bool) -> Body:
     joints: dict[str, Vec3] | Unseen
     position = part.position and to_stage(part.position)
     if isinstance(part.joints, dict):
@@ -26,17 +26,17 @@ def to_body(part: wire.BodyPart, to_stage: ToStage, face: bool) -> Body:
     )
 
 
-def _to_hand(part: wire.HandPart | wire.Absent | None, to_stage: ToStage) -> Hand | Unseen:
-    if isinstance(part, wire.HandPart):
+def _to_hand(part: schema.HandPart | schema.Absent | None, to_stage: ToStage) -> Hand | Unseen:
+    if isinstance(part, schema.HandPart):
         return Hand(part.shape, part.confidence, part.position and to_stage(part.position))
     return _unseen(part)
 
 
-def _unseen(part: wire.Absent | None) -> Unseen:
+def _unseen(part: schema.Absent | None) -> Unseen:
     return Unseen.ABSENT if part else Unseen.NOT_EXAMINED
 
 
-def to_message(message: Input, age: float, sensor: str | None) -> wire.Message:
+def to_message(message: Input, age: float, sensor: str | None) -> schema.Message:
     """Raises BadMessageError for what no receiver would take, such as a frame that is too old."""
     fields: dict[str, object]
     match message:
@@ -48,10 +48,10 @@ def to_message(message: Input, age: float, sensor: str | None) -> wire.Message:
         case Place():
             fields = {"position": message.position}
         case Status():
-            fields = {"working": message.working, "detail": message.detail[: wire.MAX_DETAIL]}
+            fields = {"working": message.working, "detail": message.detail[: schema.MAX_DETAIL]}
         case _:
-            raise wire.BadMessageError(f"a sensor does not send {message.type}")
-    return wire.from_fields(type=message.type, age=round(max(0.0, age), 4), sensor=sensor, **fields)
+            raise schema.BadMessageError(f"a sensor does not send {message.type}")
+    return schema.from_fields(type=message.type, age=round(max(0.0, age), 4), sensor=sensor, **fields)
 
 
 def _body_fields(body: Body) -> dict[str, object]:

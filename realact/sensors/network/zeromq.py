@@ -8,11 +8,11 @@ import zmq
 import zmq.asyncio
 from zmq.utils.monitor import parse_monitor_message
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.messages.ports import Port
-from realact.sensors.network import wire
-from realact.sensors.network.intake import Intake, NetworkSensor, read_json
-from realact.transport import Address, keep_connected
+from realact.runtime.transport import Address, keep_connected
+from realact.sensors.network import schema
+from realact.sensors.network.receiving import Intake, NetworkSensor, read_json
 
 # ZeroMQ hangs up on anything larger, before it is in memory.
 HANG_UP_BYTES = 2**22
@@ -28,7 +28,7 @@ def endpoint(address: Address) -> str:
 
 class ZmqSensor(NetworkSensor):
     async def open(self) -> None:
-        wire.reader()
+        schema.reader()
         with zmq.Context() as context, context.socket(zmq.SUB) as socket:
             try:
                 socket.connect(endpoint(self._address))

@@ -8,9 +8,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
+from realact.sensors.vision.native_logging import native_silence
 from realact.sensors.vision.nets import Image
-from realact.sensors.vision.quiet import native_silence
 
 MAX_PHOTO_BYTES = 256 * 2**20
 PHOTO_PIXELS = 1600

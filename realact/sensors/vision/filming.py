@@ -2,7 +2,7 @@
 
 import cv2
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.sensors.child import Film
 from realact.sensors.vision.files import ffmpeg_name
 from realact.sensors.vision.nets import Image

@@ -14,13 +14,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.sensors.child import PATIENCE_SECONDS, Channel
 from realact.sensors.vision.cameras import Looker
 from realact.sensors.vision.files import Video
 from realact.sensors.vision.filming import MOTION_JPEG, Filming
+from realact.sensors.vision.native_logging import native_silence
 from realact.sensors.vision.nets import Image
-from realact.sensors.vision.quiet import native_silence
 from realact.sensors.vision.settings import USUAL_FPS, Backend, CameraSettings
 
 Pictures = Iterable[tuple[float, Image]]

@@ -15,8 +15,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from realact.messages.errors import RunError
-from realact.sensors.vision.quiet import native_silence
+from realact.base.errors import RunError
+from realact.sensors.vision.native_logging import native_silence
 
 Image = NDArray[Any]
 Floats = NDArray[np.floating[Any]]

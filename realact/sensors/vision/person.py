@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from realact.messages.sensing import Body, Face, Hand, Unseen
-from realact.sensors.vision.budget import STILL_RATE, Pace, Rates
 from realact.sensors.vision.change import Thumbnail
 from realact.sensors.vision.faces import FaceReader
 from realact.sensors.vision.hands import HandLook, HandReader
@@ -14,6 +13,7 @@ from realact.sensors.vision.lens import Lens
 from realact.sensors.vision.nets import Crop, Floats, Image
 from realact.sensors.vision.playing_hands import PlayingHands
 from realact.sensors.vision.poses import EAR, SIDES, Pose, PoseReader, Side
+from realact.sensors.vision.rates import STILL_RATE, Pace, Rates
 
 WAVING_LIFT = 0.3
 HAND_AHEAD_METRES = 0.25

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass, field
 
 from realact.messages.sensing import Throw
-from realact.sensors.vision.budget import Pace, Rates
 from realact.sensors.vision.hands import HandLook, HandReader
 from realact.sensors.vision.nets import Crop, Image, length
 from realact.sensors.vision.poses import OUT_OF_SIGHT, SHOULDER, SIDES, Pose, Side
+from realact.sensors.vision.rates import Pace, Rates
 
 PLAYING_LIFT = 0.15
 """From 0 at the hips to 1 at the shoulders. A hand that hangs lower is never taken for a throw."""

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from realact.messages.settings import SitePath
+from realact.base.settings import SitePath
 from realact.sensors.placement import Placement
 
 VIDEO_SUFFIXES = (

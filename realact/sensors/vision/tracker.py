@@ -10,7 +10,6 @@ import math
 import numpy as np
 
 from realact.messages.sensing import Body, Frame, Interest, Unseen
-from realact.sensors.vision.budget import EMPTY_ROOM_RATE, EVERY_FRAME, RATES, Pace, Rates
 from realact.sensors.vision.change import Lookout, Thumbnail
 from realact.sensors.vision.faces import FaceReader
 from realact.sensors.vision.hands import HandReader
@@ -18,6 +17,7 @@ from realact.sensors.vision.lens import Lens, straighten
 from realact.sensors.vision.nets import Crop, Image, length
 from realact.sensors.vision.person import Person, Picture, Readers
 from realact.sensors.vision.poses import EAR, Pose, PoseReader, Sighting
+from realact.sensors.vision.rates import EMPTY_ROOM_RATE, EVERY_FRAME, RATES, Pace, Rates
 from realact.sensors.vision.settings import CameraSettings
 
 IDLE_SEARCH_SECONDS = 10.0

@@ -7,7 +7,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.messages.outputs import Winner
 from realact.messages.sensing import Throw
 from realact.study.analysis.settings import AnalysisSettings

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from realact.messages.drafts import write_files
-from realact.messages.errors import InputError, suggest
+from realact.base.atomic_files import write_files
+from realact.base.errors import InputError, suggest
 from realact.study.analysis.dataset import Dataset
 from realact.study.analysis.tables import Table, Value, tables_of
 from realact.study.copies import Writer

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from realact.messages.errors import InputError, suggest
+from realact.base.errors import InputError, suggest
 from realact.study.analysis.settings import AnalysisSettings
 from realact.study.design import Block, Design
 from realact.study.questions import Question, ScoredItem

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from realact.messages.errors import InputError, suggest
+from realact.base.errors import InputError, suggest
 from realact.study.analysis.layout import Floats, Ints, Levels
 from realact.study.analysis.outcomes import Outcome, outcomes_named, outcomes_of
 from realact.study.analysis.settings import Effect, SimulateSettings

@@ -5,8 +5,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from realact import __version__
-from realact.messages.drafts import write_files
-from realact.messages.errors import RunError
+from realact.base.atomic_files import write_files
+from realact.base.errors import RunError
 from realact.study.analysis import overview
 from realact.study.analysis.anova import Interval
 from realact.study.analysis.dataset import Dataset

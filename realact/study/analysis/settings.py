@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from realact.messages.settings import Settings
+from realact.base.settings import Settings
 from realact.study.questions import Label
 
 MAX_SIMULATED = 10_000

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from aiohttp import web
 
-from realact.assembly import open_stage
-from realact.config import Site, SiteConfig
+from realact.app.build import open_stage
 from realact.realizers.stage import StageRealizer
+from realact.site.loading import Site, SiteConfig
 from realact.study.assignment import PlannedBlock
 from realact.study.study import APPEARANCE, Study
 from realact.web.avatar import Avatar, open_avatar

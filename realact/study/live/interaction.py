@@ -9,18 +9,18 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from realact.assembly import open_stage
+from realact.app.build import open_stage
+from realact.base.errors import RunError
 from realact.bml.sent import SentBlock
-from realact.config import Site
-from realact.messages.errors import RunError
+from realact.engine.scenarios.rps.game import GAME_PHASES
 from realact.messages.inputs import Command, Feedback, Input, Status
 from realact.messages.outputs import Display, Phase, Round
 from realact.messages.ports import Output
 from realact.messages.sensing import Cue, Frame, Place
-from realact.runtime.recording import Recorder
+from realact.recording.reader import Recorder
 from realact.runtime.stepping import Rig
-from realact.scenarios.rps import GAME_PHASES
 from realact.sensors.child import ChildSensor
+from realact.site.loading import Site
 from realact.study.live.meter import Meter
 from realact.study.live.scorer import Scorer
 from realact.study.live.session import Session

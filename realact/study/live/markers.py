@@ -11,13 +11,13 @@ from collections import deque
 from collections.abc import Callable
 from itertools import pairwise
 
+from realact.base.errors import RunError
 from realact.bml.sent import SentBlock
-from realact.messages.errors import RunError
 from realact.messages.inputs import Feedback
 from realact.messages.outputs import Round
 from realact.messages.ports import Link, Output, Port, Step
 from realact.messages.sensing import Cue
-from realact.study.live.conductor import Milestone
+from realact.study.live.procedure import Milestone
 
 STREAM = "RealAct"
 SYNC_POINTS = ("start", "gesture:stroke")

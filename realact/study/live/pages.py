@@ -11,15 +11,15 @@ from typing import Any, Literal
 from aiohttp import web
 from pydantic import TypeAdapter
 
-from realact.config import Site
 from realact.messages.inputs import Status
 from realact.messages.ports import Port, Step
 from realact.realizers.stage import StageRealizer
+from realact.site.loading import Site
 from realact.study.assignment import slots_to_balance
 from realact.study.live import actions
 from realact.study.live.avatars import AvatarSwitch
-from realact.study.live.conductor import Conductor
 from realact.study.live.markers import Markers
+from realact.study.live.procedure import Conductor
 from realact.study.live.progress import progress
 from realact.study.live.screens import clip_address, screen
 from realact.study.live.tablet import PARTICIPANT_PAGE, Pairing, Tablet, pairing_token, participant_files
@@ -27,7 +27,7 @@ from realact.study.questions import MAX_ANSWER_CHARACTERS
 from realact.study.review import review_routes
 from realact.web.actions import GiveCue, ThrowHand
 from realact.web.avatar import STATIC
-from realact.web.board import Board
+from realact.web.broadcast import Board
 from realact.web.files import served_files
 from realact.web.listening import open_browser
 from realact.web.page import Page, Role

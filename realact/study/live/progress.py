@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from realact.study.assignment import plan_blocks
-from realact.study.live.conductor import Conductor
+from realact.study.live.procedure import Conductor
 from realact.study.rows import BlockRow, EventRow, ParticipantRow, RoundRow
 
 INTERLUDES = {

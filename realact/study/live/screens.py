@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from realact.study.live.conductor import Conductor
+from realact.study.live.procedure import Conductor
 from realact.study.live.session import Session
 from realact.study.questions import Question
 from realact.study.rows import AnswerRow, BlockRow

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from realact.messages.dice import Dice
+from realact.base.dice import Dice
 from realact.study.assignment import PlannedBlock, PlannedTrial, plan_blocks, plan_trials
 from realact.study.design import Design
 from realact.study.questions import Question

@@ -9,8 +9,8 @@ from typing import Literal
 
 import segno
 
-from realact.messages.drafts import reporting_failure, write_file
-from realact.messages.errors import InputError
+from realact.base.atomic_files import reporting_failure, write_file
+from realact.base.errors import InputError
 from realact.web.access import Gate
 from realact.web.avatar import STATIC
 from realact.web.files import served_files

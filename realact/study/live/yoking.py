@@ -1,6 +1,6 @@
 """Yoked smiles come when the character smiled back at somebody else: as many, and as spaced, but answering nothing."""
 
-from realact.config import SiteConfig
+from realact.site.loading import SiteConfig
 from realact.study.live.scorer import CHARACTER_SMILE
 from realact.study.rows import BlockRow, EventRow
 from realact.study.store import Store

@@ -1,6 +1,6 @@
 """Finds our joints among an avatar's bones, whichever of the usual tools named them."""
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.motion.humanoid import match_names
 from realact.motion.pose import JOINTS
 from realact.web.avatar.gltf import Model

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from realact.messages.errors import InputError, suggest
+from realact.base.errors import InputError, suggest
 from realact.motion.pose import MORPHS
 from realact.web.avatar.gltf import Model
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 
 MAX_FILE_BYTES = 500 * 2**20
 MAX_CONTENTS_BYTES = 32 * 2**20

@@ -10,12 +10,12 @@ import numpy as np
 from rich.console import Console
 from rich.progress import track
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.realizers.stage_settings import StageSettings
-from realact.web.render.lettering import letter
 from realact.web.render.output import write_sheet, write_video
+from realact.web.render.renderer import Image, Size, Studio
 from realact.web.render.shots import Camera, SheetCamera, Shot, Subject, check_video_length
-from realact.web.render.studio import Image, Size, Studio
+from realact.web.render.text_overlay import letter
 from realact.web.story_cast import Cast
 
 VIDEO_SUFFIX = ".webm"

@@ -9,11 +9,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from realact.messages.drafts import draft_of, reporting_failure, write_file
-from realact.messages.errors import RunError
+from realact.base.atomic_files import draft_of, reporting_failure, write_file
+from realact.base.errors import RunError
 from realact.motion.pose import Clip
-from realact.web.render.lettering import write
-from realact.web.render.studio import Image, Size, Studio
+from realact.web.render.renderer import Image, Size, Studio
+from realact.web.render.text_overlay import write
 
 _LABEL_SIZE = 12
 _LABEL_HEIGHT = 28

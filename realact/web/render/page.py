@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from aiohttp import WSMsgType, web
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.web.avatar import STATIC
 from realact.web.browser import BROWSER_VARIABLE, headless
 

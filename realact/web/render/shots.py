@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.messages.outputs import Display
 from realact.messages.ports import Observer, Step
 from realact.messages.reflex import Flight, Reflex

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from linking import LEANING, PERSONALITIES, block, whole_visit
+from link_harness import LEANING, PERSONALITIES, block, whole_visit
 
 from realact.bml.dialects.asap import AsapDialect, asap_document
 from realact.bml.dialects.dialect import original_id, safe_id

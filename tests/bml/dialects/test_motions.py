@@ -1,8 +1,8 @@
 import pytest
-from linking import WAVING, block, link_to
+from link_harness import WAVING, block, link_to
 
+from realact.base.errors import InputError
 from realact.bml.dialects.motions import load_motions
-from realact.messages.errors import InputError
 from realact.motion.catalogue import build_catalogue
 
 CATALOGUE = build_catalogue({})

@@ -6,8 +6,8 @@ from fit_expressivity import CALIBRATION, HELD_OUT, measured, motion, through_a_
 
 from realact.messages.expressivity import NEUTRAL_MEASURES, Expressivity
 from realact.motion.expressivity.estimation import estimate
+from realact.motion.expressivity.known_gestures import repertoire_for
 from realact.motion.expressivity.repeats import find_repeats
-from realact.motion.expressivity.repertoire import repertoire_for
 from realact.motion.expressivity.synthesis import express
 from realact.motion.expressivity.wrists import RATE, Wrists, sensed_wrists, wrists_of
 from realact.motion.mocap.figure import read_figure

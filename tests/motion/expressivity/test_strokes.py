@@ -11,7 +11,7 @@ from realact.character.style import Manner
 from realact.messages.expressivity import sync_times
 from realact.messages.style import Style
 from realact.motion.expressivity.estimation import estimate, raw_measures
-from realact.motion.expressivity.repertoire import Repertoire, perform, wrists_of_clip
+from realact.motion.expressivity.known_gestures import Repertoire, perform, wrists_of_clip
 
 
 def performed(**cloned):

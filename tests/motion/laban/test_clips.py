@@ -8,11 +8,11 @@ import pytest
 from mocap_checks import PARTS, SIDES, T_POSED, Take, norm, unit
 
 from realact.character.personality import TRAITS, Personality
-from realact.cli.styling import mover_of
 from realact.motion.bvh_reader import Bvh, BvhJoint
 from realact.motion.laban.clips import perform
 from realact.motion.mocap.figure import Figure, read_figure
 from realact.motion.mocap.writing import write_bvh
+from realact.offline.restyle import mover_of
 
 CLIPS = (
     "bandai_wave_right_hand_normal",

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.messages.style import Effort
 from realact.motion.algebra import add, length, scale, subtract
 from realact.motion.bvh_reader import Bvh, BvhJoint, parse_bvh

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
-from staging import FPS, Played
+from stage_harness import FPS, Played
 
 from realact.bml import vocabulary
 from realact.motion.catalogue import build_catalogue

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 from pytest import approx
-from staging import Played
+from stage_harness import Played
 
 from realact.bml.document import sync_names
 from realact.bml.reader import read_blocks

@@ -6,21 +6,21 @@ import numpy as np
 import pytest
 from bml_blocks import tangles
 from hypothesis import given, settings
-from staging import Listener
+from stage_harness import Listener
 
 from realact.bml.document import FaceLexeme, Pose
 from realact.bml.reader import read_block, read_blocks
 from realact.bml.sent import SentBlock
-from realact.config import load_site
 from realact.messages.ports import Step
 from realact.messages.world import World
 from realact.motion.pose import JOINTS
 from realact.realizers.stage import StageRealizer
 from realact.realizers.stage.bvh import BvhExport
-from realact.realizers.stage.player import Player
+from realact.realizers.stage.file_player import Player
 from realact.runtime.stepping import Rig
-from realact.runtime.virtual import run_virtual, virtual_steps
+from realact.runtime.virtual_time import run_virtual, virtual_steps
 from realact.sensors.visitor import ScriptedVisitor
+from realact.site.loading import load_site
 
 
 def send(stage, now, xml):

@@ -4,12 +4,12 @@ from contextlib import suppress
 
 import pytest
 
+from realact.base.errors import RunError
 from realact.bml.feedback import BmlWarning, Prediction, read_feedback
-from realact.config import load_site
-from realact.messages.errors import RunError
 from realact.realizers.stage import StageRealizer
 from realact.realizers.stage.server import BmlServer
-from realact.runtime.live import serve
+from realact.runtime.host import serve
+from realact.site.loading import load_site
 
 NOD = '<bml id="b1" characterId="Ada"><head id="nod" lexeme="NOD" start="0" end="0.2"/></bml>'
 

@@ -6,16 +6,16 @@ import aiomqtt
 import pytest
 import zmq
 from brokers import Mosquitto
-from listening import listening, running
 from pythonosc.udp_client import SimpleUDPClient
+from sensor_harness import listening, running
 from support import REALACT, free_port, realact
 
-from realact.messages.errors import InputError, RunError
+from realact.base.errors import InputError, RunError
 from realact.messages.inputs import Status
 from realact.messages.ports import Step
 from realact.messages.sensing import Cue, Frame
+from realact.runtime.transport import Address
 from realact.sensors.network.publishers import MqttPublisher
-from realact.transport import Address
 
 
 def cue(name):

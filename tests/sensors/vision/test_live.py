@@ -9,7 +9,7 @@ from functools import partial
 import child_work
 import cv2
 import pytest
-from listening import listening, running
+from sensor_harness import listening, running
 from support import realact
 
 from realact.messages.inputs import Status

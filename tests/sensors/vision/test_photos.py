@@ -4,7 +4,7 @@ import csv
 
 import cv2
 import pytest
-from listening import played
+from sensor_harness import played
 
 from realact.messages.sensing import Face, Hand, Unseen
 from realact.sensors.vision.faces import FaceReader

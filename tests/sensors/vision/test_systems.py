@@ -5,9 +5,9 @@ import sys
 
 import cv2
 import pytest
-from listening import listening
+from sensor_harness import listening
 
-from realact.messages.errors import InputError, RunError
+from realact.base.errors import InputError, RunError
 from realact.sensors.vision import live, nets
 from realact.sensors.vision.files import read_photo
 from realact.sensors.vision.filming import MOTION_JPEG

@@ -3,8 +3,8 @@ import json
 import pytest
 from support import realact
 
-from realact.cli.perceiving import cue_lines
-from realact.perception.settings import PerceptionSettings
+from realact.engine.perception.settings import PerceptionSettings
+from realact.offline.perceive import cue_lines
 from realact.sensors.settings import SensorSettings
 
 

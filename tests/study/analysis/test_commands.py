@@ -5,12 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from analysing import GAME, RATING, WITHIN, read_table, rehearse, write_study
+from analysis_data import GAME, RATING, WITHIN, read_table, rehearse, write_study
 from support import ROOT, realact
 from typer.testing import CliRunner
 
+from realact.base.errors import InputError
 from realact.cli.app import app
-from realact.messages.errors import InputError
 from realact.study import amendments
 from realact.study.store import Store
 from realact.study.study import Study

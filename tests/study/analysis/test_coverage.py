@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from analysing import GAME, WITHIN, finding, read_table, rehearse, write_study
+from analysis_data import GAME, WITHIN, finding, read_table, rehearse, write_study
 from support import ROOT
 
 from realact.study.analysis.dataset import Dataset

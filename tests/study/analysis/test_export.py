@@ -2,11 +2,11 @@ import re
 
 import pandas as pd
 import pytest
-from analysing import BETWEEN, COMMENT, GAME, PAIRS, RATING, WITHIN, read_table, rehearse, write_study
+from analysis_data import BETWEEN, COMMENT, GAME, PAIRS, RATING, WITHIN, read_table, rehearse, write_study
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.study.analysis.export import FILES, FORMATS, as_text, export, format_named
 
 AWKWARD = 'Très "bien", 很好;\nsecond line\t😀'

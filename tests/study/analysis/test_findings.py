@@ -1,9 +1,9 @@
 """Which analysis each design gets, who counts, and what is said when nothing can be tested."""
 
 import pytest
-from analysing import BETWEEN, PAIRS, RATING, WITHIN, finding, planted, rehearse, write_study
+from analysis_data import BETWEEN, PAIRS, RATING, WITHIN, finding, planted, rehearse, write_study
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.study.analysis import overview
 from realact.study.analysis.findings import findings_of
 

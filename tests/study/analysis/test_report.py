@@ -2,10 +2,10 @@ import sys
 from base64 import b64decode
 
 import pytest
-from analysing import BETWEEN, COMMENT, GAME, PAIRS, RATING, WITHIN, planted, rehearse, write_study
+from analysis_data import BETWEEN, COMMENT, GAME, PAIRS, RATING, WITHIN, planted, rehearse, write_study
 from lxml import etree, html
 
-from realact.messages.errors import RunError
+from realact.base.errors import RunError
 from realact.study.analysis import report
 
 MARKUP = '<script>alert("$x^$")</script> {{ 7 * 7 }} & <img src=x>'

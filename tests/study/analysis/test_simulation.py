@@ -4,14 +4,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from analysing import BETWEEN, GAME, PAIRS, RATING, WITHIN, finding, planted, population_of, rehearse, write_study
+from analysis_data import BETWEEN, GAME, PAIRS, RATING, WITHIN, finding, planted, population_of, rehearse, write_study
 from statsmodels.stats.power import TTestPower
 from support import ROOT
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.study.analysis.findings import findings_of
 from realact.study.analysis.power import estimate_power, p_values
-from realact.study.analysis.rehearsal import Rehearsal
+from realact.study.analysis.simulation import Rehearsal
 from realact.study.store import Store
 from realact.study.study import Study
 

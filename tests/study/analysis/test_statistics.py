@@ -7,7 +7,7 @@ from scipy import stats
 from statsmodels.formula.api import ols
 from statsmodels.stats.anova import AnovaRM, anova_lm
 
-from realact.messages.dice import Dice
+from realact.base.dice import Dice
 from realact.study.analysis.anova import anova, difference, eta_squared_interval, mean_estimate
 from realact.study.analysis.layout import Layout, Pair, Sample
 from realact.study.analysis.mixed import mixed_model

@@ -3,11 +3,11 @@
 import contextlib
 
 import pytest
+from avatar_files import VALID, VRM0, VRM1, named, read_contents, write_glb
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from models import VALID, VRM0, VRM1, named, read_contents, write_glb
 
-from realact.messages.errors import InputError
+from realact.base.errors import InputError
 from realact.motion.pose import JOINTS, MORPHS
 from realact.realizers.stage_settings import BUILT_IN_AVATARS, StageSettings
 from realact.web.avatar import open_avatar

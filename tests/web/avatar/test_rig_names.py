@@ -1,7 +1,7 @@
 """An avatar's bones are found under the same names as a BVH file's joints."""
 
 import pytest
-from models import named
+from avatar_files import named
 
 from realact.web.avatar.bones import match_bones
 from realact.web.avatar.gltf import read_model

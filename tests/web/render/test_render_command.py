@@ -4,10 +4,10 @@ import json
 
 import cv2
 import pytest
-from models import VRM0
+from avatar_files import VRM0
 from support import realact
 
-from realact.config import load_site
+from realact.site.loading import load_site
 
 CHEAP = ("--quality", "low")
 

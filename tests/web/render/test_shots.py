@@ -7,20 +7,20 @@ import cv2
 import numpy as np
 import pytest
 
+from realact.base.errors import InputError
 from realact.bml.reader import read_blocks
 from realact.character.affect import BASIC_EMOTIONS
-from realact.config import load_site
-from realact.messages.errors import InputError
 from realact.messages.outputs import Display
 from realact.motion.pose import MORPHS
 from realact.realizers.stage import StageRealizer
-from realact.realizers.stage.player import Player
+from realact.realizers.stage.file_player import Player
 from realact.realizers.stage_settings import Texts
-from realact.runtime.virtual import run_virtual
-from realact.web.render.lettering import letter, words
+from realact.runtime.virtual_time import run_virtual
+from realact.site.loading import load_site
+from realact.web.render.catalogue_sheet import emotion_shots
 from realact.web.render.output import write_video
-from realact.web.render.repertoire import emotion_shots
 from realact.web.render.shots import Camera, SheetCamera, Shot
+from realact.web.render.text_overlay import letter, words
 
 SPEECH = '<bml id="b"><speech id="s" start="1" end="2"><text>Good game</text></speech></bml>'
 

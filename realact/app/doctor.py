@@ -1,0 +1,199 @@
+"""The checks of `realact doctor`. Each opens its part as `realact run` would."""
+
+import asyncio
+import io
+import os
+import platform
+import shutil
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import closing, redirect_stderr, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from realact import __version__
+from realact.app import build
+from realact.base.disk import MB
+from realact.base.errors import InputError, RunError
+from realact.messages.ports import Link
+from realact.realizers.settings import RealizerSettings
+from realact.runtime.host import run_live
+from realact.runtime.stepping import Rig
+from realact.runtime.transport import Address, mqtt_connection
+from realact.runtime.virtual_time import run_virtual
+from realact.sensors.abilities import cues_of
+from realact.sensors.probe import Probe
+from realact.sensors.registry import open_sensor
+from realact.sensors.relay import Enough, Relay
+from realact.sensors.settings import SensorSettings
+from realact.site.loading import Site
+
+NEEDS_MODELS = ("webcam", "video", "photo", "kinect", "azure")
+SCENARIO_NEEDS = {"rps": "throw", "mimicry": "smile"}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A note is worth knowing, and stops nothing."""
+
+    part: str
+    verdict: Literal["ok", "note", "failed"]
+    text: str
+
+
+def check_site(site: Site, port: int | None, kiosk: bool) -> Iterator[Finding]:
+    config = site.config
+    yield Finding(
+        "settings",
+        "ok",
+        f"RealAct {__version__} on Python {platform.python_version()}, {platform.system()}; "
+        f"scenario {config.scenario}, {len(site.catalogue)} gestures",
+    )
+    if any(each.where.kind in NEEDS_MODELS for each in config.sensors):
+        yield _try("models", partial(_load_models, config.perception.face))
+    cues: set[str] = set()
+    for sensor in (each for each in config.sensors if each.where.kind != "none"):
+        finding = _try(f"sensor {sensor.name}", partial(_try_sensor, site, sensor))
+        own = cues_of(sensor, config.perception.face)
+        cues |= set(own) if finding.verdict == "ok" else set()
+        lead_in = "cues, if the sender gives them" if sensor.where.network else "cues"
+        yield Finding(finding.part, finding.verdict, f"{finding.text}\n{lead_in}: {', '.join(own) or 'none'}")
+    if (needed := SCENARIO_NEEDS.get(config.scenario)) and needed not in cues:
+        yield Finding("cues", "note", f"no working sensor delivers '{needed}', which {config.scenario} needs from a "
+                      "camera, a Kinect or the network; until then only the stage's buttons give it")  # fmt: skip
+    for realizer in (each for each in config.realizers if each.kind != "none"):
+        yield _try(f"realizer {realizer.address}", partial(_try_realizer, site, realizer))
+    if config.has_stage or port is not None or config.stage.port is not None:
+        yield _try("pages and ports", partial(_open_pages, site, port))
+        yield _try("browser", _find_kiosk_browser) if kiosk else _find_browser()
+    storage, summary = config.storage, config.staff.summary
+    for part, folder, least_mb in (
+        ("recordings", storage.recordings, storage.min_free_mb),
+        ("logs", storage.logs, storage.min_free_mb),
+        ("daily summary", summary and summary.parent, 1),
+    ):
+        if folder:
+            yield _try(part, partial(_try_folder, folder.resolve(), least_mb))
+    if broker := config.staff.broker:
+        yield _try("reports", partial(_try_broker, broker))
+
+
+def _try(part: str, check: Callable[[], str]) -> Finding:
+    try:
+        return Finding(part, "ok", check())
+    except (InputError, RunError) as error:
+        return Finding(part, "failed", str(error))
+
+
+def _load_models(face: bool) -> str:
+    from realact.sensors.vision.settings import CameraSettings
+    from realact.sensors.vision.tracker import Tracker
+
+    try:
+        Tracker("", CameraSettings(), face=face).load()
+    except ValueError as error:
+        raise RunError(f"a model is damaged ({error}); install RealAct again.") from error
+    return f"the body, hand{' and face' if face else ''} models load and run"
+
+
+def _try_sensor(site: Site, settings: SensorSettings) -> str:
+    is_file = settings.where.path is not None or settings.where.kind == "visitor"
+    sensor = open_sensor(settings, live=not is_file, face=site.config.perception.face)
+    assert sensor
+    probe = Probe()
+    with suppress(Enough):
+        if isinstance(sensor, Link):
+            run_live(probe, [sensor])
+            raise KeyboardInterrupt  # Nothing else ends a live run without the probe's say.
+        run_virtual(probe, [sensor])
+    if probe.working is False or (probe.working is None and not is_file):
+        raise RunError(probe.finding)
+    return probe.finding if probe.working else "it is ready to play"
+
+
+def _try_realizer(site: Site, settings: RealizerSettings) -> str:
+    from realact.realizers.probe import probe
+
+    if settings.kind == "stage":
+        build.open_stage(site).pose(0.0)
+        return f"it poses the avatar {site.config.stage.avatar}"
+    status = probe(settings)
+    if not status.working:
+        raise RunError(status.detail)
+    return status.detail or "it answers"
+
+
+def _open_pages(site: Site, port: int | None) -> str:
+    from realact.web.avatar import STATIC
+
+    if not (STATIC / "vendor" / "three.js").is_file():
+        raise RunError("three.js is missing from this copy; install RealAct again.")
+    stage = build.open_stage(site) if site.config.has_stage else None
+    parts = build.open_pages(site, stage, port=port, browser=False)
+    with closing(Rig(Relay(), parts)) as rig, redirect_stderr(io.StringIO()) as announced, _runner() as runner:
+        for link in rig.links:
+            runner.run(link.open())
+    return announced.getvalue().strip()
+
+
+def _find_browser() -> Finding:
+    from realact.web.browser import find_browser
+
+    try:
+        return Finding("browser", "ok", find_browser())
+    except InputError as error:
+        return Finding("browser", "failed", str(error))
+    except RunError as error:
+        with suppress(webbrowser.Error):
+            webbrowser.get()
+            more = f"For --kiosk and `realact render`, {error}"
+            return Finding("browser", "note", f"the default browser will show the stage. {more}")
+        return Finding("browser", "note", f"open the stage from another machine, or on this one: {error}")
+
+
+def _find_kiosk_browser() -> str:
+    from realact.web.browser import find_browser
+    from realact.web.listening import has_desktop
+
+    browser = find_browser()
+    if not has_desktop():
+        raise RunError(f"there is no desktop for {browser} to fill; run this in a terminal on the kiosk's own screen.")
+    return browser
+
+
+def _try_folder(folder: Path, least_mb: float) -> str:
+    """Leaves nothing behind. A run makes the folder, so the nearest one that exists is tried."""
+    nearest = next((each for each in (folder, *folder.parents) if os.path.lexists(each)), folder)
+    # Not tempfile, which on Windows tries for ever in a folder that refuses it.
+    trial = nearest / f".realact-doctor-{os.getpid()}"
+    try:
+        trial.touch(exist_ok=False)
+        trial.unlink()
+        free_mb = shutil.disk_usage(nearest).free / MB
+    except OSError as error:
+        raise RunError(f"{nearest}: {error.strerror}; name a folder that this user can write to.") from error
+    if free_mb < least_mb:
+        raise RunError(
+            f"{folder}: only {free_mb:,.0f} MB are free, and nothing is stored below {least_mb:,.0f} MB; "
+            "free some space, or name a folder on another disk."
+        )
+    return f"{folder} can be written, with {free_mb:,.0f} MB free"
+
+
+def _try_broker(broker: Address) -> str:
+    async def connect() -> str:
+        async with mqtt_connection(broker):
+            return f"the broker at {broker.host}:{broker.port} answers"
+
+    try:
+        with _runner() as runner:
+            return runner.run(connect())
+    except OSError as error:
+        raise RunError(f"{broker.host}:{broker.port}: {error}.") from error
+
+
+def _runner() -> asyncio.Runner:
+    """The kind of loop that a run has. Windows' own cannot serve MQTT."""
+    return asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)

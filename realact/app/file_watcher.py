@@ -1,0 +1,38 @@
+"""Notices that a site's files were saved."""
+
+from pathlib import Path
+
+from realact.site.loading import Site
+
+Stamp = tuple[int, int] | None
+
+
+class Edits:
+    """Editors empty, rename and write a file in steps, so an edit counts once two looks in a row agree."""
+
+    def __init__(self, file: Path | None, site: Site) -> None:
+        self._file = file
+        self._taken: dict[Path, Stamp] = {file: _stamp(file)} if file else {}
+        self.follow(site)
+
+    def follow(self, site: Site) -> None:
+        """Watch the gestures that this site names, too."""
+        if self._file:
+            named = [each for path in site.config.gestures for each in (path, *path.glob("*.*"))]
+            self._taken = {self._file: self._taken[self._file]} | {path: _stamp(path) for path in named}
+        self._seen = self._taken
+
+    def have_settled(self) -> bool:
+        before, self._seen = self._seen, {path: _stamp(path) for path in self._taken}
+        if self._seen == self._taken or self._seen != before:
+            return False
+        self._taken = self._seen
+        return True
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        about = path.stat()
+    except OSError:
+        return None
+    return about.st_mtime_ns, about.st_size

@@ -1,0 +1,35 @@
+"""The parts that `--kiosk` adds to a run, and the watchdog that any run under a service has."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from realact.app.watchdog import open_watchdog
+from realact.messages.ports import Observer
+from realact.site.loading import Site
+
+if TYPE_CHECKING:
+    from realact.web.stage_pages import StagePages
+
+
+def open_kiosk(site: Site, pages: "Callable[[], StagePages | None]", *, kiosk: bool, browser: bool) -> list[Observer]:
+    """`pages` gives the present ones. There are none if another program draws the character."""
+
+    def is_showing(now: float) -> bool:
+        present = pages()
+        return not kiosk or (present.drawing(now) if present else not site.config.has_stage)
+
+    parts: list[Observer] = [*open_watchdog(is_showing)]
+    if not kiosk:
+        return parts
+    from realact.web.listening import has_desktop
+
+    # Whoever opens the stage themselves, or has another program draw, still needs the screen to stay on.
+    if browser or has_desktop():
+        from realact.app.kiosk.keep_awake import Awake
+
+        parts.append(Awake())
+    if browser:
+        from realact.app.kiosk.browser_supervisor import Keeper
+
+        parts.append(Keeper(site.config.kiosk, pages))
+    return parts

@@ -1,0 +1,107 @@
+"""The parts of `realact run`, in sections that an edit or the opening hours can replace one by one."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from realact.app import build
+from realact.app.hot_reload import Group, Section, Show
+from realact.app.kiosk.parts import open_kiosk
+from realact.app.late_sensors import whenever_it_opens
+from realact.app.monitoring import Staff, open_staff
+from realact.app.monitoring.senders import Receiver
+from realact.messages.ports import Observer
+from realact.realizers.settings import LOCAL, RealizerSettings
+from realact.recording.rotation import open_storage
+from realact.sensors.settings import SensorSettings
+from realact.site.loading import Site
+
+if TYPE_CHECKING:
+    from realact.realizers.stage import StageRealizer
+    from realact.web.server import Pages
+
+# The pages show something of every other table.
+NOT_ON_THE_PAGES = {"character", "emotion", "fuzzy", "game", "mimicry", "kiosk"}
+
+
+class Installation:
+    """`load` reads the site again from `file`. The keywords are `run`'s flags; `own_files` is --record or --trace."""
+
+    def __init__(
+        self,
+        site: Site,
+        file: Path | None,
+        load: Callable[[], Site],
+        *,
+        port: int | None,
+        browser: bool,
+        kiosk: bool,
+        own_files: bool,
+    ) -> None:
+        self._port, self._browser, self._kiosk = port, browser, kiosk
+        self._free_port: int | None = 0
+        self.engine = site.engine()
+        self.stage: StageRealizer | None = None
+        self._staff = Staff(file, own_files=own_files)
+        self.show = Show(self.engine, self._plan, file, load)
+        self.show.build(site)
+
+    def _plan(self, site: Site, is_open: bool) -> list[Group]:
+        """Outside opening hours the devices are off, so nobody is watched or recorded."""
+        config, gestures = site.config, site.gesture_files
+        body = gestures, config.stage.skeleton, config.stage.targets
+        links = [
+            Section((each, body), partial(self._link, site, each))
+            for each in config.realizers
+            if each.kind not in LOCAL
+        ]
+        sensors = [
+            Section((each, config.perception.face), partial(self._sensor, site, each))
+            for each in config.sensors
+            if is_open or each.where.path
+        ]
+        pages = Section((config.model_dump(exclude=NOT_ON_THE_PAGES), gestures), partial(self._stage_and_pages, site))
+        return [
+            Group("links", links),
+            Group("staff", [Section(None, lambda _: [self._staff])]),
+            Group("sensors", sensors),
+            Group("pages", [pages]),
+            Group("kiosk", [Section(config.kiosk, partial(self._screen, site))]),
+            Group("storage", [Section(config.storage, lambda _: open_storage(site, self.engine))], records=True),
+        ]
+
+    def _link(self, site: Site, settings: RealizerSettings, _now: float) -> list[Observer]:
+        return [build.open_link(site, settings)]
+
+    def _sensor(self, site: Site, settings: SensorSettings, now: float) -> list[Observer]:
+        parts = build.open_one_sensor(site, settings, now)
+        for part in parts:
+            if isinstance(part, Receiver):
+                self._staff.senders.follow(settings.name, part, now)
+        return [whenever_it_opens(settings.name, part) for part in parts] if self._kiosk else parts
+
+    def _stage_and_pages(self, site: Site, now: float) -> list[Observer]:
+        """A browser that is open finds the new pages by itself, if they keep the port that happened to be free."""
+        port = site.config.stage.port if self._port is None else self._port
+        if port == 0:
+            self._free_port = port = urlsplit(pages.url).port if (pages := self._pages()) else self._free_port
+        self.stage = build.open_stage(site) if site.config.has_stage else None
+        browser = self._browser and not self._kiosk and not now
+        served = build.open_pages(site, self.stage, port=port, browser=browser, kiosk=self._kiosk)
+        return [*filter(None, [self.stage]), *served, *open_staff(site, _pages_among(served), self._staff)]
+
+    def _screen(self, site: Site, _now: float) -> list[Observer]:
+        return open_kiosk(site, self._pages, kiosk=self._kiosk, browser=self._browser)
+
+    def _pages(self) -> "Pages | None":
+        return _pages_among(self.show.parts_of("pages"))
+
+
+def _pages_among(parts: Sequence[Observer]) -> "Pages | None":
+    if not parts:
+        return None
+    from realact.web.server import Pages
+
+    return next((part for part in parts if isinstance(part, Pages)), None)

@@ -1,0 +1,91 @@
+"""The parts of a site in the words of its staff: what each is called, and what to do when it fails."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from realact.realizers.settings import LOCAL
+from realact.sensors.settings import SensorSettings
+from realact.site.loading import SiteConfig
+
+Kind = Literal["sensor", "link", "screen", "disk", "settings", "reports", "visitors", "other"]
+CALL = "If that does not help, tell your technician what this page says."
+RESTART = f"Wait a minute, as it tries again by itself. Then restart the computer. {CALL}"
+_PLUG = f"Check that it is plugged in and that no other program is using it. It restarts by itself. {CALL}"
+_NETWORK = f"Check that the other computer is on and its program is running, and check the network cable. {CALL}"
+_DISK = "The show goes on. Ask your technician to free some space, or to check that the folder can be written to."
+_SUMMARY = f"If a spreadsheet has the file open, or RealAct runs twice, close that. {_DISK}"
+_SLEEP = "Switch off sleep and the screen saver in the computer's settings."
+_EDIT = "Undo or correct the last change and save again. Until then, it will not start after a restart."
+_BROKER = f"The show goes on. Check the network cable. {CALL}"
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """`name` is as in a Status. Visitors notice if a `vital` one fails."""
+
+    name: str
+    kind: Kind
+    title: str
+    remedy: str
+    vital: bool = True
+
+
+DEVICES = {
+    "webcam": "Camera",
+    "kinect": "Depth camera",
+    "azure": "Depth camera",
+    "overhead": "Overhead camera",
+    "microphone": "Microphone",
+}
+NAMED = {
+    part.name: part
+    for part in (
+        Part("browser", "screen", "Screen", f"Bring the character's window to the front, if it is hidden. {RESTART}"),
+        Part("display", "screen", "The right screen", f"Check that the screen is on and its cable is in. {CALL}"),
+        Part("sleep", "screen", "Staying awake", _SLEEP, vital=False),
+        Part("opening", "other", "Starting up", RESTART),
+        Part("config", "settings", "Settings", _EDIT, vital=False),
+        Part("recordings", "disk", "Recordings", _DISK, vital=False),
+        Part("log", "disk", "Log", _DISK, vital=False),
+        Part("summary", "disk", "Daily summary", _SUMMARY, vital=False),
+        Part("reports", "reports", "Reports to the broker", _BROKER, vital=False),
+    )
+}
+
+
+def expected_parts(config: SiteConfig) -> list[Part]:
+    """Those that the site's settings ask for."""
+    sensors = [_sensor(each) for each in config.sensors if each.where.kind != "none"]
+    links = [
+        Part(each.address, "link", f"Link to {each.address}", _NETWORK)
+        for each in config.realizers
+        if each.kind not in LOCAL
+    ]
+    asked = {
+        "recordings": config.storage.recordings,
+        "log": config.storage.logs,
+        "summary": config.staff.summary,
+        "reports": config.staff.mqtt,
+        "config": True,
+    }
+    return [*sensors, *links, *(NAMED[name] for name, wanted in asked.items() if wanted)]
+
+
+def part_named(name: str, expected: list[Part]) -> Part:
+    found = next((part for part in expected if part.name == name), NAMED.get(name))
+    return found or Part(name, "other", name, RESTART)
+
+
+def is_stand_in(sensor: SensorSettings) -> bool:
+    """A scripted visitor or a file, which sees nobody who is really there."""
+    return sensor.where.path is not None or sensor.where.kind == "visitor"
+
+
+def _sensor(settings: SensorSettings) -> Part:
+    where = settings.where
+    if where.network:
+        return Part(settings.name, "sensor", f"Sensor at {settings.name}", _NETWORK)
+    if is_stand_in(settings):
+        return Part(settings.name, "other", f"Test input ({settings.name})", CALL)
+    title = DEVICES[where.kind] + (f" {where.number}" if where.number else "")
+    return Part(settings.name, "sensor", title, _PLUG)

@@ -1,0 +1,159 @@
+"""Text for a sign that tells visitors what this site senses and stores. Every sentence follows from its settings."""
+
+import ipaddress
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from realact.app.monitoring.parts import is_stand_in
+from realact.realizers.settings import LOCAL
+from realact.recording.expiry import Holding
+from realact.site.hours import OpeningHours
+from realact.site.loading import SiteConfig
+
+TITLE = "This exhibit responds to you"
+BLANK = "_" * 24
+CAMERAS = {"webcam": "A camera", "kinect": "A depth camera", "azure": "A depth camera"}
+EARLIER = {".mcap": "Movements", ".log": "The times and game results"}
+LEGAL_NOTE = (
+    "This text is a starting point, not legal advice. Put the sign where people can read it before they come into "
+    "view. Your legal adviser may add the legal basis and visitors' rights."
+)
+SMILE_NOTE = (
+    "The EU AI Act requires notice where emotions are inferred from biometric data, and bans that in workplaces and "
+    "education. Ask your adviser whether detecting smiles counts. To stop it, set face = false under [perception]."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Sign:
+    """`sections` has the paragraphs under each heading. `notes` are for the operator, and do not go on the sign."""
+
+    title: str
+    sections: dict[str, list[str]]
+    notes: list[str]
+
+    def as_text(self) -> str:
+        blocks = [self.title.upper()]
+        for heading, paragraphs in self.sections.items():
+            blocks.append("\n".join([heading, *map(_item, paragraphs)]))
+        blocks.append("\n".join(["---- For the operator. Leave this part off the sign. ----", *map(_item, self.notes)]))
+        return "\n\n".join(blocks) + "\n"
+
+
+def privacy_sign(config: SiteConfig, *, own_files: bool = False, holdings: Sequence[Holding] = ()) -> Sign:
+    """Write the sign for a site whose folders have these `holdings`.
+
+    `own_files` says that the run was given --record or --trace, whose files nothing deletes.
+    """
+    staff = config.staff
+    sections = {
+        "What it senses": list(_sensed(config)),
+        "What it keeps": list(_kept(config, own_files, holdings)),
+        "Where it goes": list(_sent(config)),
+        "Questions": [f"This exhibit is run by {staff.operator or BLANK}", f"Contact: {staff.contact or BLANK}"],
+    }
+    return Sign(TITLE, sections, list(_notes(config, own_files)))
+
+
+def _kinds(config: SiteConfig) -> set[str]:
+    """Of the sensors that watch real people."""
+    live = [each.where for each in config.sensors if not is_stand_in(each)]
+    return {"network" if where.network else where.kind for where in live} - {"none"}
+
+
+def _reads_smiles(config: SiteConfig) -> bool:
+    return config.perception.face and bool(_kinds(config) & {*CAMERAS, "network"})
+
+
+def _sensed(config: SiteConfig) -> Iterator[str]:
+    kinds = _kinds(config)
+    if not kinds:
+        yield "No camera or microphone is in use. The character answers only to its buttons."
+        return
+    for camera in dict.fromkeys(name for kind, name in CAMERAS.items() if kind in kinds):
+        yield f"{camera} finds where you stand, how you move and the shape of your hands."
+    if "overhead" in kinds:
+        yield "A camera above you finds where you stand."
+    if "network" in kinds:
+        yield "Separate sensors can tell it where you stand, how you move and the shape of your hands."
+    if "microphone" in kinds:
+        yield "A microphone measures how loud the room is, to notice sudden noises. It does not understand speech."
+    if _reads_smiles(config):
+        yield "It detects whether you smile."
+    elif kinds != {"microphone"}:
+        yield "It does not look for smiles or any other expression."
+    if config.character.expressivity.adopt:
+        yield "The character copies how large and quick your gestures are, until you leave."
+    yield "It does not identify you, and will not recognise you if you come back."
+    if config.hours != OpeningHours():
+        yield "While the exhibit is closed, it senses nothing."
+
+
+def _kept(config: SiteConfig, own_files: bool, holdings: Sequence[Holding]) -> Iterator[str]:
+    storage, kinds = config.storage, _kinds(config)
+    yield f"No pictures, video or sound are stored{' by this computer' if 'network' in kinds else ''}."
+    # A file's age counts from when it was closed.
+    deleted = _deleted_after(storage.keep_days + storage.rotate_hours / 24)
+    if storage.recordings or own_files:
+        what = "Your movements, as the points of a stick figure," if kinds - {"microphone"} else "Your actions"
+        smiles = " So is how much you smile." if _reads_smiles(config) else ""
+        yield f"{what} are stored with the time.{smiles} {f'They are kept for {BLANK}' if own_files else deleted}"
+    elif kinds - {"microphone"}:
+        yield f"Your movements{' and smiles' if _reads_smiles(config) else ''} are not stored."
+    if storage.logs:
+        yield f"The times of visits and the results of games are logged, with no names. {deleted}"
+    for suffix, what in EARLIER.items():
+        if days := [each.keep_days for each in holdings if each.suffix == suffix and not each.in_use]:
+            yield f"{what} from earlier visits are still stored. {_deleted_after(max(days))}"
+    if any(each.overdue for each in holdings):
+        yield "Some older records are past that time and have not been deleted yet."
+    elif holdings or storage.logs or (storage.recordings and not own_files):
+        yield "If the exhibit is switched off when that time comes, they are deleted when it is next switched on."
+    yield "Daily totals are kept, such as the number of visits and games. They do not say who came."
+
+
+def _deleted_after(days: float) -> str:
+    return f"They are deleted after about {math.ceil(days)} day{'s' * (days > 1)}."
+
+
+def _sent(config: SiteConfig) -> Iterator[str]:
+    links = [each.peer.host for each in config.realizers if each.kind not in LOCAL]
+    sensors = [each.where.network.host for each in config.sensors if each.where.network]
+    said = {
+        "What is sensed travels between the computers that run this exhibit.": any(map(_is_remote, links + sensors)),
+        "Staff can watch a live stick figure from another computer, but no video.": _is_remote(config.stage.host),
+        "A monitoring system is told the daily totals, and whether anyone is here.": config.staff.mqtt is not None,
+    }
+    yield from [text for text, true in said.items() if true] or ["Nothing about you leaves this computer."]
+
+
+def _notes(config: SiteConfig, own_files: bool) -> Iterator[str]:
+    if any(map(is_stand_in, config.sensors)):
+        yield "This is a rehearsal. Print the sign when the real sensors are in use, or it will leave them out."
+    yield LEGAL_NOTE
+    if not (config.staff.operator and config.staff.contact):
+        yield 'Fill in the blanks with "operator" and "contact" under [staff].'
+    if _reads_smiles(config):
+        yield SMILE_NOTE
+    if config.storage.recordings or own_files:
+        yield "Stored skeletons may be personal data, even with no name."
+    if own_files:
+        yield "This run has --record or --trace. Nothing deletes those files, so fill in how long you keep them."
+    if "network" in _kinds(config) or any(each.kind not in LOCAL for each in config.realizers):
+        yield "RealAct cannot know what other programs on its network addresses sense, store or pass on. Add that."
+    if config.scenario.lower().endswith(".py"):
+        yield "This site has a scenario of its own. Add anything that it stores or sends."
+    yield "After a change to the settings, print the sign again from the health page."
+
+
+def _is_remote(host: str) -> bool:
+    try:
+        return not ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() != "localhost"
+
+
+def _item(text: str) -> str:
+    return textwrap.fill(text, 100, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False)

@@ -1,0 +1,84 @@
+"""Requests for single gestures, timed from the catalogue and the character's Style."""
+
+from collections.abc import Sequence
+
+from realact.bml.document import Gesture, Head, Mode, Time
+from realact.character.affect import Affect
+from realact.engine.behaviours.request import Part, Request, Situation
+from realact.messages.expressivity import sync_times
+from realact.messages.outputs import Priority
+from realact.messages.style import GESTURE_SYNCS, Catalogue, GestureInfo, Style
+
+STRONG_VALENCE = 0.45
+THROW_HOLD_SECONDS = 1.1
+
+
+def gesture(
+    info: GestureInfo,
+    style: Style,
+    priority: Priority,
+    source: str,
+    hand: Mode = "RIGHT_HAND",
+    times: Sequence[float] | None = None,
+) -> Request:
+    """`hand` applies to one-armed gestures. `times` replaces the catalogue's sync times."""
+    times = times or sync_times(info, style)
+    parts, mode = parts_and_mode(info, hand)
+    sync: dict[str, Time] = dict(zip(GESTURE_SYNCS, times, strict=True))
+    behaviour = Gesture(id="gesture", lexeme=info.lexeme, mode=mode, sync=sync, style=style)
+    return Request(priority, source, (behaviour,), parts, times[-1])
+
+
+def parts_and_mode(info: GestureInfo, hand: Mode) -> tuple[tuple[Part, ...], Mode | None]:
+    if "right_arm" not in info.parts:
+        return info.parts, "LEFT_HAND" if "left_arm" in info.parts else None
+    if "left_arm" in info.parts:
+        return info.parts, "BOTH_HANDS"
+    if hand == "RIGHT_HAND":
+        return info.parts, hand
+    kept = [part for part in info.parts if part != "right_arm" or hand == "BOTH_HANDS"]
+    return ("left_arm", *kept), hand
+
+
+def pump(catalogue: Catalogue, situation: Situation, beats: Sequence[float]) -> Request:
+    """The countdown: the fist comes down on each of three beats, given in engine time."""
+    first, second, third = (beat - situation.now for beat in beats)
+    times = 0.0, 0.55 * first, first, second, third, third + 0.1, third + 0.7
+    request = gesture(catalogue["PUMP"], situation.style, "high", "game.countdown", times=times)
+    request.urgent = True
+    return request
+
+
+def throw(catalogue: Catalogue, situation: Situation, lexeme: str, lands: float) -> Request:
+    """The stroke falls on `lands` whatever the personality, which shows in how late and sharp it is."""
+    style, stroke = situation.style, max(0.1, lands - situation.now)
+    swing = min(0.6 * stroke, 0.2 / style.speed)
+    relax = stroke + THROW_HOLD_SECONDS
+    times = (
+        0.0,
+        0.9 * (stroke - swing),
+        stroke - swing,
+        stroke,
+        stroke + 0.1,
+        relax,
+        relax + 0.55 / style.speed,
+    )
+    request = gesture(catalogue[lexeme], style, "high", "game.throw", times=times)
+    request.urgent = True
+    return request
+
+
+def emblem_for(affect: Affect, style: Style) -> str | None:
+    """The gesture that a strong emotion breaks out in, if it is strong enough."""
+    if affect.valence > STRONG_VALENCE:
+        return "CHEER" if style.openness > 0.5 and affect.valence > 0.7 else "FIST_PUMP"
+    if affect.valence < -STRONG_VALENCE:
+        return "CLENCHED_FIST" if affect.arousal > 0.2 else "SHRUG"
+    return None
+
+
+def head_movement(situation: Situation, lexeme: str, source: str) -> Request:
+    style = situation.style
+    seconds = 0.8 / style.speed
+    head = Head(id="head", lexeme=lexeme, amount=0.4 * style.extent, sync={"start": 0.0, "end": seconds})
+    return Request("mid", source, (head,), ("head",), seconds, patience=1.0)

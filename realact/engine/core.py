@@ -1,0 +1,292 @@
+"""Wires the pure parts together: perception, a scenario and the character.
+
+The engine does no I/O and reads no clock. Its outputs depend only on its settings and on the `now` and the
+inputs of each step, so live running, simulation and replay differ only in where those come from.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic
+
+from pydantic import Field
+
+from realact.base.dice import Dice
+from realact.base.errors import InputError
+from realact.base.serialization import from_json, to_json
+from realact.base.settings import Settings
+from realact.bml.document import Behaviour
+from realact.character.fuzzy_settings import FuzzySettings
+from realact.character.personality import Personality
+from realact.character.settings import CharacterSettings, EmotionSettings
+from realact.engine.behaviours import reactions
+from realact.engine.behaviours.actor import Actor, ActorState
+from realact.engine.behaviours.operator import perform
+from realact.engine.behaviours.targets import bearing, locate
+from realact.engine.perception.expressivity import ExpressivityWatcher
+from realact.engine.perception.partner_cues import PLAYING
+from realact.engine.perception.perceiver import Perceiver, PerceptionState
+from realact.engine.perception.settings import PerceptionSettings
+from realact.engine.scenarios.encounter import Encounter, M, Scene
+from realact.engine.scenarios.mimicry import Mimicry
+from realact.engine.scenarios.rps.fixed_outcomes import FixedOutcomes
+from realact.engine.scenarios.rps.game import RockPaperScissors
+from realact.engine.scenarios.settings import GameSettings, MimicrySettings, ScenarioName
+from realact.messages.inputs import Command, Feedback, Hours, Input, Perform, Reconfigure, SetPersonality, Status
+from realact.messages.outputs import Traits
+from realact.messages.ports import Output
+from realact.messages.sensing import Cue, Followed, Frame, Interest, Place
+from realact.messages.style import Catalogue
+from realact.messages.world import EMPTY_ROOM, World
+
+FOLLOW_DEGREES = 12.0
+
+
+class EngineSettings(Settings):
+    scenario: ScenarioName = "rps"
+    seed: int = Field(0, ge=0)
+    character: CharacterSettings = CharacterSettings()
+    emotion: EmotionSettings = EmotionSettings()
+    fuzzy: FuzzySettings = FuzzySettings()
+    perception: PerceptionSettings = PerceptionSettings()
+    game: GameSettings = GameSettings()
+    mimicry: MimicrySettings = MimicrySettings()
+
+
+@dataclass(slots=True)
+class EngineState(Generic[M]):
+    """Everything that changes as the engine runs. The first `glanced` of the bystanders have had their glance."""
+
+    perception: PerceptionState
+    actor: ActorState
+    scenario: M
+    begun: bool = False
+    world: World = EMPTY_ROOM
+    interest: Interest | None = None
+    followed_bearing: float = 0.0
+    watcher: ExpressivityWatcher = field(default_factory=ExpressivityWatcher)
+    followed: Followed = field(default_factory=Followed)
+    glanced: int = 0
+
+
+class Engine:
+    """Turns what the sensors and operators give into what the character does, one step at a time.
+
+    `lead_realizer` is the one whose feedback corrects the scheduler. `snapshot` resumes an earlier engine.
+    `own_scenario` is the class in the file that the settings name, if they name one.
+    """
+
+    def __init__(
+        self,
+        settings: EngineSettings,
+        catalogue: Catalogue,
+        lead_realizer: str | None = None,
+        snapshot: bytes | None = None,
+        own_scenario: type[Encounter[Any]] | None = None,
+    ) -> None:
+        kind = _kind_of_scenario(settings, own_scenario)
+        self._state: EngineState[Any] = from_json(_state_type(kind), snapshot) if snapshot else _fresh(settings, kind)
+        self._own_scenario = own_scenario
+        self._outputs: list[Output] = []
+        self._heeded: list[Input] = []
+        self._wire(settings, catalogue, lead_realizer)
+
+    def _wire(self, settings: EngineSettings, catalogue: Catalogue, lead_realizer: str | None) -> None:
+        state, outputs = self._state, self._outputs
+        self._settings, self._lead_realizer = settings, lead_realizer
+        self._room = Perceiver(settings.perception, state.perception)
+        self._actor = Actor(settings.character, settings.emotion, settings.fuzzy, catalogue, state.actor, outputs)
+        scene = Scene(self._actor, self._room, outputs, settings.game, settings.mimicry)
+        self._scenario = _kind_of_scenario(settings, self._own_scenario)(scene, state.scenario)
+        self._actor_due = self._actor.next_due()
+
+    @property
+    def heeded(self) -> Sequence[Input]:
+        """The last step's inputs, without the people whom perception ignores. Only these may be stored."""
+        return self._heeded
+
+    def snapshot(self) -> bytes:
+        """The whole state between two steps, as JSON."""
+        return to_json(_state_type(type(self._scenario)), self._state)
+
+    def standing(self) -> list[Output]:
+        """What it last said of the room, its traits, the phase, the display and its interest, for a latecomer."""
+        state = self._state
+        if state.interest is None:
+            return []
+        traits = Traits(self._actor.name, state.actor.personality.ocean)
+        followed = [state.followed] if state.followed != Followed() else []
+        return [state.world, traits, self._scenario.phase(), state.scenario.display, state.interest, *followed]
+
+    def resting_pose(self) -> tuple[Behaviour, ...]:
+        """Give the shifts that take a fresh body to the spot and stance of the character."""
+        return self._actor.resting_pose()
+
+    def next_due(self) -> float:
+        """When it needs a step if no input comes first."""
+        return min(self._actor_due, self._state.scenario.deadline, self._room.next_due())
+
+    def step(self, now: float, inputs: Sequence[Input] = ()) -> list[Output]:
+        """Take the inputs in order, then do whatever is due. `now` never goes backward."""
+        state, outputs = self._state, self._outputs
+        self._actor.now = self._actor.cause = now
+        if not state.begun:
+            self._begin()
+        self._heeded = []
+        for message in inputs:
+            self._heeded.append(self._settings.perception.admit(message) if isinstance(message, Frame) else message)
+            self._receive(now, self._heeded[-1])
+        actor = self._actor
+        if now >= self._room.next_due():
+            self._answer(self._room.advance(now))
+        while now >= state.scenario.deadline:
+            actor.cause, state.scenario.deadline = now, math.inf
+            self._scenario.advance()
+        self._update_interest()
+        if now >= self._actor_due or actor.stirred:
+            actor.advance()
+            self._actor_due = actor.next_due()
+        if state.glanced < len(state.world.others) and self._glance():
+            actor.advance()
+            self._actor_due = actor.next_due()
+        given = outputs.copy()
+        outputs.clear()
+        return given
+
+    def _begin(self) -> None:
+        self._state.begun = True
+        self._outputs.append(self._state.world)
+        self._actor.introduce()
+        self._scenario.begin()
+
+    def _receive(self, now: float, message: Input) -> None:
+        self._actor.cause = message.time
+        match message:
+            case Frame() | Cue() | Place() if self._state.scenario.phase != "closed":
+                scenario = self._scenario
+                self._answer(self._room.perceive(now, message, scenario.focus, held=scenario.holds_partner))
+                if self._settings.character.expressivity.adopt and isinstance(message, Frame):
+                    self._learn_from(message)
+            case Feedback():
+                self._outputs.append(message)
+                if message.realizer == self._lead_realizer:
+                    self._actor.take_feedback(message)
+            case Status():
+                self._outputs.append(message)
+            case SetPersonality():
+                self._actor.become(Personality(*message.ocean))
+            case Perform():
+                self._outputs += perform(self._actor, message)
+            case Command():
+                self._scenario.command(message.name)
+            case Hours(open=True):
+                self._scenario.fire("open")
+            case Hours():
+                self._answer(self._room.perceive(now, Cue("leave", message.time), self._scenario.focus))
+                self._scenario.fire("close")
+            case Reconfigure():
+                self._reconfigure(message)
+
+    def _reconfigure(self, edit: Reconfigure) -> None:
+        """The visit and the character's state carry over. Only another kind of scenario starts afresh."""
+        before, state, now = self._settings, self._state, self._actor.now
+        table = {key: value for key, value in edit.config.items() if key in EngineSettings.model_fields}
+        settings = EngineSettings.from_table(table, "the edited config")
+        kind = _kind_of_scenario(settings, self._own_scenario)
+        restarts = kind is not type(self._scenario)
+        if restarts:
+            state.scenario = kind.MEMORY(
+                state.scenario.dice, "closed" if state.scenario.phase == "closed" else "attract"
+            )
+        self._wire(settings, edit.catalogue, edit.lead_realizer)
+        self._actor.now = self._actor.cause = now
+        self._actor.take_settings(settings.character, before.character)
+        if restarts:
+            self._scenario.begin()
+            if self._room.partner:
+                self._scenario.fire("arrive")
+
+    def _learn_from(self, frame: Frame) -> None:
+        """The game's pumps and throws are not the visitor's own way of gesturing."""
+        gesture = self._state.watcher.see(frame, self._room.partner_tracks)
+        if gesture and self._scenario.focus not in PLAYING:
+            self._state.actor.adoption.learn(gesture, self._settings.character.expressivity.adopt)
+
+    def _answer(self, cues: list[Cue]) -> None:
+        before = self._state.world
+        moved = self._room.partner != before.partner or self._room.others != before.others
+        if moved:
+            self._report_world()
+        if self._room.followed != self._state.followed:
+            self._state.followed = self._room.followed
+            self._outputs.append(self._state.followed)
+        for cue in cues:
+            self._outputs.append(cue)
+            self._actor.cause = cue.time
+            self._scenario.on_cue(cue)
+            if cue.cue in ("leave", "handover"):
+                self._state.actor.adoption.forget()
+                self._state.watcher = ExpressivityWatcher()
+        if moved:
+            self._keep_up_with_the_room(before)
+
+    def _report_world(self) -> None:
+        """The target `bystander` is whoever was last glanced at."""
+        state, others = self._state, self._room.others
+        state.glanced = min(state.glanced, len(others))
+        bystander = others[state.glanced - 1] if others else None
+        state.world = locate(self._room.partner, others, bystander, self._settings.character.eye_follow, state.world)
+        self._outputs.append(state.world)
+
+    def _keep_up_with_the_room(self, before: World) -> None:
+        state, actor, partner = self._state, self._actor, self._state.world.partner
+        actor.mind_distance(partner.zone if partner else "near")
+        if partner is None:
+            return
+        direction = bearing(partner.position)
+        if before.partner is None:
+            state.followed_bearing = direction
+        elif abs(direction - state.followed_bearing) > FOLLOW_DEGREES:
+            state.followed_bearing = direction
+            reactions.follow(actor)
+
+    def _glance(self) -> bool:
+        """Glance at the next bystander if the eyes are free, and say whether they were."""
+        state = self._state
+        if state.world.partner is None or "gaze" in state.actor.attention.flags or self._scenario.focus in PLAYING:
+            return False
+        state.glanced += 1
+        self._report_world()
+        self._actor.cause = self._actor.now
+        reactions.glance_at_bystander(self._actor)
+        return True
+
+    def _update_interest(self) -> None:
+        before, tracks = self._state.interest, self._room.partner_tracks
+        focus = "everything" if self._settings.perception.examine_all else self._scenario.focus
+        if before is None or before.focus != focus or before.partner != tracks:
+            self._state.interest = Interest(focus, tracks)
+            self._outputs.append(self._state.interest)
+
+
+def _kind_of_scenario(settings: EngineSettings, own: type[Encounter[Any]] | None) -> type[Encounter[Any]]:
+    match settings.scenario:
+        case "rps":
+            return FixedOutcomes if settings.game.policy == "fixed" else RockPaperScissors
+        case "mimicry":
+            return Mimicry
+        case "encounter":
+            return Encounter
+    if own is None:
+        raise InputError(f"the scenario {settings.scenario} is a site's own Python; name that site with --site.")
+    return own
+
+
+def _state_type(kind: type[Encounter[Any]]) -> Any:
+    generic: Any = EngineState
+    return generic[kind.MEMORY]
+
+
+def _fresh(settings: EngineSettings, kind: type[Encounter[Any]]) -> EngineState[Any]:
+    actor = ActorState.fresh(settings.character, settings.fuzzy, settings.seed)
+    return EngineState(PerceptionState(), actor, kind.MEMORY(Dice(f"{settings.seed}/scenario")))

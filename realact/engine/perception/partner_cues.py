@@ -1,0 +1,138 @@
+"""What the partner does, gathered from every sensor that sees them."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import starmap
+
+from realact.engine.perception.arms import Arm, Arms
+from realact.engine.perception.proxemics import Approach
+from realact.engine.perception.room import FRESH_SECONDS, MAX_SENSORS
+from realact.engine.perception.smiles import BEGINS_AT, Smile
+from realact.engine.perception.throws import Vote, throw_in_photo
+from realact.engine.perception.thrusts import Thrusts
+from realact.engine.perception.waves import Waves
+from realact.messages.sensing import Body, Cue, Face, Focus, Frame, StimulusKind, Unseen
+
+PLAYING: tuple[Focus, ...] = ("countdown", "throw")
+WAVE_PAUSE_SECONDS = 2.0  # Waving that resumes sooner is the same wave.
+STARTLE_PAUSE_SECONDS = 3.0
+LATE_THROW_SECONDS = 1.5  # So long after a countdown or a pump, an arm that shoots out is still playing.
+NO_HAND_SECONDS = 0.7
+HINT_SECONDS = 4.0
+NOWHERE_METRES = 1000.0
+
+
+@dataclass(slots=True)
+class View:
+    """Movement as one sensor sees it. Sensors disagree by centimetres, so their readings are never mixed."""
+
+    time: float
+    arms: Arms = field(default_factory=Arms)
+    waves: Waves = field(default_factory=Waves)
+    approach: Approach = field(default_factory=Approach)
+    thrusts: Thrusts = field(default_factory=Thrusts)
+
+
+@dataclass(slots=True)
+class Conduct:
+    views: dict[str, View] = field(default_factory=dict)
+    smile: Smile = field(default_factory=Smile)
+    vote: Vote | None = None
+    waved: float | None = None
+    startled: float | None = None
+    played: float | None = None
+    no_hand_since: float | None = None
+    hand_missed: float | None = None
+
+    def see(self, frame: Frame, body: Body, focus: Focus, usual_distance: float, face: bool) -> list[Cue]:
+        time, body, cues = frame.time, _without_wild_joints(body), []
+        view = self._view(frame)
+        view.arms.see(time, body)
+        if isinstance(body.joints, dict):
+            playing = focus in PLAYING
+            self._note_hands(time, playing)
+            if view.waves.see(time, body.joints, playing):
+                if not _within(self.waved, time, WAVE_PAUSE_SECONDS):
+                    cues.append(Cue("wave", time))
+                self.waved = time
+        if face and body.face is not Unseen.NOT_EXAMINED:
+            look = body.face if isinstance(body.face, Face) else None
+            if self.smile.see(frame.sensor, time, look):
+                cues.append(Cue("smile", time))
+        if self.vote and (throw := self.vote.see(time, body, view.arms)):
+            cues.append(throw)
+        if stimulus := self._stimulus(view, body, focus, usual_distance):
+            if not _within(self.startled, time, STARTLE_PAUSE_SECONDS):
+                cues.append(Cue("startle", time, stimulus=stimulus))
+            self.startled = time
+        return cues
+
+    def refocus(self, focus: Focus) -> None:
+        """Open a vote when throws begin to count, and close it when they stop."""
+        if focus not in ("throw", "everything"):
+            self.vote = None
+        elif self.vote is None or self.vote.prompted != (focus == "throw"):
+            self.vote = Vote(prompted=focus == "throw")
+
+    def playing_arm(self, now: float) -> Arm | None:
+        """From the longest-serving sensor that sees the hand."""
+        for view in self.views.values():
+            arm = view.arms.sides[view.arms.playing]
+            if arm.hand and now - view.time < 2 * FRESH_SECONDS:
+                return arm
+        return None
+
+    def is_waving(self, now: float) -> bool:
+        return _within(self.waved, now, FRESH_SECONDS)
+
+    def needs_hand_higher(self, now: float) -> bool:
+        return _within(self.hand_missed, now, HINT_SECONDS)
+
+    def _stimulus(self, view: View, body: Body, focus: Focus, usual_distance: float) -> StimulusKind | None:
+        time, (left, right) = view.time, view.arms.sides
+        if focus in PLAYING or left.pump or right.pump:
+            self.played = time
+        thrust = isinstance(body.joints, dict) and view.thrusts.see(time, body.joints)
+        if body.position and view.approach.is_sudden(time, body.position, usual_distance):
+            return "lunge"
+        return "arm" if thrust and not _within(self.played, time, LATE_THROW_SECONDS) else None
+
+    def _view(self, frame: Frame) -> View:
+        view = self.views.get(frame.sensor)
+        if view is None or frame.time < view.time:
+            if view is None and len(self.views) >= MAX_SENSORS:
+                del self.views[min(self.views, key=lambda sensor: self.views[sensor].time)]
+            view = self.views[frame.sensor] = View(frame.time)
+        view.time = frame.time
+        return view
+
+    def _note_hands(self, time: float, playing: bool) -> None:
+        if not playing and self.hand_missed is None:
+            self.no_hand_since = None
+        elif (arm := self.playing_arm(time)) and arm.raised:
+            self.no_hand_since = self.hand_missed = None
+        elif not playing or self.no_hand_since is None:
+            self.no_hand_since = time
+        elif time - self.no_hand_since >= NO_HAND_SECONDS:
+            self.hand_missed = time
+
+
+def cues_in_photo(photo: Frame, face: bool) -> Iterable[Cue]:
+    """The first face is the photo's subject."""
+    subject = next((body.face for body in photo.bodies if isinstance(body.face, Face)), None)
+    if face and subject and subject.smile >= BEGINS_AT:
+        yield Cue("smile", photo.time)
+    if throw := throw_in_photo(photo):
+        yield throw
+
+
+def _without_wild_joints(body: Body) -> Body:
+    """Some exporters write a huge number for a joint that they lost."""
+    if not isinstance(body.joints, dict) or sum(starmap(math.hypot, body.joints.values())) < NOWHERE_METRES:
+        return body
+    return replace(body, joints={name: at for name, at in body.joints.items() if math.hypot(*at) < NOWHERE_METRES})
+
+
+def _within(then: float | None, now: float, seconds: float) -> bool:
+    return then is not None and now - then < seconds

@@ -1,0 +1,1 @@
+"""The rock-paper-scissors scenario, and everything that is about that game."""

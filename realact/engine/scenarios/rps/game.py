@@ -1,0 +1,298 @@
+"""Rock-paper-scissors: rounds of Ready, Go, Hands, Result and Wait within an encounter.
+
+The character commits to its hand on entering Ready, before any throw of the visitor's can count. A round in
+which the visitor's hand was not seen is played again. A hand that comes after there was time to see the
+character's still counts, since a slow sensor looks the same, but its round is marked as late.
+"""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
+
+from realact.bml.document import Mode
+from realact.engine.behaviours import reactions
+from realact.engine.scenarios.encounter import Encounter, Memory, Scene, Transition
+from realact.engine.scenarios.rps import moves
+from realact.engine.scenarios.rps.policies import POLICIES, winner_of
+from realact.messages.outputs import Display, Prompt, Round, Winner
+from realact.messages.sensing import Cue, Focus, Throw
+
+UNSEEN_LIMIT = 3
+INVITE_SECONDS = 1.0
+RAISE_FIST_SECONDS = 0.6
+# Both hands are on show for this long before the verdict, however early the visitor's was read.
+REVEAL_SECONDS = 0.4
+# About the least time in which somebody can see a hand, choose its answer and form that.
+REACTION_SECONDS = 0.4
+FINISH_SECONDS = 4.0
+# RealAct's model looks at the visitor's hand, and at the score, in half of the rounds.
+GLANCE_CHANCE = 0.5
+
+GAME_PHASES: dict[str, Focus] = {
+    "ready": "countdown",
+    "go": "countdown",
+    "hands": "throw",
+    "result": "standing",
+    "wait": "standing",
+    "finish": "standing",
+    "paused": "standing",
+}
+ROUND_PHASES = ("ready", "go", "hands", "result", "wait")
+HOLD, RELEASE = "hold_game", "release_game"
+ROUND_PROMPTS: dict[Winner | None, Prompt] = {
+    "visitor": "round_won",
+    "character": "round_lost",
+    "draw": "round_drawn",
+    None: "unseen",
+}
+
+
+@dataclass(slots=True)
+class Game:
+    winners: list[Winner] = field(default_factory=list)
+    visitor_throws: list[Throw] = field(default_factory=list)
+    unseen_in_a_row: int = 0
+    losses_in_a_row: int = 0
+    finished: bool = False
+    wants_another: bool = False
+
+
+@dataclass(slots=True)
+class RpsMemory(Memory):
+    """`throw_at` is when both hands are due. `opening` is a throw that started the game.
+
+    The game is `held` while the stage is covered, and `paused_by_hold` if that, and no operator, paused it.
+    """
+
+    game: Game = field(default_factory=Game)
+    committed: Throw = "rock"
+    seen: Cue | None = None
+    throw_at: float = 0.0
+    thrown: bool = False
+    opening: Cue | None = None
+    held: bool = False
+    paused_by_hold: bool = False
+
+
+class RockPaperScissors(Encounter[RpsMemory]):
+    MEMORY = RpsMemory
+    PHASES: ClassVar[dict[str, Focus]] = Encounter.PHASES | GAME_PHASES | {"engage": "greeting"}
+    TRANSITIONS: ClassVar[list[Transition]] = [
+        *Encounter.TRANSITIONS,
+        Transition("play", "engage", "ready"),
+        Transition("proceed", "ready", "go"),
+        Transition("proceed", "go", "hands"),
+        Transition("proceed", "hands", "result"),
+        Transition("proceed", "result", "finish", "is_over"),
+        Transition("proceed", "result", "wait"),
+        Transition("proceed", "wait", "ready"),
+        Transition("proceed", "finish", "engage"),
+        Transition("play", "finish", "ready"),
+        *(Transition("stop", phase, "finish") for phase in ("ready", "result", "wait", "paused")),
+        *(Transition("pause", phase, "paused") for phase in (*ROUND_PHASES, "finish")),
+        Transition("resume", "paused", "finish", "has_all_rounds"),
+        Transition("resume", "paused", "ready"),
+        *(Transition("leave", phase, "farewell") for phase in GAME_PHASES),
+    ]
+
+    def __init__(self, scene: Scene, memory: RpsMemory) -> None:
+        super().__init__(scene, memory)
+        self._settings, self._pace = scene.game, scene.game.timing
+
+    @property
+    def free_hand(self) -> Mode:
+        """Once a countdown could come before a wave is over, the right hand is kept for the game."""
+        return "RIGHT_HAND" if self.memory.phase in ("attract", "notice", "farewell") else "LEFT_HAND"
+
+    @property
+    def holds_partner(self) -> bool:
+        """Nobody takes a game from its player. One who has not thrown yet has one round to do so."""
+        return self.memory.phase in GAME_PHASES and self.game.unseen_in_a_row < (2 if self.game.winners else 1)
+
+    @property
+    def game(self) -> Game:
+        return self.memory.game
+
+    @property
+    def _visitor_throw(self) -> Cue | None:
+        """The throw that started the game stands for its first round, unless another follows."""
+        return self.memory.seen or self.memory.opening
+
+    @property
+    def _lands(self) -> float:
+        """When the character's hand is on show."""
+        return self.memory.throw_at
+
+    def is_over(self) -> bool:
+        return self.has_all_rounds() or self.game.unseen_in_a_row >= UNSEEN_LIMIT
+
+    def has_all_rounds(self) -> bool:
+        return len(self.game.winners) >= self._settings.rounds
+
+    def command(self, name: str) -> None:
+        """Take a transition, hold or release the game, or `strike` the last round of a paused one."""
+        if name in (HOLD, RELEASE):
+            self.memory.held = name == HOLD
+            self._follow_hold()
+        elif name != "strike":
+            super().command(name)
+        elif self.memory.phase == "paused" and self.game.winners:
+            self.game.winners.pop()
+            self.game.visitor_throws.pop()
+            self.game.losses_in_a_row = 0
+
+    def advance(self) -> None:
+        memory, partner = self.memory, self.room.partner
+        if memory.phase == "go" and not memory.thrown:
+            self._throw()
+        elif memory.phase != "engage":
+            super().advance()
+        elif partner and partner.zone == "far":
+            self.wait(INVITE_SECONDS)
+        else:
+            self.fire("play")
+
+    def on_cue(self, cue: Cue) -> None:
+        super().on_cue(cue)
+        memory = self.memory
+        if cue.cue in ("wave", "throw") and memory.phase == "engage":
+            self.fire("play")
+            # A sensor may read a shape into any raised hand. Only a ready-made throw is surely a choice.
+            memory.opening = cue if cue.hand and cue.confidence is None else None
+        elif cue.cue == "wave" and memory.phase == "finish":
+            self.game.wants_another = True
+        elif cue.cue == "throw" and cue.hand and memory.phase in ("ready", "go", "hands"):
+            self._see_throw(cue)
+
+    def on_new_partner(self) -> None:
+        self.memory.game, self.memory.paused_by_hold = Game(), False
+
+    def on_enter_engage(self) -> None:
+        """The first game starts by itself. For another the visitor has to ask, during the verdict or after it."""
+        if self.game.wants_another:
+            self.fire("play")
+        elif self.game.finished:
+            self.show(prompt="play_again", character_hand=None, visitor_hand=None)
+        else:
+            self.wait(INVITE_SECONDS)
+
+    def on_enter_ready(self) -> None:
+        if self.game.finished:
+            self.memory.game = Game()
+        memory, game = self.memory, self.game
+        memory.committed = POLICIES[self._settings.policy](self._settings, memory.dice, game.visitor_throws)
+        memory.seen, memory.opening, memory.thrown, memory.paused_by_hold = None, None, False, False
+        self.show(Display("ready", len(game.winners) + 1, self._settings.rounds, *self._scores()))
+        moves.concentrate(self.actor, self._pace.ready)
+        self.wait(self._pace.ready)
+        self._follow_hold()
+
+    def on_enter_go(self) -> None:
+        first, period = self.actor.now + RAISE_FIST_SECONDS, self._pace.beat
+        if pump := self.room.partner and self.room.partner.pump:
+            period = min(1.3, max(0.3, pump.period))
+            first = pump.last_beat + period * math.ceil((first - period / 4 - pump.last_beat) / period)
+        beats = tuple(round(first + count * period, 3) for count in range(4))
+        self.memory.deadline, self.memory.throw_at = beats[2:]
+        self.show(prompt="countdown", beats=beats)
+        moves.count_down(self.actor, beats)
+
+    def on_enter_hands(self) -> None:
+        memory = self.memory
+        if not memory.thrown:  # An operator cut the countdown short.
+            memory.throw_at = self.actor.now
+            self._throw()
+        self.show(prompt="show", character_hand=memory.committed)
+        if memory.dice.chance(GLANCE_CHANCE):
+            moves.glance(self.actor, "visitor_hand", 0.9)
+        else:
+            reactions.keep_eyes_on_visitor(self.actor, REVEAL_SECONDS, "game")
+        self.wait(REVEAL_SECONDS if memory.seen else self._pace.hands)
+
+    def on_enter_result(self) -> None:
+        memory, game, seen = self.memory, self.game, self._visitor_throw
+        hand = seen.hand if seen else None
+        winner = winner_of(memory.committed, hand) if hand else None
+        played = Round(len(game.winners) + 1, memory.committed, hand, winner)
+        if seen:
+            response = round(seen.time - memory.throw_at, 3) if seen.time >= memory.throw_at else None
+            late = seen.time - (seen.held or 0.0) > self._lands + REACTION_SECONDS
+            played = replace(played, confidence=seen.confidence, response_time=response, late=late)
+        self.report(played)
+        checks_score = memory.dice.chance(GLANCE_CHANCE)
+        if hand and winner:
+            self._count(hand, winner, checks_score=checks_score)
+        else:
+            game.unseen_in_a_row += 1
+            moves.puzzle(self.actor)
+        character, visitor = self._scores()
+        self.show(
+            prompt=ROUND_PROMPTS[winner],
+            character_score=character,
+            visitor_score=visitor,
+            beats=(),
+            visitor_hand=hand,
+            # An operator who keys in the visitor's hand is always slow, which is no fault of the visitor's.
+            late=True if played.late and played.confidence is not None else None,
+        )
+        self.wait(self._pace.result)
+
+    def on_enter_wait(self) -> None:
+        self.wait(self._pace.wait)
+
+    def on_enter_paused(self) -> None:
+        """A round that was under way is played again."""
+        self.game.unseen_in_a_row, self.game.finished = 0, False
+        self.show(prompt=None, beats=(), character_hand=None, visitor_hand=None)
+
+    def on_enter_finish(self) -> None:
+        """Only a game with all its rounds has a winner."""
+        self.game.finished, self.memory.paused_by_hold = True, False
+        character, visitor = self._scores()
+        if not self.has_all_rounds():
+            self.show(prompt="gave_up", character_hand=None)
+            reactions.smile(self.actor)
+        else:
+            self.show(
+                prompt="game_drawn" if character == visitor else "game_won" if visitor > character else "game_lost"
+            )
+            moves.end_game(self.actor, visitor_won=visitor > character)
+        self.wait(FINISH_SECONDS)
+
+    def _follow_hold(self) -> None:
+        """Pause a held game, or resume a released one. Once the hands are out, their round is finished first."""
+        memory = self.memory
+        if memory.held and memory.phase in ("ready", "go"):
+            memory.paused_by_hold = True
+            self.fire("pause")
+        elif not memory.held and memory.paused_by_hold:
+            memory.paused_by_hold = False
+            self.fire("resume")
+
+    def _see_throw(self, cue: Cue) -> None:
+        """Until the hands are out, the visitor may change their mind."""
+        memory = self.memory
+        if memory.phase != "hands":
+            memory.seen = cue
+        elif memory.seen is None:
+            memory.seen, memory.deadline = cue, memory.throw_at + REVEAL_SECONDS
+
+    def _throw(self) -> None:
+        """On the last stroke of the countdown, so that the hand has one beat to land."""
+        self.memory.thrown, self.memory.deadline = True, self.memory.throw_at
+        moves.throw(self.actor, self.memory.committed, self.memory.throw_at)
+
+    def _count(self, hand: Throw, winner: Winner, *, checks_score: bool) -> None:
+        game = self.game
+        game.winners.append(winner)
+        game.visitor_throws.append(hand)
+        game.unseen_in_a_row = 0
+        if winner != "draw":
+            game.losses_in_a_row = game.losses_in_a_row + 1 if winner == "visitor" else 0
+            moves.take_result(self.actor, won=winner == "character")
+        looks_away = winner == "visitor" and moves.cope(self.actor, game.losses_in_a_row)
+        if checks_score and not looks_away:
+            moves.glance(self.actor, "score", 1.1)
+
+    def _scores(self) -> tuple[int, int]:
+        return self.game.winners.count("character"), self.game.winners.count("visitor")

@@ -1,0 +1,76 @@
+"""The choice of scenario, and the [game] and [mimicry] tables."""
+
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
+
+from realact.base.errors import suggest
+from realact.base.settings import Settings, beside_its_file
+from realact.messages.outputs import Winner
+from realact.messages.sensing import Throw
+
+BUILT_IN = ("encounter", "rps", "mimicry")
+_ANY_CASE = BeforeValidator(lambda word: str(word).lower())
+
+
+def _built_in_or_file(written: str, info: ValidationInfo) -> str:
+    name = written.strip().lower()
+    if name.endswith(".py"):
+        return str(beside_its_file(Path(written), info))
+    if name not in BUILT_IN:
+        raise ValueError(f"'{written:.60}' is not a choice; {suggest(written, BUILT_IN)}")
+    return name
+
+
+ScenarioName = Annotated[str, AfterValidator(_built_in_or_file)]
+
+
+class Pace(NamedTuple):
+    """Seconds. `beat` is between strokes of the countdown; `hands` is the longest wait for the visitor's."""
+
+    ready: float
+    beat: float
+    hands: float
+    result: float
+    wait: float
+
+
+# The thesis's Go lasts 4 s. It waits for a hand without limit, and gives no length for Result.
+PACES = {"brisk": Pace(1.2, 0.5, 1.5, 2.2, 1.0), "thesis": Pace(6.0, 1.1, 5.0, 2.0, 8.0)}
+
+
+class GameSettings(Settings):
+    rounds: int = Field(5, ge=1, le=1000)
+    policy: Literal["fair", "counter", "sequence", "fixed"] = "fair"
+    sequence: tuple[Annotated[Throw, _ANY_CASE], ...] = ()
+    outcomes: tuple[Annotated[Winner, _ANY_CASE], ...] = ()
+    delay: float = Field(1.0, ge=0.4, le=5)
+    pace: Literal["brisk", "thesis"] = "brisk"
+    ready: float | None = Field(None, ge=0.1, le=600)
+    beat: float | None = Field(None, ge=0.3, le=1.3)
+    hands: float | None = Field(None, ge=0.5, le=600)
+    result: float | None = Field(None, ge=1, le=600)
+    wait: float | None = Field(None, ge=0.1, le=600)
+
+    @model_validator(mode="after")
+    def _lists_go_with_their_policies(self) -> Self:
+        if (self.policy == "sequence") != bool(self.sequence):
+            raise ValueError('policy = "sequence" and a list such as sequence = ["rock", "paper"] go together.')
+        if (self.policy == "fixed") != bool(self.outcomes):
+            raise ValueError('policy = "fixed" and winners, such as outcomes = ["visitor", "draw"], go together.')
+        return self
+
+    @property
+    def timing(self) -> Pace:
+        """The named pace, with any times that were given one by one."""
+        given = {name: seconds for name in Pace._fields if (seconds := getattr(self, name)) is not None}
+        return PACES[self.pace]._replace(**given)
+
+
+class MimicrySettings(Settings):
+    """Yoked smiles come at `times`, in seconds from the visitor's arrival."""
+
+    smiles: Literal["contingent", "non-contingent", "yoked"] = "contingent"
+    times: tuple[Annotated[float, Field(ge=0, le=86400)], ...] = Field((), max_length=10_000)
+    interval: float = Field(10.0, ge=1, le=3600)

@@ -1,0 +1,117 @@
+"""Runs files through their sensors and perception, in lockstep on each file's own timestamps."""
+
+import json
+import math
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from realact.base.errors import InputError
+from realact.engine.perception.perceiver import Perceiver, PerceptionState
+from realact.engine.perception.settings import PerceptionSettings
+from realact.messages.inputs import Input
+from realact.messages.ports import Output, Source
+from realact.messages.sensing import Cue, Frame, Interest, Place
+from realact.runtime.stepping import Rig
+from realact.runtime.trace import trace_line
+from realact.runtime.virtual_time import virtual_steps
+from realact.sensors.addresses import SensorAddress
+from realact.sensors.registry import open_sensor
+from realact.sensors.settings import SensorSettings
+
+
+class Listener:
+    """Stands in the engine's place: perception alone, interested in everything."""
+
+    def __init__(self, settings: PerceptionSettings) -> None:
+        self._perceiver = Perceiver(settings, PerceptionState())
+
+    def next_due(self) -> float:
+        return self._perceiver.next_due()
+
+    def step(self, now: float, inputs: Sequence[Input]) -> list[Output]:
+        cues = self._perceiver.advance(now)
+        for message in inputs:
+            if isinstance(message, Frame | Cue | Place):
+                cues += self._perceiver.perceive(now, message, "everything")
+        return [*cues, Interest("everything", self._perceiver.partner_tracks)]
+
+    def finish(self, now: float) -> list[Cue]:
+        """A visit that is still going on ends with the file."""
+        return self._perceiver.perceive(now, Cue("leave", now), "everything")
+
+
+def print_cues(files: Sequence[Path], sensor: SensorSettings, perception: PerceptionSettings) -> bool:
+    """Whether every file could be read. `sensor` gives every key but the address."""
+    all_read = True
+    with _progress(len(files)) as show:
+        for done, path in enumerate(files):
+            show(done, 0.0)
+            try:
+                for line in cue_lines(path, sensor, perception, partial(show, done)):
+                    print(json.dumps(line, separators=(",", ":")), flush=True)
+            except InputError as error:
+                print(f"realact: {error}", file=sys.stderr)
+                all_read = False
+    return all_read
+
+
+def cue_lines(
+    path: Path, sensor: SensorSettings, perception: PerceptionSettings, on_progress: Callable[[float], None]
+) -> Iterator[dict[str, Any]]:
+    """The trace's `cue` lines for one file. `on_progress` is told the share of it that is done."""
+
+    def line(t: float, cue: Cue) -> dict[str, Any]:
+        return {**json.loads(trace_line(t, cue)), "file": str(path)}
+
+    source, listener = _open(path, sensor, perception.face), Listener(perception)
+    duration = getattr(source, "duration", None) or math.inf
+    with closing(Rig(listener, [source])) as rig:
+        for step in virtual_steps(rig):
+            yield from (line(step.t, cue) for cue in step.outputs if isinstance(cue, Cue))
+            on_progress(min(step.t / duration, 1.0))
+        yield from ({**line(rig.now, cue), "end_of_file": True} for cue in listener.finish(rig.now))
+    if rig.now < 0.8 * duration - 1 < math.inf:
+        print(f"realact: {path}: only {rig.now:.1f} of its {duration:.1f} s could be read.", file=sys.stderr)
+
+
+def frames_in(path: Path, sensor: SensorSettings) -> Iterator[Frame]:
+    """What the file's sensor sees, faces aside."""
+    with closing(Rig(Listener(PerceptionSettings(face=False)), [_open(path, sensor, face=False)])) as rig:
+        for step in virtual_steps(rig):
+            yield from (message for message in step.inputs if isinstance(message, Frame))
+
+
+def _open(path: Path, sensor: SensorSettings, face: bool) -> Source:
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder; name the files in it, as in {path / '*.jpg'}.")
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file.")
+    address = str(path)
+    try:
+        SensorAddress.parse(address)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    source = open_sensor(sensor.model_copy(update={"address": address}), live=False, face=face)
+    if not isinstance(source, Source) or not source.finite:
+        raise InputError(f"{path}: not a recording; name a video, a photo, or a skeleton or EMG table.")
+    return source
+
+
+@contextmanager
+def _progress(files: int) -> Iterator[Callable[[int, float], None]]:
+    """Gives a function to tell how many files are done, and what share of the next. Only a terminal gets the bar."""
+    if not sys.stderr.isatty():
+        yield lambda done, share: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(
+        console=Console(stderr=True, soft_wrap=True), transient=True, redirect_stdout=sys.stdout.isatty()
+    ) as bar:
+        task = bar.add_task("Perceiving", total=files)
+        yield lambda done, share: bar.update(task, completed=done + share)

@@ -1,0 +1,1 @@
+"""The recording format, and writing, rotating, editing, replaying and seeking recordings."""

@@ -1,0 +1,75 @@
+"""The log: what staff would want to look up later, a line each, with the date. It says nothing of anybody's body."""
+
+import os
+from collections import Counter
+from contextlib import suppress
+from datetime import datetime
+from typing import BinaryIO
+
+from realact import __version__
+from realact.messages.inputs import Hours, Status
+from realact.messages.outputs import Round
+from realact.messages.ports import Output, Step
+from realact.messages.sensing import Cue
+from realact.runtime.terminal_output import one_line, status_line
+
+MAX_LINE_LENGTH = 2000
+
+
+def log_line(wall: float, t: float, text: str) -> bytes:
+    """`t` is there for `realact replay --from`."""
+    date = datetime.fromtimestamp(wall).astimezone().isoformat(" ", "seconds")
+    return f"{date} {t:10.1f} s  {one_line(text[:MAX_LINE_LENGTH])}\n".encode()
+
+
+class Diarist:
+    """Says what there is to log of each step."""
+
+    def __init__(self) -> None:
+        self._arrived: float | None = None
+        self._winners: Counter[str | None] = Counter()
+
+    def notes(self, step: Step) -> list[str]:
+        hours = ["opened" if each.open else "closed" for each in step.inputs if isinstance(each, Hours)]
+        return hours + [note for output in step.outputs if (note := self._note(step.t, output))]
+
+    def _note(self, t: float, output: Output) -> str | None:
+        match output:
+            case Status():
+                return status_line(output, "NOT WORKING")
+            case Round(winner=winner):
+                self._winners[winner] += 1
+            case Cue(cue="arrive"):
+                self._arrived, self._winners = t, Counter()
+                return "a visitor arrived"
+            case Cue(cue="leave"):
+                stay = "" if self._arrived is None else f" after {t - self._arrived:.0f} s"
+                outcomes = {"won": "visitor", "lost": "character", "drawn": "draw", "unseen": None}
+                rounds = ", ".join(f"{count} {word}" for word, who in outcomes.items() if (count := self._winners[who]))
+                return f"the visitor left{stay}{'; rounds: ' + rounds if rounds else ''}"
+        return None
+
+
+class LogFile:
+    """Takes over `file`."""
+
+    def __init__(self, file: BinaryIO, token: str) -> None:
+        self.size = self._synced = 0
+        self._file = file
+        self.add(f"# RealAct {__version__} log {token}: date, seconds since the start, event\n".encode())
+
+    def add(self, line: bytes) -> None:
+        self.size += self._file.write(line)
+
+    def flush(self, *, to_disk: bool) -> None:
+        self._file.flush()
+        if to_disk and self.size > self._synced:
+            os.fsync(self._file.fileno())
+            self._synced = self.size
+
+    def finish(self) -> None:
+        self._file.close()
+
+    def abandon(self) -> None:
+        with suppress(OSError):
+            self._file.close()

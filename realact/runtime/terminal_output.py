@@ -1,0 +1,89 @@
+"""What the terminal shows of a run."""
+
+import os
+import sys
+from collections import Counter
+from contextlib import suppress
+
+from realact.base.background_writer import Spool
+from realact.bml.sent import SentBlock
+from realact.messages.inputs import Status
+from realact.messages.outputs import Phase, Round
+from realact.messages.ports import Observer, Output, Step
+from realact.messages.sensing import Cue
+
+WRITE_SECONDS = 0.1
+
+
+class Narrator(Observer):
+    """A line on standard error for each cue, round and change of health, as it happens.
+
+    A service's standard error is kept in the system's log, so there it must say nothing of `visitors`.
+    """
+
+    def __init__(self, *, visitors: bool = True) -> None:
+        is_service = "NOTIFY_SOCKET" in os.environ
+        self._told = (Status, Phase, Cue, Round) if visitors and not is_service else (Status, Phase)
+        self._closed = False
+        self._spool = Spool("standard error", self._write, WRITE_SECONDS)
+
+    def observe(self, step: Step) -> None:
+        for output in step.outputs:
+            if isinstance(output, self._told) and (line := self._describe(output)):
+                self._spool.put(f"{step.t:8.1f} s  {line}")
+
+    def close(self, now: float) -> None:
+        self._spool.close()
+
+    def _describe(self, output: Output) -> str | None:
+        if not isinstance(output, Phase):
+            return _describe(output)
+        was_closed, self._closed = self._closed, output.phase == "closed"
+        return None if was_closed == self._closed else "closed until opening time" if self._closed else "open"
+
+    def _write(self, lines: list[str]) -> None:
+        # On a full disk these lines are lost, and later ones come once there is room.
+        with suppress(OSError):
+            for line in lines:
+                print(one_line(line), file=sys.stderr, flush=True)
+
+
+class Tally(Observer):
+    """One line on standard error at the end."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+
+    def observe(self, step: Step) -> None:
+        for output in step.outputs:
+            if isinstance(output, SentBlock):
+                self._counts["BML blocks"] += 1
+            elif isinstance(output, Round):
+                self._counts["rounds"] += 1
+            elif isinstance(output, Cue) and output.cue == "arrive":
+                self._counts["visits"] += 1
+
+    def close(self, now: float) -> None:
+        counts = ", ".join(f"{name} {self._counts[name]}" for name in ("visits", "rounds", "BML blocks"))
+        print(f"{now:.1f} s: {counts}.", file=sys.stderr)
+
+
+def _describe(output: Output) -> str | None:
+    match output:
+        case Cue(cue=cue, hand=hand):
+            return f"visitor: {cue} {hand or ''}".rstrip()
+        case Round(round=number, character=character, visitor=visitor, winner=winner, late=late):
+            theirs = f"a late {visitor}" if late else visitor or "an unseen hand"
+            return f"round {number}: {character} against {theirs}: {winner or 'played again'}"
+        case Status():
+            return status_line(output)
+    return None
+
+
+def status_line(status: Status, failing: str = "not working") -> str:
+    return f"{status.part}: {'working' if status.working else failing}{': ' + status.detail if status.detail else ''}"
+
+
+def one_line(text: str) -> str:
+    """A peer's words cannot forge a line or steer the terminal."""
+    return "".join(each if each.isprintable() else " " for each in text)

@@ -1,0 +1,132 @@
+"""A site: its config file, the flags that override it, and the data files that it names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from realact.base.errors import InputError
+from realact.base.settings import SitePath
+from realact.character.personality import Personality
+from realact.engine.core import Engine, EngineSettings
+from realact.engine.scenarios.encounter import Encounter
+from realact.engine.scenarios.settings import BUILT_IN
+from realact.messages.inputs import Reconfigure
+from realact.messages.style import Catalogue
+from realact.motion.catalogue import GestureFiles, build_catalogue, read_gesture_files
+from realact.realizers.settings import RealizerSettings
+from realact.realizers.stage_settings import StageSettings
+from realact.sensors.settings import SensorSettings
+from realact.site.hours import OpeningHours
+from realact.site.kiosk import KioskSettings
+from realact.site.own_scenario import load_scenario
+from realact.site.staff import StaffSettings
+from realact.site.storage import StorageSettings
+
+
+class SiteConfig(EngineSettings):
+    sensors: list[SensorSettings] = [SensorSettings(address="webcam")]  # noqa: RUF012 (pydantic copies it)
+    realizers: list[RealizerSettings] = [RealizerSettings(address="stage")]  # noqa: RUF012
+    stage: StageSettings = StageSettings()
+    gestures: tuple[SitePath, ...] = ()
+    hours: OpeningHours = OpeningHours()
+    kiosk: KioskSettings = KioskSettings()
+    staff: StaffSettings = StaffSettings()
+    storage: StorageSettings = StorageSettings()
+
+    @property
+    def has_stage(self) -> bool:
+        return any(each.kind == "stage" for each in self.realizers)
+
+    @property
+    def lead_realizer(self) -> str | None:
+        return self.realizers[0].address if self.realizers else None
+
+    def with_personality(self, personality: Personality) -> "SiteConfig":
+        return self.model_copy(update={"character": self.character.model_copy(update={"personality": personality})})
+
+
+@dataclass(frozen=True)
+class Site:
+    config: SiteConfig
+    gesture_files: GestureFiles
+    catalogue: Catalogue
+    own_scenario: type[Encounter[Any]] | None = None
+
+    @classmethod
+    def from_input(cls, edit: Reconfigure) -> "Site":
+        return cls(SiteConfig.from_table(edit.config, "the recorded config"), edit.gesture_files, edit.catalogue)
+
+    def as_input(self, now: float) -> Reconfigure:
+        config, lead = self.config.model_dump(mode="json"), self.config.lead_realizer
+        return Reconfigure(config, dict(self.gesture_files), dict(self.catalogue), now, lead)
+
+    def with_code_of(self, other: "Site") -> "Site":
+        """A recording names its scenario's file, but only a site that the user names may supply the code."""
+        return replace(self, own_scenario=other.own_scenario)
+
+    @property
+    def sensor_files(self) -> list[Path]:
+        return [path for sensor in self.config.sensors if (path := sensor.where.path)]
+
+    def engine(self, personality: Personality | None = None, snapshot: bytes | None = None) -> Engine:
+        config = self.config if personality is None else self.config.with_personality(personality)
+        return Engine(config, self.catalogue, config.lead_realizer, snapshot, self.own_scenario)
+
+
+def load_site(
+    path: Path | None = None,
+    *,
+    scenario: str | None = None,
+    seed: int | None = None,
+    personality: str | None = None,
+    sensors: Sequence[str] | None = None,
+    realizers: Sequence[str] | None = None,
+    examine_all: bool = False,
+    simulated: bool = False,
+) -> Site:
+    """The site at `path`, or the defaults. The keywords are flags, and replace the site's values.
+
+    A `simulated` site leaves out its own devices and links, and gets the scripted visitor if no file is left.
+    """
+    config = SiteConfig.from_file(path) if path else SiteConfig()
+    own_tables = {key: {each.address: each for each in getattr(config, key)} for key in ("sensors", "realizers")}
+    if simulated:
+        files = [each for each in config.sensors if each.where.path or each.where.kind == "visitor"]
+        stage = [each for each in config.realizers if each.kind == "stage"]
+        config = config.model_copy(update={"sensors": files or [SensorSettings(address="visitor")], "realizers": stage})
+    flags: dict[str, Any] = {
+        "scenario": scenario,
+        "seed": seed,
+        "sensors": sensors or None,
+        "realizers": realizers or None,
+    }
+    given = {key: value for key, value in flags.items() if value is not None}
+    checked = SiteConfig.from_table(given, "command line")
+    update = {key: getattr(checked, key) for key in given}
+    # A flag that picks one of the site's own sensors or realizers keeps its table, and so its calibration.
+    for key in given.keys() & own_tables.keys():
+        update[key] = [own_tables[key].get(each.address, each) for each in update[key]]
+    if examine_all:
+        update["perception"] = config.perception.model_copy(update={"examine_all": True})
+    config = config.model_copy(update=update)
+    _refuse_cue_loop(config)
+    if personality is not None:
+        config = config.with_personality(parse_personality(personality))
+    gesture_files = read_gesture_files(config.gestures)
+    own_scenario = None if config.scenario in BUILT_IN else load_scenario(Path(config.scenario))
+    return Site(config, gesture_files, build_catalogue(gesture_files), own_scenario)
+
+
+def parse_personality(flag: str) -> Personality:
+    try:
+        return Personality.parse(flag)
+    except ValueError as error:
+        raise InputError(f"--personality: {error}") from error
+
+
+def _refuse_cue_loop(config: SiteConfig) -> None:
+    heard = {where.port for each in config.sensors if (where := each.where.network) and where.scheme == "osc"}
+    for realizer in config.realizers:
+        if realizer.kind == "osc" and realizer.peer.port in heard and realizer.peer.host in ("127.0.0.1", "localhost"):
+            raise InputError(f"{realizer.address} is a sensor and a realizer, so cues would loop; use two ports.")

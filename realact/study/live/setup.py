@@ -1,0 +1,77 @@
+"""Builds a study's conductor and the parts around it."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from realact.app import build
+from realact.app.kiosk.parts import open_kiosk
+from realact.app.monitoring.parts import is_stand_in
+from realact.messages.ports import Observer
+from realact.sensors.child import ChildSensor
+from realact.site.loading import Site
+from realact.study.amendments import register
+from realact.study.clips import require_clips
+from realact.study.live.interaction import Laboratory
+from realact.study.live.markers import Markers, open_outlet
+from realact.study.live.pages import Hosting, StudyPages
+from realact.study.live.procedure import Conductor
+from realact.study.store import Kind, Store
+from realact.study.study import Study
+
+FILMING_SENSORS = ("webcam", "video")
+
+
+@dataclass(frozen=True, slots=True)
+class Sitting:
+    """`wanted` is how many complete participants are enough. `amendment` is the reason for a changed design."""
+
+    data: Path
+    kind: Kind
+    wanted: int | None = None
+    amendment: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class OpenStudy:
+    conductor: Conductor
+    pages: StudyPages
+    parts: list[Observer]
+
+
+def kind_of_data(study: Study, site: Site, *, pilot: bool) -> Kind:
+    """What a scripted visitor or a file does must never pass for a participant's behaviour."""
+    stand_ins = [each.address for each in site.config.sensors if is_stand_in(each)]
+    if pilot or not (stand_ins and any(study.interactions())):
+        return "pilot" if pilot else "real"
+    print(f"The sensor {stand_ins[0]} does not watch a participant, so this run is a pilot.", file=sys.stderr)
+    return "pilot"
+
+
+@contextmanager
+def open_study(study: Study, site: Site, sitting: Sitting, hosting: Hosting) -> Iterator[OpenStudy]:
+    """A study of videos alone opens no sensor and no realizer."""
+    require_clips(study)
+    meets = any(study.interactions())
+    sensors = build.open_sensors(site, live=True) if meets else []
+    realizers, resting = build.open_realizers(site) if meets else ([], None)
+    links = [each for each in realizers if each is not resting]
+    markers = Markers(open_outlet(), site.config.lead_realizer) if study.design.lsl else None
+    with Store(sitting.data, sitting.kind, create=True) as store, store.sole_use():
+        version = register(store, study, sitting.amendment)
+        laboratory = Laboratory(site, _camera(site, sensors))
+        with closing(Conductor(study, store, version.id, laboratory, sitting.wanted)) as conductor:
+            pages = StudyPages(conductor, site, resting, hosting, markers)
+            print(f"{sitting.kind.capitalize()} data goes to {store.folder}.", file=sys.stderr)
+            if study.design.consent.video and not conductor.offers_video:
+                print("No webcam is among the sensors, so nobody is asked about video, or filmed.", file=sys.stderr)
+            screen = open_kiosk(site, lambda: pages, kiosk=True, browser=hosting.browser) if hosting.kiosk else []
+            yield OpenStudy(conductor, pages, [*links, *sensors, *([markers] if markers else []), pages, *screen])
+
+
+def _camera(site: Site, sensors: list[Observer]) -> ChildSensor | None:
+    kinds = [each.where.kind for each in site.config.sensors if each.where.kind != "none"]
+    cameras = (sensor for sensor, kind in zip(sensors, kinds, strict=False) if kind in FILMING_SENSORS)
+    return next((camera for camera in cameras if isinstance(camera, ChildSensor)), None)

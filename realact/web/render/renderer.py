@@ -1,0 +1,67 @@
+"""Turns poses into pictures."""
+
+from base64 import b64encode
+from contextlib import ExitStack
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from realact.base.errors import InputError, RunError
+from realact.messages.sensing import Vec3
+from realact.realizers.stage_settings import StageSettings
+from realact.web.avatar import open_avatar
+from realact.web.render.page import Page, PageError
+from realact.web.render.shots import Posed
+from realact.web.story_cast import Cast
+
+Image = NDArray[np.uint8]
+"""Rows of blue, green and red, as OpenCV has them."""
+
+Size = tuple[int, int]
+"""Width and height in pixels."""
+
+
+class Studio:
+    """A hidden browser that stays open from picture to picture. Use it in a `with` block."""
+
+    def __enter__(self) -> Self:
+        self._stack = ExitStack()
+        self._page = self._stack.enter_context(Page.open())
+        self._loaded: tuple[StageSettings | Cast, str] | None = None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def load(self, stage: StageSettings | str = "woman", quality: str = "high") -> None:
+        """Put an avatar on the stage: the one in these settings, or one given by name or path."""
+        stage = StageSettings.from_table({"avatar": stage}, "avatar") if isinstance(stage, str) else stage
+        if self._loaded == (stage, quality):
+            return
+        avatar, self._loaded = open_avatar(stage), None
+        url, screen = self._page.offer(avatar.file), stage.screen and stage.screen.model_dump()
+        self._load(str(avatar.file), url=url, description=avatar.description, quality=quality, screen=screen)
+        self._loaded = stage, quality
+
+    def load_cast(self, cast: Cast, quality: str) -> None:
+        """Put a story's whole cast on the stage. Its poses are then Tableaux."""
+        self._load("the cast's avatar", cast=cast.describe(self._page.offer), quality=quality)
+        self._loaded = cast, quality
+
+    def _load(self, what: str, **request: object) -> None:
+        try:
+            self._page.ask(type="load", **request)
+        except PageError as error:
+            if "WebGL" in str(error):
+                raise RunError(f"the browser cannot draw ({error}); update it or its GPU driver.") from error
+            raise InputError(f"{what}: it could not be loaded ({error}); export it again.") from error
+
+    def draw(self, clip: Posed, index: int, view: str, size: Size, now: float = 0.0, ball: Vec3 | None = None) -> Image:
+        """One pose of the loaded avatar. `now`, in seconds, lets a VRM's hair swing from frame to frame."""
+        if not self._loaded:
+            self.load()
+        width, height = size
+        pose = b64encode(clip.frame_bytes(index)).decode()
+        pixels = self._page.ask(type="draw", pose=pose, now=now, view=view, width=width, height=height, ball=ball)
+        return np.frombuffer(pixels, np.uint8).reshape(height, width, 4)[::-1, :, 2::-1].copy()

@@ -1,0 +1,119 @@
+"""Picks from each step of the engine what the pages show, and pins it to their board."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from realact.bml.document import SyncRef
+from realact.bml.sent import SentBlock
+from realact.messages.inputs import Feedback, Receipt, Status
+from realact.messages.outputs import Decision, Display, Emotion, Phase, Priority, Round, Traits
+from realact.messages.ports import Output, Step
+from realact.messages.reflex import Reflex
+from realact.messages.sensing import Body, Cue, Frame, Interest
+from realact.messages.world import World
+from realact.sensors.settings import SensorSettings
+from realact.site.statuses import Statuses
+from realact.web.broadcast import Board
+from realact.web.health import Monitor
+
+SHOWN_XML_LENGTH = 4000
+
+STAGE_NEWS = frozenset({"display", "phase", "personality", "world", "sight", "figure", "caption", "reflex"})
+CONSOLE_NEWS = frozenset(
+    {"display", "phase", "personality", "world", "health"}
+    | {"emotion", "cue", "round", "decision", "block", "feedback", "receipt", "reflex"}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """The partner as one sensor saw them. The self-view is drawn from this, so no video reaches a page."""
+
+    body: Body
+    type: Literal["figure"] = "figure"
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    text: str
+    type: Literal["caption"] = "caption"
+
+
+@dataclass(frozen=True, slots=True)
+class ShownBlock:
+    """`latency` is the time since the event that caused it, and `seconds` its length as far as it states one.
+
+    `xml` is left empty if it is very long, as the history would hold too much.
+    """
+
+    id: str
+    priority: Priority
+    source: str
+    latency: float
+    seconds: float
+    xml: str
+    type: Literal["block"] = "block"
+
+
+class Reporter:
+    def __init__(self, sensors: Iterable[SensorSettings]) -> None:
+        self.board = Board()
+        self.monitor = Monitor(sensors)
+        self._partner_tracks: tuple[tuple[str, int], ...] = ()
+        self._caption = ""
+        self.board.pin(0.0, Caption(""))  # A page that was open before may still show one.
+        self.start_from(Statuses())
+
+    def start_from(self, statuses: Statuses) -> None:
+        """Take over what was known of the parts before the first step that is reported."""
+        self.monitor.start_from(statuses)
+        self.board.pin(0.0, self.monitor.sight())
+
+    def report(self, step: Step) -> None:
+        for output in step.outputs:
+            self._report_output(step.t, output)
+        for message in step.inputs:
+            if isinstance(message, Frame):
+                self._report_frame(step.t, message)
+
+    def report_caption(self, now: float, caption_at: Callable[[float], str]) -> None:
+        if (text := caption_at(now)) != self._caption:
+            self._caption = text
+            self.board.pin(now, Caption(text))
+
+    def report_health(self, now: float) -> None:
+        self.board.pin(now, self.monitor.health(now))
+
+    def _report_output(self, t: float, output: Output) -> None:
+        match output:
+            case Display() | Traits() | World() | Reflex():
+                self.board.pin(t, output)
+            case Phase() | Emotion() | Cue() | Round() | Decision() | Receipt():
+                self.board.pin(t, output, keep=True)
+            case SentBlock():
+                self.board.pin(t, _shown(output, t), keep=True)
+            case Feedback() if output.warning or _ends_block(output):
+                self.board.pin(t, output, keep=True)
+            case Status():
+                self.monitor.note_status(output)
+                self.board.pin(t, self.monitor.sight())
+            case Interest(partner=tracks):
+                self._partner_tracks = tracks
+
+    def _report_frame(self, t: float, frame: Frame) -> None:
+        self.monitor.note_frame(frame.sensor, t, t - frame.time)
+        for body in frame.bodies:
+            if body.position and (frame.sensor, body.track) in self._partner_tracks:
+                self.board.pin(t, Figure(body))
+
+
+def _shown(sent: SentBlock, t: float) -> ShownBlock:
+    times = (time for behaviour in sent.block.behaviours for time in behaviour.sync.values())
+    seconds = max((time for time in times if not isinstance(time, SyncRef)), default=0.0)
+    xml = sent.xml if len(sent.xml) <= SHOWN_XML_LENGTH else ""
+    return ShownBlock(sent.block.id, sent.priority, sent.source, t - sent.cause, seconds, xml)
+
+
+def _ends_block(feedback: Feedback) -> bool:
+    return feedback.id.partition(":")[2] == "end"
