@@ -5,7 +5,7 @@ import csv
 from realact.study.analysis.dataset import Dataset
 from realact.study.analysis.findings import findings_of
 from realact.study.analysis.population import Population
-from realact.study.analysis.simulation import Rehearsal
+from realact.study.analysis.simulation import StudySimulation
 from realact.study.store import Store
 from realact.study.study import Study
 
@@ -64,7 +64,7 @@ def rehearse(path, participants, *edits, seed=0, data=None):
     """`edits` are SQL statements, alone or with their values, that change the data before it is read."""
     study = Study(path)
     with Store(data or path.with_name("study-data"), "simulated", create=True) as store:
-        Rehearsal(study, store, population_of(path), seed).run(range(participants))
+        StudySimulation(study, store, population_of(path), seed).run(range(participants))
         for edit in edits:
             store.query(*([edit] if isinstance(edit, str) else edit))
         return Dataset(store, study.design.analysis)

@@ -18,7 +18,7 @@ START_SECONDS = 200
 
 
 class Broker:
-    """`login` is a user name and password that it then demands."""
+    """A real broker process. `login` is a user name and password that it then demands."""
 
     def __init__(self, folder, login=None):
         self.folder, self.login, self.port = Path(folder), login, free_port()
@@ -53,6 +53,8 @@ class Broker:
 
 
 class Mosquitto(Broker):
+    """A Mosquitto MQTT broker."""
+
     def _configure(self):
         # Started by root it would become another user, who cannot read the test's folder.
         lines = [f"listener {self.port} 127.0.0.1", "persistence false", "set_tcp_nodelay true", "user root"]
@@ -66,7 +68,7 @@ class Mosquitto(Broker):
 
 
 class ActiveMQ(Broker):
-    """`port` speaks STOMP, and `openwire_port` what SmartBody, AsapRealizer and Greta themselves speak."""
+    """An ActiveMQ broker. `port` speaks STOMP, and `openwire_port` what SmartBody, AsapRealizer and Greta speak."""
 
     def _configure(self):
         need((ACTIVEMQ_HOME / "bin/activemq.jar").exists(), "ActiveMQ")

@@ -1,4 +1,4 @@
-"""Work for child processes. A spawned process cannot import a test module, so it lives here."""
+"""Functions for child processes to run. They live here because a spawned process cannot import a test module."""
 
 import asyncio
 import itertools

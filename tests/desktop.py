@@ -1,4 +1,4 @@
-"""A virtual X screen with a window manager, and a look at what a kiosk does on it."""
+"""Runs a virtual X screen with a window manager, and inspects what a kiosk does on it."""
 
 import os
 import re

@@ -10,7 +10,9 @@ from realact.site.loading import SiteConfig, load_site
 CATALOGUE = load_site().catalogue
 
 
-class Play:
+class EngineHarness:
+    """Steps an engine through literal times and inputs, and keeps its outputs."""
+
     def __init__(self, personality="neutral", character=None, **table):
         table["character"] = {"personality": personality, **(character or {})}
         self.config = SiteConfig.from_table(table, "test")

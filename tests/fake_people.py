@@ -1,4 +1,4 @@
-"""Made-up people for perception to look at."""
+"""Synthetic bodies and skeleton files for the tests of perception."""
 
 import math
 
@@ -59,7 +59,7 @@ def ntu_text(frames):
     return "".join(f"{line}\n" for line in lines)
 
 
-class Scene:
+class PerceptionHarness:
     """Feeds a Perceiver as the engine does, and keeps its cues."""
 
     def __init__(self, focus="standing", **settings):

@@ -14,7 +14,7 @@ PATIENCE_SECONDS = 180
 
 
 class Tab:
-    """`errors` are those that the page has thrown."""
+    """A Firefox tab. `errors` are those that the page has thrown."""
 
     def __init__(self, socket):
         self._socket, self._context, self.errors = socket, None, []

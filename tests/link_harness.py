@@ -1,4 +1,4 @@
-"""What the tests of the links share: a host without an engine, a game's steps, and a STOMP client of another make."""
+"""Helpers for the tests of links: a host without an engine, a game's steps, and a third-party STOMP client."""
 
 import asyncio
 import time
@@ -16,7 +16,7 @@ from realact.realizers.registry import open_realizer
 from realact.realizers.settings import RealizerSettings
 from realact.realizers.stage import StageRealizer
 from realact.runtime.virtual_time import run_virtual
-from realact.sensors.visitor import Action, Script, ScriptedVisitor
+from realact.sensors.visitor import ScriptedVisitor, VisitorAction, VisitorScript
 from realact.site.loading import load_site
 
 PERSONALITIES = ("HEHS", "HELS", "LEHS", "LELS", "neutral")
@@ -98,6 +98,8 @@ async def hosting(address, **keys):
 
 
 class Steps(Observer):
+    """An observer that keeps every step."""
+
     def __init__(self):
         self.steps = []
 
@@ -112,18 +114,18 @@ class Steps(Observer):
 def whole_visit(personality):
     """Two minutes with a game, a visitor who moves about and comes too close, and an empty room."""
     actions = (
-        Action(after=8, do="arrive", position=(0.3, 1.65, 2.0)),
-        Action(after=1.5, do="wave"),
-        Action(after=1.5, do="smile"),
-        Action(after=10, do="finish_game"),
-        Action(after=2, do="move", position=(-0.9, 1.5, 1.8)),
-        Action(after=3, do="move", position=(0.0, 1.7, 0.4)),
-        Action(after=6, do="move", position=(0.5, 1.7, 4.5)),
-        Action(after=9, do="startle"),
-        Action(after=9, do="leave"),
+        VisitorAction(after=8, do="arrive", position=(0.3, 1.65, 2.0)),
+        VisitorAction(after=1.5, do="wave"),
+        VisitorAction(after=1.5, do="smile"),
+        VisitorAction(after=10, do="finish_game"),
+        VisitorAction(after=2, do="move", position=(-0.9, 1.5, 1.8)),
+        VisitorAction(after=3, do="move", position=(0.0, 1.7, 0.4)),
+        VisitorAction(after=6, do="move", position=(0.5, 1.7, 4.5)),
+        VisitorAction(after=9, do="startle"),
+        VisitorAction(after=9, do="leave"),
     )
     seen = Steps()
-    visitor = ScriptedVisitor(Script(actions=actions, throws=("rock", "unseen", "paper", "scissors")))
+    visitor = ScriptedVisitor(VisitorScript(actions=actions, throws=("rock", "unseen", "paper", "scissors")))
     run_virtual(load_site(personality=personality, realizers=["none"]).engine(), [visitor, seen], 120)
     return seen
 

@@ -1,4 +1,4 @@
-"""A BVH file as measured by code that shares nothing with the product's reader or its kinematics."""
+"""Measures a BVH file with code that shares nothing with the product's reader or its kinematics."""
 
 import re
 
@@ -17,8 +17,11 @@ SIDES = ("Left", "Right")
 T_POSED = ("cmu_12", "cmu_06", "quarrel")
 
 
-class Take:
-    """`kind` is the sample's file name. Positions are Y up, in the metres of a body of 1.7 m, without a T-pose."""
+class BvhMeasures:
+    """The joint positions of a BVH file, with measures of them.
+
+    `kind` is the sample's file name. Positions are Y up, in the metres of a body of 1.7 m, without a T-pose.
+    """
 
     def __init__(self, path, kind=None):
         kind = kind or path.name

@@ -37,6 +37,8 @@ def sync_of(performer, lexeme, start=0.0, speed=1.0):
 
 
 class Motion:
+    """The joint positions of a clip, with measures of them."""
+
     def __init__(self, clip, skeleton="woman", fps=FPS):
         self.clip, self.fps = clip, fps
         self.positions = load_skeleton(skeleton).positions(clip)

@@ -1,4 +1,4 @@
-"""The real engine, stage and pages on a clock that a test turns by hand, so that no test depends on speed."""
+"""Runs the real engine, stage and pages on a manual clock, so that no test depends on speed."""
 
 import asyncio
 from contextlib import asynccontextmanager, closing, suppress
@@ -9,20 +9,20 @@ from realact.app.build import open_stage
 from realact.messages.outputs import Phase
 from realact.messages.ports import Observer
 from realact.recording.reader import Recorder
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.site.loading import load_site
 from realact.web.server import Pages
 
 
-class Theatre(Observer):
-    """The pages' Port, and a log of every step."""
+class PageHarness(Observer):
+    """A harness that acts as the pages' Port, and logs every step."""
 
     def __init__(self, site, with_stage, record, options):
         engine = site.engine()
         self.stage = open_stage(site) if with_stage else None
         self.pages = Pages(site, self.stage, **{"port": 0, "browser": False, "kiosk": False} | options)
         recorder = Recorder(record, site, engine) if record else None
-        self.rig = Rig(engine, [part for part in (self.stage, self.pages, recorder, self) if part])
+        self.rig = Stepper(engine, [part for part in (self.stage, self.pages, recorder, self) if part])
         self.inputs, self.outputs = [], []
 
     def observe(self, step):
@@ -62,7 +62,7 @@ async def theatre(folder, settings="", *, sensor="none", with_stage=True, record
     """`settings` is the text of a site's file, and `options` are those of Pages."""
     (folder / "site.toml").write_text(settings, encoding="utf-8")
     site = load_site(folder / "site.toml", sensors=[sensor], realizers=["stage" if with_stage else "none"])
-    show = Theatre(site, with_stage, record, options)
+    show = PageHarness(site, with_stage, record, options)
     with closing(show.rig):
         await show.pages.open()
         serving = asyncio.create_task(show.pages.run(show))

@@ -1,4 +1,4 @@
-"""What the tests of recordings share."""
+"""Helpers for the tests of recordings."""
 
 import json
 from contextlib import closing
@@ -8,13 +8,15 @@ from realact.messages.world import World
 from realact.recording.reader import Recording
 from realact.recording.recorder import Recorder
 from realact.recording.replay import Replay
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.runtime.trace import trace_line
 from realact.runtime.virtual_time import run_virtual
 from realact.sensors.visitor import ScriptedVisitor
 
 
-class Kept(Observer):
+class StepCollector(Observer):
+    """An observer that keeps every step."""
+
     def __init__(self):
         self.steps = []
 
@@ -37,7 +39,7 @@ def trace_of(path, *arguments, **keywords):
 
 def record_visits(path, site, seconds):
     """The scripted visitor's. Gives the steps."""
-    engine, kept = site.engine(), Kept()
+    engine, kept = site.engine(), StepCollector()
     run_virtual(engine, [ScriptedVisitor(), Recorder(path, site, engine), kept], seconds)
     return kept.steps
 
@@ -50,8 +52,8 @@ def pass_time(rig, until, *inputs):
 
 def record_inputs(path, site, inputs, parts=()):
     """Each at its own time. Gives the steps."""
-    engine, kept = site.engine(), Kept()
-    with closing(Rig(engine, [*parts, Recorder(path, site, engine), kept])) as rig:
+    engine, kept = site.engine(), StepCollector()
+    with closing(Stepper(engine, [*parts, Recorder(path, site, engine), kept])) as rig:
         rig.turn(0.0, [])
         for message in inputs:
             pass_time(rig, message.time, message)

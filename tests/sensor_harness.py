@@ -9,8 +9,8 @@ from realact.sensors.registry import open_sensor
 from realact.sensors.settings import SensorSettings
 
 
-class Heard:
-    """A Port. With a `time`, its clock stands still there."""
+class CollectingPort:
+    """A Port that keeps the inputs submitted to it. With a `time`, its clock stands still there."""
 
     def __init__(self, time=None):
         self.steps, self.time = [], time
@@ -38,7 +38,7 @@ class Heard:
 
 @asynccontextmanager
 async def running(link):
-    heard = Heard()
+    heard = CollectingPort()
     try:
         await link.open()
         task = asyncio.create_task(link.run(heard))

@@ -11,7 +11,7 @@ from realact.motion.catalogue import build_catalogue
 from realact.motion.pose import JOINTS, MORPHS, Clip
 from realact.motion.skeleton import load_skeleton
 from realact.realizers.stage import StageRealizer
-from realact.realizers.stage.file_player import Player
+from realact.realizers.stage.file_player import FilePlayer
 from realact.runtime.virtual_time import run_virtual
 
 FPS = 30
@@ -38,15 +38,18 @@ class _Later(Source):
         return [self._orders.pop()]
 
 
-class Played(Listener):
-    """`at` has the time of each piece of progress. With `film`, `clip` has the motion. `then` is (time, XML)."""
+class StagePlayback(Listener):
+    """The result of playing BML on the built-in realizer.
+
+    `at` has the time of each piece of progress. With `film`, `clip` has the motion. `then` is (time, XML).
+    """
 
     def __init__(self, xml, *, film=False, seconds=None, then=None):
         super().__init__()
         stage, clips = StageRealizer({}), []
         if film:
             stage.film(FPS, clips.append)
-        player = Player(read_blocks(xml), build_catalogue({}))
+        player = FilePlayer(read_blocks(xml), build_catalogue({}))
         run_virtual(player, [stage, player.ending, self, *([_Later(*then)] if then else [])], seconds)
         self.at = dict(self.progress)
         if film:

@@ -1,4 +1,4 @@
-"""Reading and playing a story from its text."""
+"""Helpers that read and play a story from its text."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -9,7 +9,7 @@ import numpy as np
 from realact.bml.sent import SentBlock
 from realact.motion.pose import JOINTS
 from realact.motion.skeleton import load_skeleton
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import virtual_steps
 from realact.site.loading import load_site
 from realact.story.beats import Deed, Feeling, Line
@@ -49,6 +49,8 @@ def member(text, name):
 
 @dataclass
 class Performance:
+    """A story that was played, with its outputs and poses."""
+
     story: object
     outputs: list
     tableaux: list
@@ -80,7 +82,7 @@ class Performance:
 def play(text, poses_a_second=0):
     story = read(text)
     troupe = Troupe(story, site(), until=1000)
-    rig, outputs, tableaux = Rig(Director(story, site()), [troupe]), [], []
+    rig, outputs, tableaux = Stepper(Director(story, site()), [troupe]), [], []
     for step in virtual_steps(rig):
         outputs += [(step.t, each) for each in step.outputs]
         while poses_a_second and (t := len(tableaux) / poses_a_second) < rig.next_due():

@@ -1,4 +1,4 @@
-"""A running study on a clock that a test turns by hand."""
+"""Runs a study on a manual clock."""
 
 import asyncio
 import math
@@ -6,12 +6,12 @@ from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, 
 
 from realact.messages.ports import Observer
 from realact.messages.sensing import Body, Cue, Face, Frame
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.site.loading import load_site
 from realact.study.live import actions
 from realact.study.live.pages import Hosting
 from realact.study.live.screens import screen
-from realact.study.live.setup import Sitting, open_study
+from realact.study.live.setup import RunOptions, open_study
 from realact.study.study import Study
 
 HEAD = 'title = "A study"\nconsent.text = "May we?"\n'
@@ -32,12 +32,12 @@ def written(folder, text=SMALL):
     return Study(folder / "study.toml")
 
 
-class Lab(Observer):
-    """The parts' Port, a log of every output, and the hands of the people in the room."""
+class StudyHarness(Observer):
+    """A harness that acts as the parts' Port, logs every output, and acts for the people in the room."""
 
     def __init__(self, opened):
         self.conductor, self.pages, self.store = opened.conductor, opened.pages, opened.conductor.store
-        self.rig = Rig(opened.conductor, [*opened.parts, self])
+        self.rig = Stepper(opened.conductor, [*opened.parts, self])
         self.outputs = []
 
     def observe(self, step):
@@ -113,9 +113,9 @@ class Lab(Observer):
 @contextmanager
 def _opened(study, sensor, realizer, hosting, **sitting):
     site = load_site(study.site_file, sensors=[sensor], realizers=[realizer])
-    sitting = Sitting(**{"data": study.path.parent / "data", "kind": "real"} | sitting)
+    sitting = RunOptions(**{"data": study.path.parent / "data", "kind": "real"} | sitting)
     with ExitStack() as stack:
-        lab = Lab(stack.enter_context(open_study(study, site, sitting, hosting)))
+        lab = StudyHarness(stack.enter_context(open_study(study, site, sitting, hosting)))
         stack.enter_context(closing(lab.rig))
         yield lab
 

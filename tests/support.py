@@ -1,4 +1,4 @@
-"""What tests of every part share."""
+"""Helpers that the tests of every part share."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""The manual's examples run, its commands and settings exist, and its links lead somewhere."""
+"""Checks that the manual's examples run, its commands and settings exist, and its links resolve."""
 
 import re
 import shlex

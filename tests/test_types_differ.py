@@ -1,4 +1,4 @@
-"""The five types over 30 simulated minutes, measured from their BML, against the thesis's Tables 3.1 to 3.4."""
+"""Checks the five types' BML over 30 simulated minutes against the thesis's Tables 3.1 to 3.4."""
 
 from itertools import pairwise
 

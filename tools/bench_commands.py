@@ -1,4 +1,4 @@
-"""Every command that takes a file or a length, on a small input and on one ten times its size.
+"""Times every command that takes a file or a length, on a small input and on one ten times its size.
 
 python tools/bench_commands.py [NAME...]
 

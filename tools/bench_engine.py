@@ -1,4 +1,4 @@
-"""The engine beside its physical limits: cue-to-BML latency, and replay speed.
+"""Measures the engine's cue-to-BML latency and replay speed against their physical limits.
 
 python tools/bench_engine.py [latency|replay]
 """
@@ -115,7 +115,7 @@ def replay() -> None:
     from realact.app import build
     from realact.recording.reader import Recorder, Recording
     from realact.recording.replay import Replay
-    from realact.runtime.stepping import Rig
+    from realact.runtime.stepping import Stepper
     from realact.runtime.trace import TraceWriter
     from realact.site.loading import load_site
 
@@ -130,7 +130,7 @@ def replay() -> None:
     frames, site = body_frames(REPLAY_MINUTES), load_site(personality="HELS")
     with tempfile.TemporaryDirectory() as name:
         folder, engine = Path(name), site.engine()
-        rig = Rig(engine, [build.open_stage(site), Recorder(folder / "run.mcap", site, engine)])
+        rig = Stepper(engine, [build.open_stage(site), Recorder(folder / "run.mcap", site, engine)])
         with (folder / "frames.mcap").open("wb") as file:
             writer = Writer(file)
             writer.start()

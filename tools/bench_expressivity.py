@@ -1,4 +1,4 @@
-"""How the time and memory of measuring, and of restyling by expressivity, grow up to an hour of motion.
+"""Measures how the time and memory of expressivity analysis and restyling grow, up to an hour of motion.
 
     python tools/bench_expressivity.py
 
@@ -15,7 +15,7 @@ from fit_expressivity import GESTURES, motion
 from realact.messages.expressivity import Expressivity
 from realact.motion.bvh_reader import Bvh
 from realact.motion.expressivity.estimation import estimate
-from realact.motion.expressivity.known_gestures import repertoire_for
+from realact.motion.expressivity.known_gestures import known_gestures_for
 from realact.motion.expressivity.synthesis import express
 from realact.motion.expressivity.wrists import RATE, Wrists, wrists_of
 from realact.motion.mocap.figure import Figure
@@ -57,7 +57,7 @@ def main() -> None:
 
     def measuring(minutes: int) -> Callable[[], object]:
         figure = looped(corpus, minutes)
-        return lambda: estimate(wrists_of(figure), known=repertoire_for(figure))
+        return lambda: estimate(wrists_of(figure), known=known_gestures_for(figure))
 
     def measuring_one_gesture(minutes: int) -> Callable[[], object]:
         wrists = never_lowered(minutes)

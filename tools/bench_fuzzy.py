@@ -1,4 +1,4 @@
-"""The fuzzy model beside scikit-fuzzy on the same rules and sets. The tests use the same peer to check the results.
+"""Compares the fuzzy model with scikit-fuzzy on the same rules and sets. The tests check results against it too.
 
 python tools/bench_fuzzy.py
 """
@@ -36,8 +36,8 @@ def triangles(variable, names, peaks, half_width):
     return variable
 
 
-class Peer:
-    """Both layers, for one emotion."""
+class SkfuzzyModel:
+    """Both layers of the fuzzy model in scikit-fuzzy, for one emotion."""
 
     def __init__(self, rules: FuzzySettings, emotion: str) -> None:
         traits = [control.Antecedent(INPUT, trait) for trait in TRAITS]
@@ -81,7 +81,7 @@ class Peer:
 
 
 def evaluate(rules: FuzzySettings, emotion: str, personality: Personality, level: float) -> list[float]:
-    part = fuzzy.part_of(personality, rules)
+    part = fuzzy.story_role_of(personality, rules)
     return [*part, *fuzzy.shape_of(part, emotion, level, rules)]
 
 
@@ -92,7 +92,7 @@ def cases(count: int) -> list[tuple[Personality, float]]:
 
 def main() -> None:
     rules, inputs = FuzzySettings(), cases(100)
-    peer = Peer(rules, "happy")
+    peer = SkfuzzyModel(rules, "happy")
     seconds, results = [], []
     for function in peer.evaluate, lambda *case: evaluate(rules, "happy", *case):
         began = time.process_time()

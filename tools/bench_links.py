@@ -1,4 +1,4 @@
-"""Latency of each link beside that of a bare client sending the same bytes. Target: it adds at most twice that.
+"""Compares each link's latency with a bare client's for the same bytes. Target: a link adds at most twice that.
 
 The blocks are those of a real game. Each is timed from the engine's step to its arrival in another process, through
 a real broker where the realizer has one. Link and bare client take turns, with a pause before each. VMC is timed from a

@@ -1,4 +1,4 @@
-"""The pages in a real browser: how soon each is ready, and how soon a button is answered, with 1 and 10 consoles open.
+"""Times how soon each page is ready and a button is answered, in a real browser with 1 and 10 consoles open.
 
 python tools/bench_pages.py
 

@@ -1,4 +1,4 @@
-"""The whole way from a camera's picture to the character's first changed pose, stage by stage.
+"""Times each stage from a camera's picture to the character's first changed pose.
 
 python tools/bench_path.py [VIDEO...]
 

@@ -1,4 +1,4 @@
-"""What the built-in realizer costs a frame, and how soon a reaction shows.
+"""Measures the built-in realizer's cost per frame, and how soon a reaction shows.
 
 Costs are CPU time in yardsticks: one NumPy product of 54 quaternion pairs, measured in the same run. SmartBody's
 C++ core costs 3.6 a frame with an idle posture, a gesture, a gaze, a nod and a face unit. The scene here has
@@ -23,7 +23,7 @@ from realact.messages.ports import Output, Step
 from realact.messages.sensing import Cue
 from realact.motion.catalogue import build_catalogue
 from realact.realizers.stage import StageRealizer
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.site.loading import load_site
 
 FPS = 60
@@ -51,7 +51,7 @@ def scene(personality: str) -> list[list[Output]]:
     style = style_of(Personality.parse(personality), Affect(0.2, 0.2))
     gestures = cycle(each for each in build_catalogue({}).values() if "right_arm" in each.parts)
     frames: list[list[Output]] = [[] for _ in range(SECONDS * FPS)]
-    resting = bml.Posture(id="rest", poses=(bml.Pose("WHOLEBODY", "LEAN_FORWARD"),), shift=True, style=style)
+    resting = bml.Posture(id="rest", poses=(bml.PostureElement("WHOLEBODY", "LEAN_FORWARD"),), shift=True, style=style)
     frames[0].append(sent("rest", resting))
     frame = 0
     while frame < len(frames):
@@ -110,7 +110,7 @@ def frames_to_react(personality: str, cue: str) -> int:
     twins = []
     for cues in [Cue(cue, cued_at)], []:
         stage = StageRealizer({})
-        rig = Rig(load_site(scenario="encounter", personality=personality).engine(), [stage])
+        rig = Stepper(load_site(scenario="encounter", personality=personality).engine(), [stage])
         poses = []
         for frame in range(round((cued_at + 2) * FPS)):
             now = frame / FPS

@@ -1,4 +1,4 @@
-"""A long recording: the memory to write and to replay it, and the time of a seek, with and without an index.
+"""Measures the memory to write and replay a long recording, and the time of a seek with and without an index.
 
 python tools/bench_replay.py [--hours 8] [--in-view 0.2]
 
@@ -25,9 +25,9 @@ from bench_engine import body_frames, cpu_seconds
 from realact.app import build
 from realact.messages.ports import Step
 from realact.recording.reader import Recording
-from realact.recording.recorder import FLUSH_SECONDS, RecordingFile, Scribe
+from realact.recording.recorder import FLUSH_SECONDS, EntryEncoder, RecordingFile
 from realact.recording.replay import Replay
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.runtime.trace import TraceWriter
 from realact.sensors.visitor import ScriptedVisitor
 from realact.site.loading import load_site
@@ -49,7 +49,7 @@ def memory_along(steps: Iterable[Step], seconds: float, doing: str) -> None:
 def record(path: Path, seconds: float, in_view: float) -> None:
     site, frames = load_site(personality="HELS"), body_frames(1)
     engine = site.engine()
-    rig, scribe = Rig(engine, [build.open_stage(site), ScriptedVisitor()]), Scribe(site, engine)
+    rig, scribe = Stepper(engine, [build.open_stage(site), ScriptedVisitor()]), EntryEncoder(site, engine)
     file = RecordingFile(path.open("wb"), path.parent, 0)
 
     def steps() -> Iterable[Step]:
@@ -96,7 +96,7 @@ def main() -> None:
         total = apart.submit(replay, whole, seconds).result()
         print(f"{asked.hours:g} h, {whole.stat().st_size / 1e6:.0f} MB: replayed in {total:.1f} s")
         with shutil.copy(whole, killed).open("r+b") as file:
-            file.truncate(Recording(whole).landmark_before(seconds).offset + 1000)
+            file.truncate(Recording(whole).seek_mark_before(seconds).offset + 1000)
         # The worst case lies just before a snapshot, with a skeleton in view.
         dice, last_cycle = random.Random(0), (seconds - 120) // CYCLE_SECONDS * CYCLE_SECONDS
         goals = [*(dice.uniform(0, seconds - 120) for _ in range(SEEKS)), *(last_cycle + t for t in range(5, 120, 5))]

@@ -1,4 +1,4 @@
-"""How soon RealAct answers after it is started, beside the time that Python takes to import what it needs.
+"""Measures how soon RealAct answers after it starts, against the time that Python takes for its imports.
 
 python tools/bench_start.py
 

@@ -1,4 +1,4 @@
-"""The cost of a story as its cast grows. Everybody has the same part, so the work for each should stay the same.
+"""Measures a story's cost as its cast grows. All have the same part, so the work for each should stay the same.
 
 python tools/bench_story.py
 """
@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import virtual_steps
 from realact.site.loading import load_site
 from realact.story.director import Director
@@ -36,7 +36,7 @@ def cost(size: int, *, posing: bool) -> float:
     site = with_story_gestures(load_site())
     story = read_story(script(size), Path("bench.story"), site)
     troupe = Troupe(story, site, SECONDS)
-    rig = Rig(Director(story, site), [troupe])
+    rig = Stepper(Director(story, site), [troupe])
     began, frame = time.process_time(), 0
     for _ in virtual_steps(rig):
         while posing and frame / FRAMES_PER_SECOND < min(rig.next_due(), SECONDS):

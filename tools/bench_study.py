@@ -1,4 +1,4 @@
-"""How a study's analysis scales, and how often it finds what is there and what is not.
+"""Measures how a study's analysis scales, and how often it finds true and false effects.
 
 python tools/bench_study.py [scale] [chance]
 """
@@ -17,10 +17,10 @@ import numpy as np
 from realact.cli import study_analysis
 from realact.study.analysis.dataset import Dataset
 from realact.study.analysis.findings import Finding, analyse, findings_of
-from realact.study.analysis.layout import Layout, Sample
+from realact.study.analysis.layout import Layout, OutcomeSample
 from realact.study.analysis.population import Population
 from realact.study.analysis.power import p_values
-from realact.study.analysis.simulation import Rehearsal
+from realact.study.analysis.simulation import StudySimulation
 from realact.study.store import Store
 from realact.study.study import Study
 
@@ -36,7 +36,7 @@ def shipped(name: str) -> tuple[Study, Population]:
 
 def rehearse(study: Study, population: Population, data: Path, participants: int, seed: int = 0) -> Dataset:
     with Store(data, "simulated", create=True) as store:
-        Rehearsal(study, store, population, seed).run(range(participants))
+        StudySimulation(study, store, population, seed).run(range(participants))
         return Dataset(store, study.design.analysis)
 
 
@@ -95,7 +95,7 @@ def chance(folder: Path) -> None:
     for _ in range(GAPPY_STUDIES):
         values = random.standard_normal((PARTICIPANTS, 1)) + random.standard_normal((PARTICIPANTS, len(layout.cells)))
         values[random.random(values.shape) < GAPS] = np.nan
-        finding = Finding(outcome, layout, Sample(values, np.zeros(PARTICIPANTS, dtype=np.intp)), primary=True)
+        finding = Finding(outcome, layout, OutcomeSample(values, np.zeros(PARTICIPANTS, dtype=np.intp)), primary=True)
         analyse(finding, 0.05)
         found[f"{finding.method}, {GAPS:.0%} missing"] += [float(each.test.p) for each in finding.results]
     for what, ps in found.items():

@@ -1,4 +1,4 @@
-"""What `realact motion style` costs beside pybvh, and how that grows with a clip's length.
+"""Compares the cost of `realact motion style` with pybvh's, and measures how it grows with a clip's length.
 
 python tools/bench_style.py [FOLDER OF BVH FILES]
 
@@ -19,16 +19,16 @@ import pybvh
 from realact.motion.bvh_reader import Bvh
 from realact.motion.mocap.figure import read_figure
 from realact.motion.mocap.writing import write_bvh
-from realact.offline.restyle import Styling
+from realact.offline.restyle import RestylePlan
 
 CLIPS = Path(__file__).resolve().parents[2] / "shared" / "data" / "bvh"
 TARGET, RUNS = 5.0, 5
-MOVERS = {"extravert": Styling(personality=(0, 0, 1, 0, 0)), "agreeable": Styling(personality=(0, 0, 0, 1, 0))}
+MOVERS = {"extravert": RestylePlan(personality=(0, 0, 1, 0, 0)), "agreeable": RestylePlan(personality=(0, 0, 0, 1, 0))}
 """The agreeable one is the slowest, and so has the most frames to write."""
 MINUTES = (1, 6, 60)
 
 
-def style(source: Path, out: Path, styling: Styling) -> None:
+def style(source: Path, out: Path, styling: RestylePlan) -> None:
     write_bvh(out, styling.apply(read_figure(source)))
 
 

@@ -1,4 +1,4 @@
-"""How `realact test` scales with cores, with the size of a batch and with the length of a recording.
+"""Measures how `realact test` scales with cores, with the size of a batch and with a recording's length.
 
     python tools/bench_testing.py --sizes 1 10 100 --minutes 5 60
 

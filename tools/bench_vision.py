@@ -22,7 +22,7 @@ import cv2
 from realact.engine.perception.settings import PerceptionSettings
 from realact.messages.ports import Observer, Step
 from realact.messages.sensing import Cue, Frame, Interest
-from realact.offline.perceive import Listener
+from realact.offline.perceive import CueCollector
 from realact.runtime.stepping import Steppable
 from realact.runtime.virtual_time import run_virtual
 from realact.sensors.vision import nets
@@ -72,7 +72,7 @@ def play(path: Path, engine: Steppable, every_frame: bool = False) -> Meter:
 
 
 def perceive(path: Path, every_frame: bool = False) -> Meter:
-    return play(path, Listener(PerceptionSettings()), every_frame)
+    return play(path, CueCollector(PerceptionSettings()), every_frame)
 
 
 def simulate(path: Path, every_frame: bool = False) -> Meter:

@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 from realact.character.personality import NAMED_TYPES
 from realact.messages.style import Catalogue
 from realact.messages.world import World
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.runtime.trace import trace_line
 from realact.runtime.virtual_time import virtual_steps
 from realact.sensors.visitor import ScriptedVisitor
@@ -29,7 +29,7 @@ TWITCH_SECONDS = 0.3
 def simulate(personality: str, scenario: str, start: float, end: float, seed: int = 0) -> Iterator[Line]:
     """The trace between two times of a run with the scripted visitor."""
     site = load_site(personality=personality, scenario=scenario, seed=seed)
-    for step in virtual_steps(Rig(site.engine(), [ScriptedVisitor(seed=seed)]), end):
+    for step in virtual_steps(Stepper(site.engine(), [ScriptedVisitor(seed=seed)]), end):
         if step.t >= start:
             yield from (json.loads(trace_line(step.t, each)) for each in step.outputs if not isinstance(each, World))
 

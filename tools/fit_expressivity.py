@@ -17,7 +17,7 @@ from realact.messages.expressivity import Expressivity
 from realact.motion.bvh_reader import parse_bvh
 from realact.motion.bvh_writer import BvhWriter
 from realact.motion.expressivity.estimation import estimate, raw_measures
-from realact.motion.expressivity.known_gestures import perform, repertoire_for
+from realact.motion.expressivity.known_gestures import known_gestures_for, perform
 from realact.motion.expressivity.phrases import extents_of, find_phrases
 from realact.motion.expressivity.synthesis import express
 from realact.motion.expressivity.wrists import RATE, ROLES, Wrists, sensed_wrists, wrists_of
@@ -82,7 +82,7 @@ def score_grid(title: str, motions: list[Figure], *, corrections: int = 6, noise
         for view, wrists in views.items():
             found = {"reference": estimate(wrists, references[cell % len(motions)]), "no reference": estimate(wrists)}
             if view == "clean":
-                found["recognised"] = estimate(wrists, known=repertoire_for(styled))
+                found["recognised"] = estimate(wrists, known=known_gestures_for(styled))
             for mode, each in found.items():
                 errors[mode, view].append(np.abs(np.subtract(each.expressivity, wanted))[:3])
     print(f"\n{title:44}spatial  temporal  repetition right   (targets: 0.07, 0.07, 95%)")

@@ -1,4 +1,4 @@
-"""What fit_throws.py and fit_smiles.py share: reading labelled photos, and turning a model into a Classifier."""
+"""Helpers for fit_throws.py and fit_smiles.py that read labelled photos and turn a model into a Classifier."""
 
 import argparse
 import csv

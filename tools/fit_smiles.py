@@ -11,13 +11,13 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import StandardScaler
 
 from realact.sensors.vision.classifier import FITTED, Classifier
-from realact.sensors.vision.faces import FaceMarks, judge_smile
+from realact.sensors.vision.faces import FaceLandmarks, judge_smile
 from realact.sensors.vision.stills import face_views
 
 LOOSENESS = 0.004
 
 
-def fit(photos: list[Photo[FaceMarks]]) -> Classifier:
+def fit(photos: list[Photo[FaceLandmarks]]) -> Classifier:
     features = np.array([view.features for photo in photos for view in photo.views])
     smiles = [photo.label == "smile" for photo in photos for _ in photo.views]
     scaler = StandardScaler().fit(features)
@@ -26,7 +26,7 @@ def fit(photos: list[Photo[FaceMarks]]) -> Classifier:
     return as_classifier(scaler, [model.coef_.T * (0, 1)], [model.intercept_ * (0, 1)])
 
 
-def is_right(label: str, views: list[FaceMarks], classifier: Classifier) -> bool:
+def is_right(label: str, views: list[FaceLandmarks], classifier: Classifier) -> bool:
     return bool(views) and (judge_smile(views, classifier) >= 0.5) == (label == "smile")
 
 

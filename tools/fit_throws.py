@@ -18,18 +18,18 @@ from sklearn.preprocessing import StandardScaler
 
 from realact.messages.sensing import Throw
 from realact.sensors.vision.classifier import FITTED, Classifier
-from realact.sensors.vision.hands import SHAPES, HandMarks, judge_throw, shape_features
+from realact.sensors.vision.hands import SHAPES, HandLandmarks, judge_throw, shape_features
 from realact.sensors.vision.nets import Image
 from realact.sensors.vision.stills import LIKELY_HAND, face_views, hand_views
 
-HandPhoto = Photo[HandMarks]
+HandPhoto = Photo[HandLandmarks]
 
 GRAFTED_HANDS = 5000
 OTHER_SHAPE_WEIGHT = 4
 HIDDEN_UNITS, PENALTY, EPOCHS = 64, 0.1, 25
 
 
-def views(image: Image) -> list[HandMarks]:
+def views(image: Image) -> list[HandLandmarks]:
     faces = face_views(image)
     return hand_views(image, faces[0].crop if faces else None)
 

@@ -38,7 +38,7 @@ FINE = "taken", "refused"
 
 
 class Outcome(NamedTuple):
-    """`kind` is one of FINE, or else tells one finding from another."""
+    """The result of one input. `kind` is one of FINE, or else tells one finding from another."""
 
     kind: str
     detail: str = ""
@@ -71,7 +71,7 @@ def _serve(feed, path, pipe):
         pipe.send(attempt(feed, path))
 
 
-class Cage:
+class LimitedProcess:
     """Runs a target in a child process, under the caps. `seconds` is the CPU time that its inputs have taken."""
 
     def __init__(self, target, folder, cap_seconds=CAP_SECONDS, cap_megabytes=CAP_MEGABYTES):
@@ -159,7 +159,7 @@ def shrink(cage, data, kind):
 def fuzz(name, target, options, scratch):
     """Prints each new finding and a summary, and gives the number of findings."""
     counts, seeds = Counter(), list(target.seeds(options.data, scratch))
-    with closing(Cage(target, scratch, options.cap_seconds, options.cap_megabytes)) as cage:
+    with closing(LimitedProcess(target, scratch, options.cap_seconds, options.cap_megabytes)) as cage:
         for data, outcome in trials(target, cage.run, seeds, options.seed):
             counts[outcome.kind] += 1
             if outcome.kind not in FINE and counts[outcome.kind] == 1:

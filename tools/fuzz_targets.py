@@ -1,4 +1,4 @@
-"""What the fuzzer feeds. Each target reads a file as its command would, and then uses what it read for a moment."""
+"""The fuzzer's targets. Each reads a file as its command would, and then briefly uses what it read."""
 
 import asyncio
 import json
@@ -24,14 +24,14 @@ from realact.bml.writer import write_block
 from realact.messages.inputs import Command, Perform, Status
 from realact.messages.sensing import JOINTS, Cue
 from realact.motion.mocap.figure import read_figure
-from realact.realizers.stage.file_player import Player, read_file, require_xml
+from realact.realizers.stage.file_player import FilePlayer, read_file, require_xml
 from realact.recording.reader import Recorder, Recording
 from realact.recording.replay import Replay
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.runtime.trace import trace_line
 from realact.runtime.virtual_time import run_virtual, virtual_steps
 from realact.sensors.network.osc_packets import OscReader
-from realact.sensors.network.receiving import Intake, read_json
+from realact.sensors.network.receiving import Receiver, read_json
 from realact.sensors.settings import SensorSettings
 from realact.sensors.skeleton_csv import read_frames
 from realact.site.loading import load_site
@@ -40,9 +40,9 @@ from realact.story.loading import load_story, with_story_gestures
 from realact.story.report import describe
 from realact.testing.events import events_of
 from realact.testing.expectations import load_expectations
-from realact.testing.rule_checker import Judge
-from realact.testing.rules import Likeness, Rule
-from realact.testing.saved import Comparison, read_trace
+from realact.testing.rule_checker import RuleChecker
+from realact.testing.rules import Rule, TraceMatch
+from realact.testing.saved import TraceComparison, read_trace
 
 ROOT = Path(__file__).resolve().parent.parent
 MOST_STEPS = 300
@@ -51,7 +51,10 @@ SEED_ROWS = 40
 
 
 class Target(NamedTuple):
-    """`seeds` is given the folder of other people's data, which may be missing, and a scratch folder."""
+    """A parser to fuzz, with its seeds and mutations.
+
+    `seeds` is given the folder of other people's data, which may be missing, and a scratch folder.
+    """
 
     suffix: str
     feed: Callable[[Path], None]
@@ -65,7 +68,7 @@ def _site():
 
 
 def _begin(engine, parts):
-    with closing(Rig(engine, parts)) as rig:
+    with closing(Stepper(engine, parts)) as rig:
         _trace(islice(virtual_steps(rig), MOST_STEPS))
 
 
@@ -93,7 +96,7 @@ def feed_bml(path):
         for dialect in _dialects():
             dialect.translate(block)
     _site().engine().step(0.0, [Perform(read_text(path), 0.0)])
-    stage, player = build.open_stage(_site()), Player(readings, _site().catalogue)
+    stage, player = build.open_stage(_site()), FilePlayer(readings, _site().catalogue)
     run_virtual(player, [stage], 0.7)
     assert np.isfinite(stage.pose(0.7).rotations).all(), "the pose is not finite"
 
@@ -144,7 +147,7 @@ class _Host:
 
 async def _receive(path, read):
     host, packet = _Host(), path.read_bytes()
-    with closing(Intake(SensorSettings(address="osc://127.0.0.1:9000"), True, host)) as intake:
+    with closing(Receiver(SensorSettings(address="osc://127.0.0.1:9000"), True, host)) as intake:
         for host.time in (0.1, 0.1, 0.4, 0.8, 1.2):
             intake.receive(packet, read)
     _site().engine(snapshot=host.engine.snapshot())
@@ -204,7 +207,7 @@ def recording_seeds(data, scratch):
     inputs += [Status("camera", True, 0.0), Perform('<bml id="a"><head lexeme="NOD"/></bml>', 0.0), site.as_input(0.0)]
     for steps in inputs, list(read_frames(table, SensorSettings(address="none"))):
         engine = site.engine()
-        with closing(Rig(engine, [Recorder(scratch / "seed.mcap", site, engine)])) as rig:
+        with closing(Stepper(engine, [Recorder(scratch / "seed.mcap", site, engine)])) as rig:
             for index, message in enumerate(steps):
                 rig.turn(index / 10, [message])
         yield (scratch / "seed.mcap").read_bytes()
@@ -234,7 +237,7 @@ def ntu_seeds(data, scratch):
 
 def feed_expectations(path):
     for group in load_expectations(path)[:5]:
-        judge = Judge([each for each in group.checks if isinstance(each, Rule)][:50])
+        judge = RuleChecker([each for each in group.checks if isinstance(each, Rule)][:50])
         for event in _visit():
             judge.see(event)
         judge.finish()
@@ -246,15 +249,15 @@ def expectation_seeds(data, scratch):
 
 @cache
 def _visit():
-    with closing(Rig(_site().engine(), build.open_sensors(_site(), live=False))) as rig:
+    with closing(Stepper(_site().engine(), build.open_sensors(_site(), live=False))) as rig:
         return list(events_of(virtual_steps(rig, 10.0)))
 
 
 def feed_trace(path):
     """Both as the run that is judged, and as the saved trace."""
     (group,) = load_expectations(ROOT / "scenarios/pushy-visitor.expect")
-    judge = Judge(group.checks)
-    with closing(Comparison(Likeness(tolerance=0.01), path, judge.history)) as comparison:
+    judge = RuleChecker(group.checks)
+    with closing(TraceComparison(TraceMatch(tolerance=0.01), path, judge.history)) as comparison:
         for _, event in read_trace(path):
             judge.see(event)
         for event in _visit():

@@ -37,7 +37,7 @@ questionnaires.numbers.questions = [{QUESTIONS}]
 
 
 @dataclass
-class Life:
+class KilledRun:
     """One run of the program. It is killed after `seconds`, or just after confirmation number `after` of `kind`."""
 
     chance: random.Random
@@ -49,7 +49,7 @@ class Life:
     due: asyncio.Event = field(default_factory=asyncio.Event)
 
     @classmethod
-    def drawn(cls, chance: random.Random) -> "Life":
+    def drawn(cls, chance: random.Random) -> "KilledRun":
         if chance.random() < 0.5:
             return cls(chance, seconds=chance.uniform(0, LONGEST_LIFE_SECONDS))
         kind, most = chance.choice([("answers", 30), ("rounds", 2)])
@@ -60,7 +60,7 @@ class Life:
             self.due.set()
 
 
-async def live_and_die(folder: Path, life: Life) -> Counter[str]:
+async def live_and_die(folder: Path, life: KilledRun) -> Counter[str]:
     """Counts of what was confirmed, and of what is not in the database afterward."""
     (folder / "study.toml").write_text(DESIGN, encoding="utf-8")
     earlier_rounds = len(_stored(folder)[1]) if (folder / "study-data").exists() else 0
@@ -110,7 +110,7 @@ async def _news(socket: aiohttp.ClientWebSocketResponse, kind: str) -> AsyncIter
                 yield news
 
 
-async def _take_part(socket: aiohttp.ClientWebSocketResponse, life: Life) -> None:
+async def _take_part(socket: aiohttp.ClientWebSocketResponse, life: KilledRun) -> None:
     async for screen in _news(socket, "screen"):
         life.answers |= set(screen["answers"].values())
         life.note_confirmation()
@@ -122,7 +122,7 @@ async def _take_part(socket: aiohttp.ClientWebSocketResponse, life: Life) -> Non
             await socket.send_json({"page": screen["page"], **action})
 
 
-async def _play(socket: aiohttp.ClientWebSocketResponse, life: Life) -> None:
+async def _play(socket: aiohttp.ClientWebSocketResponse, life: KilledRun) -> None:
     async for display in _news(socket, "display"):
         if display["prompt"] == "countdown":
             await socket.send_json({"do": "throw", "hand": life.chance.choice(["rock", "paper", "scissors"])})
@@ -131,7 +131,7 @@ async def _play(socket: aiohttp.ClientWebSocketResponse, life: Life) -> None:
             life.note_confirmation()
 
 
-async def _supervise(socket: aiohttp.ClientWebSocketResponse, life: Life) -> None:
+async def _supervise(socket: aiohttp.ClientWebSocketResponse, life: KilledRun) -> None:
     async for progress in _news(socket, "progress"):
         unfinished = [each["id"] for each in progress["participants"] if each["status"] == "active"]
         if "resume" in progress["offered"] and unfinished:
@@ -153,7 +153,7 @@ async def _lane(seed: int, kills: int) -> Counter[str]:
     total: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
         for kill in range(kills):
-            total += await live_and_die(Path(folder), Life.drawn(random.Random(f"{seed}/{kill}")))
+            total += await live_and_die(Path(folder), KilledRun.drawn(random.Random(f"{seed}/{kill}")))
     return total
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from realact.messages.inputs import Command, Feedback, Hours, Perform, SetPersonality, Status
 from realact.messages.sensing import Body, Cue, Face, Frame, Hand, Place, Unseen
 from realact.recording.recorder import Recorder
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.site.loading import load_site
 
 SECONDS = 20.0
@@ -47,7 +47,7 @@ def main(out: Path) -> None:
         Status("camera", False, SECONDS, "it was unplugged"),
     ]
     engine = site.engine()
-    with closing(Rig(engine, [Recorder(out, site, engine)])) as rig:
+    with closing(Stepper(engine, [Recorder(out, site, engine)])) as rig:
         rig.turn(0.0, [])
         for message in inputs:
             while (due := max(rig.now, rig.next_due())) < message.time:

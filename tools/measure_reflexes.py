@@ -19,7 +19,7 @@ from realact.motion.pose import JOINTS, Clip
 from realact.motion.skeleton import load_skeleton
 from realact.realizers.stage import StageRealizer
 from realact.runtime.virtual_time import run_virtual
-from realact.sensors.visitor import Script, ScriptedVisitor
+from realact.sensors.visitor import ScriptedVisitor, VisitorScript
 from realact.site.loading import load_site
 
 FPS = 30
@@ -29,14 +29,14 @@ WHO = {"intercept": "HEHS", "avoid": "LEHS", "protect": "LELS"}
 AFTERWARD_SECONDS = 3.5
 
 
-class Startled(Observer):
+class ReflexTrial(Observer):
     """A whole character that meets a scripted visitor's `actions`. The measures are of the last ball."""
 
     def __init__(self, personality, *actions, skeleton="woman", scenario="encounter"):
         site = load_site(personality=personality, scenario=scenario, simulated=True)
         stage, clips, self.outputs = StageRealizer({}, skeleton), [], []
         stage.film(FPS, clips.append)
-        script = Script.from_table({"actions": [*actions, {"after": 100, "do": "leave"}]}, "script")
+        script = VisitorScript.from_table({"actions": [*actions, {"after": 100, "do": "leave"}]}, "script")
         seconds = sum(action["after"] for action in actions) + AFTERWARD_SECONDS
         run_virtual(site.engine(), [ScriptedVisitor(script), stage, self], seconds)
         parts = ([getattr(clip, name) for clip in clips] for name in ("root", "rotations", "morphs"))
@@ -89,15 +89,15 @@ def catch_at_random(seed):
     arrive = {"after": 0.5, "do": "arrive", "position": (dice.uniform(-1.5, 1.5), 1.6, dice.uniform(0.5, 4.5))}
     ball = ball_from(dice.choice(SIDES), dice.uniform(0.5, 12))
     skeleton, scenario = dice.choice(SKELETONS), dice.choice(("encounter", "rps"))
-    return Startled(",".join(f"{each:.2f}" for each in traits), arrive, ball, skeleton=skeleton, scenario=scenario)
+    return ReflexTrial(",".join(f"{each:.2f}" for each in traits), arrive, ball, skeleton=skeleton, scenario=scenario)
 
 
 def draw(path, runs):
-    from realact.web.render import Studio
+    from realact.web.render import Renderer
     from realact.web.render.output import write_sheet
 
     tiles = []
-    with Studio() as studio:
+    with Renderer() as studio:
         for (_, skeleton, _), run in runs.items():
             studio.load(skeleton, "medium")
             frame = run.arrival + 3
@@ -111,7 +111,7 @@ def main():
     parser.add_argument("--throws", type=int, default=200, metavar="N", help="how many catches to try at random")
     arguments = parser.parse_args()
     runs = {
-        (reaction, skeleton, side): Startled(WHO[reaction], ball_from(side), skeleton=skeleton)
+        (reaction, skeleton, side): ReflexTrial(WHO[reaction], ball_from(side), skeleton=skeleton)
         for reaction, skeleton, side in product(WHO, SKELETONS, SIDES)
     }
     print(f"Centimetres. The ball's radius is {100 * BALL_RADIUS:g}.")

@@ -1,4 +1,4 @@
-"""A month in a gallery, in virtual time: is memory flat, and does the last day go like the first?
+"""Simulates a month in a gallery, to check that memory stays flat and the last day goes like the first.
 
 python tools/thirty_days.py [--days N] [--stage] [SITE.toml]
 
@@ -23,14 +23,14 @@ from pathlib import Path
 import psutil
 
 from realact.app.build import open_stage
-from realact.app.monitoring.counting import Counting
+from realact.app.monitoring.counting import ActivityCounter
 from realact.app.monitoring.summary_file import read_days
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Hours, Input
 from realact.messages.outputs import Decision, Emotion, Phase
 from realact.messages.ports import Observer, Source, Step
 from realact.messages.sensing import THROWS, Cue, Place
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.site.loading import Site, load_site
 
 HOUR, DAY = 3600, 86400
@@ -57,8 +57,8 @@ SLACK = {
 }
 
 
-class Crowd(Source):
-    """The doors and the visitors. `seeds` has one for each day."""
+class VisitorSchedule(Source):
+    """A source of opening hours and visitors. `seeds` has one for each day."""
 
     def __init__(self, seeds: list[int]) -> None:
         self._days = (self._day(number * DAY, seed) for number, seed in enumerate(seeds))
@@ -108,8 +108,8 @@ class Crowd(Source):
         yield Cue("leave", leaves)
 
 
-class Conduct(Observer):
-    """What the character did in one day. An answer is the first high block that a wave or a smile caused."""
+class DayBehaviour(Observer):
+    """A record of what the character did in one day. An answer is the first high block that a wave or smile caused."""
 
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
@@ -147,11 +147,11 @@ class Conduct(Observer):
 
 def run(site: Site, days: int, folder: Path, *, with_stage: bool = False) -> list[str]:
     """Prints a line for each day, then the comparison. Returns what failed."""
-    engine, conduct = site.engine(), Conduct()
-    counting = Counting(lambda: FIRST_MIDNIGHT + timedelta(seconds=rig.now))
+    engine, conduct = site.engine(), DayBehaviour()
+    counting = ActivityCounter(lambda: FIRST_MIDNIGHT + timedelta(seconds=rig.now))
     counting.ledger.keep_in(summary := folder / "daily.csv", "comma")
     stage = [open_stage(site)] if with_stage else []
-    rig = Rig(engine, [*stage, Crowd([*range(days - 1), 0]), conduct, counting])
+    rig = Stepper(engine, [*stage, VisitorSchedule([*range(days - 1), 0]), conduct, counting])
     measured, sizes, due = [], [], 0.0
     print("day  visits  games   steps  us/step  RSS MB   objects  state bytes")
     for day in range(days):

@@ -1,1 +1,1 @@
-"""What keeps an installation going unattended."""
+"""Assembles an installation and keeps it running unattended."""

@@ -9,7 +9,7 @@ from realact.engine.core import Engine
 from realact.messages.ports import Observer, Source
 from realact.realizers.registry import open_realizer
 from realact.realizers.settings import LOCAL, RealizerSettings
-from realact.runtime.stepping import Delayed
+from realact.runtime.stepping import DelayedSource
 from realact.sensors.registry import open_sensor
 from realact.sensors.settings import SensorSettings
 from realact.site.loading import Site
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class OutputFiles:
+    """The paths of the recording, trace and BVH file that a run writes, each None if it is not wanted."""
+
     record: Path | None = None
     trace: Path | None = None
     bvh: Path | None = None
@@ -32,12 +34,15 @@ def open_sensors(site: Site, *, live: bool) -> list[Observer]:
 def open_one_sensor(site: Site, settings: SensorSettings, since: float = 0.0, *, live: bool = True) -> list[Observer]:
     sensor = open_sensor(settings, live=live, face=site.config.perception.face, seed=site.config.seed)
     if isinstance(sensor, Source) and since:
-        sensor = Delayed(sensor, since)
+        sensor = DelayedSource(sensor, since)
     return [sensor] if sensor else []
 
 
 def open_realizers(site: Site) -> tuple[list[Observer], "StageRealizer | None"]:
-    """All of them, and the built-in one if it is among them. It comes last, as the slowest to take a block."""
+    """Open the site's realizers. Return them all, and separately the built-in one if it is among them.
+
+    The built-in one comes last, as it is the slowest to take a block.
+    """
     links = [open_link(site, each) for each in site.config.realizers if each.kind not in LOCAL]
     stage = open_stage(site) if site.config.has_stage else None
     return [*links, stage] if stage else links, stage
@@ -58,7 +63,7 @@ def open_stage(site: Site) -> "StageRealizer":
 def open_pages(
     site: Site, stage: "StageRealizer | None", *, port: int | None, browser: bool, kiosk: bool = False
 ) -> list[Observer]:
-    """The stage and the console. With other realizers only, a port asks for the console alone."""
+    """Build the stage and console pages. Without the built-in realizer, serve the console only if a port is set."""
     settings = site.config.stage
     if stage is None and port is None and settings.port is None:
         return []

@@ -20,13 +20,13 @@ from realact.base.errors import InputError, RunError
 from realact.messages.ports import Link
 from realact.realizers.settings import RealizerSettings
 from realact.runtime.host import run_live
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.runtime.transport import Address, mqtt_connection
 from realact.runtime.virtual_time import run_virtual
 from realact.sensors.abilities import cues_of
 from realact.sensors.probe import Probe
 from realact.sensors.registry import open_sensor
-from realact.sensors.relay import Enough, Relay
+from realact.sensors.relay import SensorRelay, StopRun
 from realact.sensors.settings import SensorSettings
 from realact.site.loading import Site
 
@@ -35,17 +35,17 @@ SCENARIO_NEEDS = {"rps": "throw", "mimicry": "smile"}
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
-    """A note is worth knowing, and stops nothing."""
+class Diagnosis:
+    """The result of one check. A verdict of "note" is worth knowing, but is not a failure."""
 
     part: str
     verdict: Literal["ok", "note", "failed"]
     text: str
 
 
-def check_site(site: Site, port: int | None, kiosk: bool) -> Iterator[Finding]:
+def check_site(site: Site, port: int | None, kiosk: bool) -> Iterator[Diagnosis]:
     config = site.config
-    yield Finding(
+    yield Diagnosis(
         "settings",
         "ok",
         f"RealAct {__version__} on Python {platform.python_version()}, {platform.system()}; "
@@ -59,9 +59,9 @@ def check_site(site: Site, port: int | None, kiosk: bool) -> Iterator[Finding]:
         own = cues_of(sensor, config.perception.face)
         cues |= set(own) if finding.verdict == "ok" else set()
         lead_in = "cues, if the sender gives them" if sensor.where.network else "cues"
-        yield Finding(finding.part, finding.verdict, f"{finding.text}\n{lead_in}: {', '.join(own) or 'none'}")
+        yield Diagnosis(finding.part, finding.verdict, f"{finding.text}\n{lead_in}: {', '.join(own) or 'none'}")
     if (needed := SCENARIO_NEEDS.get(config.scenario)) and needed not in cues:
-        yield Finding("cues", "note", f"no working sensor delivers '{needed}', which {config.scenario} needs from a "
+        yield Diagnosis("cues", "note", f"no working sensor delivers '{needed}', which {config.scenario} needs from a "
                       "camera, a Kinect or the network; until then only the stage's buttons give it")  # fmt: skip
     for realizer in (each for each in config.realizers if each.kind != "none"):
         yield _try(f"realizer {realizer.address}", partial(_try_realizer, site, realizer))
@@ -80,11 +80,11 @@ def check_site(site: Site, port: int | None, kiosk: bool) -> Iterator[Finding]:
         yield _try("reports", partial(_try_broker, broker))
 
 
-def _try(part: str, check: Callable[[], str]) -> Finding:
+def _try(part: str, check: Callable[[], str]) -> Diagnosis:
     try:
-        return Finding(part, "ok", check())
+        return Diagnosis(part, "ok", check())
     except (InputError, RunError) as error:
-        return Finding(part, "failed", str(error))
+        return Diagnosis(part, "failed", str(error))
 
 
 def _load_models(face: bool) -> str:
@@ -103,7 +103,7 @@ def _try_sensor(site: Site, settings: SensorSettings) -> str:
     sensor = open_sensor(settings, live=not is_file, face=site.config.perception.face)
     assert sensor
     probe = Probe()
-    with suppress(Enough):
+    with suppress(StopRun):
         if isinstance(sensor, Link):
             run_live(probe, [sensor])
             raise KeyboardInterrupt  # Nothing else ends a live run without the probe's say.
@@ -132,25 +132,29 @@ def _open_pages(site: Site, port: int | None) -> str:
         raise RunError("three.js is missing from this copy; install RealAct again.")
     stage = build.open_stage(site) if site.config.has_stage else None
     parts = build.open_pages(site, stage, port=port, browser=False)
-    with closing(Rig(Relay(), parts)) as rig, redirect_stderr(io.StringIO()) as announced, _runner() as runner:
+    with (
+        closing(Stepper(SensorRelay(), parts)) as rig,
+        redirect_stderr(io.StringIO()) as announced,
+        _runner() as runner,
+    ):
         for link in rig.links:
             runner.run(link.open())
     return announced.getvalue().strip()
 
 
-def _find_browser() -> Finding:
+def _find_browser() -> Diagnosis:
     from realact.web.browser import find_browser
 
     try:
-        return Finding("browser", "ok", find_browser())
+        return Diagnosis("browser", "ok", find_browser())
     except InputError as error:
-        return Finding("browser", "failed", str(error))
+        return Diagnosis("browser", "failed", str(error))
     except RunError as error:
         with suppress(webbrowser.Error):
             webbrowser.get()
             more = f"For --kiosk and `realact render`, {error}"
-            return Finding("browser", "note", f"the default browser will show the stage. {more}")
-        return Finding("browser", "note", f"open the stage from another machine, or on this one: {error}")
+            return Diagnosis("browser", "note", f"the default browser will show the stage. {more}")
+        return Diagnosis("browser", "note", f"open the stage from another machine, or on this one: {error}")
 
 
 def _find_kiosk_browser() -> str:
@@ -164,7 +168,10 @@ def _find_kiosk_browser() -> str:
 
 
 def _try_folder(folder: Path, least_mb: float) -> str:
-    """Leaves nothing behind. A run makes the folder, so the nearest one that exists is tried."""
+    """Check that a folder is writable and has room, leaving nothing behind.
+
+    A run creates the folder, so the nearest one that exists is tried.
+    """
     nearest = next((each for each in (folder, *folder.parents) if os.path.lexists(each)), folder)
     # Not tempfile, which on Windows tries for ever in a folder that refuses it.
     trial = nearest / f".realact-doctor-{os.getpid()}"
@@ -195,5 +202,5 @@ def _try_broker(broker: Address) -> str:
 
 
 def _runner() -> asyncio.Runner:
-    """The kind of loop that a run has. Windows' own cannot serve MQTT."""
+    """Return a runner with the kind of event loop that a run has. Windows' default loop cannot serve MQTT."""
     return asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)

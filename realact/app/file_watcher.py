@@ -7,8 +7,11 @@ from realact.site.loading import Site
 Stamp = tuple[int, int] | None
 
 
-class Edits:
-    """Editors empty, rename and write a file in steps, so an edit counts once two looks in a row agree."""
+class FileWatcher:
+    """Polls a site's config and gesture files for edits.
+
+    Editors empty, rename and write a file in steps, so an edit counts only once two polls in a row agree.
+    """
 
     def __init__(self, file: Path | None, site: Site) -> None:
         self._file = file

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from realact.app.file_watcher import Edits
+from realact.app.file_watcher import FileWatcher
 from realact.base.errors import InputError, RunError
 from realact.base.settings import read_text
 from realact.bml.sent import SentBlock
@@ -21,7 +21,7 @@ from realact.engine.core import Engine
 from realact.messages.inputs import Hours, Status
 from realact.messages.ports import Link, Observer, Output, Port, Step
 from realact.messages.world import World
-from realact.realizers.current_state import Present
+from realact.realizers.current_state import CurrentState
 from realact.runtime.host import Host
 from realact.site.loading import Site
 from realact.site.statuses import Statuses
@@ -35,14 +35,14 @@ FAILURES = InputError, RunError, OSError
 
 @dataclass(frozen=True)
 class Section:
-    """Parts that `build` makes from `settings`. It is given the engine's time."""
+    """A set of parts that is rebuilt when its `settings` change. `build` is given the engine's time."""
 
     settings: object
     build: Callable[[float], Sequence[Observer]] = field(compare=False)
 
 
 @dataclass(frozen=True)
-class Group:
+class SectionGroup:
     """The sections of one kind. If it `records`, it must miss no step, so the engine waits while it is replaced."""
 
     name: str
@@ -50,22 +50,25 @@ class Group:
     records: bool = False
 
 
-Plan = Callable[[Site, bool], list[Group]]
+Plan = Callable[[Site, bool], list[SectionGroup]]
 """What runs at a site while it is open or closed, in the order in which an edit is tried."""
 
 
-class Show(Link):
-    """`build` it, then run it together with its `parts`. `load` reads the site again from `file`."""
+class HotReload(Link):
+    """A link that rebuilds a run's parts when the site is edited, opens or closes.
+
+    Call `build`, then run it together with its `parts`. `load` reads the site again from `file`.
+    """
 
     def __init__(self, engine: Engine, plan: Plan, file: Path | None, load: Callable[[], Site]) -> None:
         self._engine, self._plan, self._file, self._load = engine, plan, file, load
         self._running: dict[str, list[tuple[Section, Sequence[Observer]]]] = {}
-        self._bearing = Present()
+        self._bearing = CurrentState()
         self._due_to_close = self._retry_at = math.inf
         self._is_failing = False
 
     def build(self, site: Site) -> None:
-        self._site, self._edits = site, Edits(self._file, site)
+        self._site, self._edits = site, FileWatcher(self._file, site)
         self._statuses = Statuses().under(site.config)
         self._is_open = site.config.hours.is_open(datetime.now())
         for group in self._plan(site, self._is_open):
@@ -91,7 +94,7 @@ class Show(Link):
             port.submit(Hours(open=False, time=port.now()))
         while True:
             await asyncio.sleep(LOOK_SECONDS)
-            if self._doors_move(port.now()):
+            if self._should_open_or_close(port.now()):
                 self._is_open = not self._is_open
                 port.submit(Hours(self._is_open, port.now()))
                 self._retry_at = 0.0
@@ -105,8 +108,8 @@ class Show(Link):
         statuses = self._statuses.under(site.config).latest
         return [*self._engine.standing(), *statuses, *filter(None, [self._bearing.block("present0", now)])]
 
-    def _doors_move(self, now: float) -> bool:
-        """The wall clock is read afresh each time and never counted on, so it may jump."""
+    def _should_open_or_close(self, now: float) -> bool:
+        """Return whether the site should open or close now. The wall clock is read afresh each time, so it may jump."""
         should_be_open = self._site.config.hours.is_open(datetime.now())
         if should_be_open or not self._is_open:
             self._due_to_close = math.inf
@@ -146,7 +149,7 @@ class Show(Link):
             host.submit(site.as_input(host.now()))
 
     async def _open_what_is_due(self, host: Host) -> None:
-        """With nobody there to mend it, what fails to open is tried again and again."""
+        """Start and stop sections to match the plan. Nobody is there to fix a failure, so it is retried for ever."""
         plan = self._plan(self._site, self._is_open)
         failures = [failure for group in plan for failure in await self._replace(host, self._site, group)]
         self._retry_at = host.now() + RETRY_SECONDS if failures else math.inf
@@ -154,8 +157,11 @@ class Show(Link):
             self._is_failing = bool(failures)
             host.submit(Status("opening", not failures, host.now(), " ".join(map(str, failures))))
 
-    async def _replace(self, host: Host, site: Site, group: Group) -> list[Exception]:
-        """The old sections stop before the new ones start, which may need their ports and devices."""
+    async def _replace(self, host: Host, site: Site, group: SectionGroup) -> list[Exception]:
+        """Replace a group's changed sections, and return the failures.
+
+        The old sections stop before the new ones start, which may need their ports and devices.
+        """
         running, failures = self._running[group.name], list[Exception]()
         with host.paused() if group.records else nullcontext():
             try:

@@ -1,25 +1,28 @@
-"""After a power cut, a sensor may come up later than the computer does. The character does not wait for it."""
+"""Retries sensors that come up later than the computer, as after a power cut. The character does not wait."""
 
 import asyncio
 
 from realact.base.errors import InputError, RunError
 from realact.messages.ports import Link, Observer, Port, Step
-from realact.runtime.transport import Health
+from realact.runtime.transport import StatusReporter
 
 RETRY_SECONDS = 3.0
 
 
-def whenever_it_opens(name: str, part: Observer) -> Observer:
-    """A file will not turn up by itself, so it is left to stop start-up."""
-    return _Late(name, part) if isinstance(part, Link) and not part.finite else part
+def retry_until_open(name: str, part: Observer) -> Observer:
+    """Wrap a live sensor so that it is retried until it opens.
+
+    A file is not wrapped: a missing one will not turn up by itself, so it should stop start-up.
+    """
+    return _RetryingLink(name, part) if isinstance(part, Link) and not part.finite else part
 
 
-class _Late(Link):
+class _RetryingLink(Link):
     def __init__(self, name: str, link: Link) -> None:
         self._name, self._link = name, link
 
     async def run(self, port: Port) -> None:
-        health = Health(self._name, port)
+        health = StatusReporter(self._name, port)
         while True:
             try:
                 await self._link.open()

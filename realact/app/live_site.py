@@ -1,4 +1,4 @@
-"""The parts of `realact run`, in sections that an edit or the opening hours can replace one by one."""
+"""Builds the parts of `realact run`, in sections that an edit or the opening hours can replace one by one."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from realact.app import build
-from realact.app.hot_reload import Group, Section, Show
+from realact.app.hot_reload import HotReload, Section, SectionGroup
 from realact.app.kiosk.parts import open_kiosk
-from realact.app.late_sensors import whenever_it_opens
-from realact.app.monitoring import Staff, open_staff
+from realact.app.late_sensors import retry_until_open
+from realact.app.monitoring import SiteMonitor, open_monitoring
 from realact.app.monitoring.senders import Receiver
 from realact.messages.ports import Observer
 from realact.realizers.settings import LOCAL, RealizerSettings
@@ -26,8 +26,11 @@ if TYPE_CHECKING:
 NOT_ON_THE_PAGES = {"character", "emotion", "fuzzy", "game", "mimicry", "kiosk"}
 
 
-class Installation:
-    """`load` reads the site again from `file`. The keywords are `run`'s flags; `own_files` is --record or --trace."""
+class LiveSite:
+    """The engine of a live run, and the parts around it.
+
+    `load` reads the site again from `file`. The keywords are `run`'s flags; `own_files` is --record or --trace.
+    """
 
     def __init__(
         self,
@@ -44,12 +47,12 @@ class Installation:
         self._free_port: int | None = 0
         self.engine = site.engine()
         self.stage: StageRealizer | None = None
-        self._staff = Staff(file, own_files=own_files)
-        self.show = Show(self.engine, self._plan, file, load)
+        self._staff = SiteMonitor(file, own_files=own_files)
+        self.show = HotReload(self.engine, self._plan, file, load)
         self.show.build(site)
 
-    def _plan(self, site: Site, is_open: bool) -> list[Group]:
-        """Outside opening hours the devices are off, so nobody is watched or recorded."""
+    def _plan(self, site: Site, is_open: bool) -> list[SectionGroup]:
+        """List the sections to run. Outside opening hours the devices are off, so nobody is watched or recorded."""
         config, gestures = site.config, site.gesture_files
         body = gestures, config.stage.skeleton, config.stage.targets
         links = [
@@ -64,12 +67,12 @@ class Installation:
         ]
         pages = Section((config.model_dump(exclude=NOT_ON_THE_PAGES), gestures), partial(self._stage_and_pages, site))
         return [
-            Group("links", links),
-            Group("staff", [Section(None, lambda _: [self._staff])]),
-            Group("sensors", sensors),
-            Group("pages", [pages]),
-            Group("kiosk", [Section(config.kiosk, partial(self._screen, site))]),
-            Group("storage", [Section(config.storage, lambda _: open_storage(site, self.engine))], records=True),
+            SectionGroup("links", links),
+            SectionGroup("staff", [Section(None, lambda _: [self._staff])]),
+            SectionGroup("sensors", sensors),
+            SectionGroup("pages", [pages]),
+            SectionGroup("kiosk", [Section(config.kiosk, partial(self._screen, site))]),
+            SectionGroup("storage", [Section(config.storage, lambda _: open_storage(site, self.engine))], records=True),
         ]
 
     def _link(self, site: Site, settings: RealizerSettings, _now: float) -> list[Observer]:
@@ -80,17 +83,17 @@ class Installation:
         for part in parts:
             if isinstance(part, Receiver):
                 self._staff.senders.follow(settings.name, part, now)
-        return [whenever_it_opens(settings.name, part) for part in parts] if self._kiosk else parts
+        return [retry_until_open(settings.name, part) for part in parts] if self._kiosk else parts
 
     def _stage_and_pages(self, site: Site, now: float) -> list[Observer]:
-        """A browser that is open finds the new pages by itself, if they keep the port that happened to be free."""
+        """Build the stage and its pages. They keep a port that happened to be free, so an open browser finds them."""
         port = site.config.stage.port if self._port is None else self._port
         if port == 0:
             self._free_port = port = urlsplit(pages.url).port if (pages := self._pages()) else self._free_port
         self.stage = build.open_stage(site) if site.config.has_stage else None
         browser = self._browser and not self._kiosk and not now
         served = build.open_pages(site, self.stage, port=port, browser=browser, kiosk=self._kiosk)
-        return [*filter(None, [self.stage]), *served, *open_staff(site, _pages_among(served), self._staff)]
+        return [*filter(None, [self.stage]), *served, *open_monitoring(site, _pages_among(served), self._staff)]
 
     def _screen(self, site: Site, _now: float) -> list[Observer]:
         return open_kiosk(site, self._pages, kiosk=self._kiosk, browser=self._browser)

@@ -1,4 +1,4 @@
-"""Vouches for the run to whatever would restart it: systemd, or a timer that ends the process where there is none."""
+"""Sends the run's heartbeat to systemd or, where there is none, to a timer that ends a hung process."""
 
 import asyncio
 import faulthandler
@@ -23,16 +23,16 @@ _timers: list[threading.Timer] = []
 
 
 def open_watchdog(is_showing: Callable[[float], bool]) -> list["Watchdog"]:
-    """There is none unless a service started the run."""
+    """Return the watchdog in a list, which is empty unless a service started the run."""
     if address := os.environ.get("NOTIFY_SOCKET"):
         return [Watchdog(lambda state: _notify(address, state), is_showing)]
     if os.environ.get(TIMER_VARIABLE):
-        return [Watchdog(lambda _state: wind_timer(), is_showing)]
+        return [Watchdog(lambda _state: restart_watchdog_timer(), is_showing)]
     return []
 
 
-def wind_timer() -> None:
-    """Unless it is wound again in time, the process prints where it stands and ends, even from within a deadlock."""
+def restart_watchdog_timer() -> None:
+    """Restart the watchdog timer. If it expires, the process prints its stacks and exits, even from a deadlock."""
     while _timers:
         _timers.pop().cancel()
     timer = threading.Timer(WATCHDOG_SECONDS, _end_process)
@@ -52,7 +52,7 @@ def _end_process() -> None:
 
 
 class Watchdog(Link):
-    """Speaks only while the engine steps and `is_showing` holds at the engine's time."""
+    """A link that sends a heartbeat only while the engine steps and `is_showing` is true at the engine's time."""
 
     def __init__(self, tell: Callable[[str], None], is_showing: Callable[[float], bool]) -> None:
         self._tell, self._is_showing = tell, is_showing
@@ -71,7 +71,7 @@ class Watchdog(Link):
 
 
 def _notify(address: str, state: str) -> None:
-    """See sd_notify(3). A leading @ stands for Linux's abstract namespace."""
+    """Send a state to systemd, as in sd_notify(3). A leading @ stands for Linux's abstract namespace."""
     if sys.platform == "win32":
         return
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager, suppress(OSError):

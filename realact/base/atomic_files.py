@@ -94,7 +94,7 @@ class StreamedFile:
             raise RunError(self.failure(failed)) from failed
 
     def failure(self, error: OSError) -> str:
-        """Say what a failed write has cost."""
+        """Return the message for a failed write, which says what was lost."""
         if not self.is_draft:
             return f"{self.path}: {error.strerror}, so its end is missing."
         return f"{self.path}: {error.strerror}{_earlier_file_note(self.path)}."
@@ -146,7 +146,7 @@ def _earlier_file_note(path: Path) -> str:
 
 
 def _draft_prefix() -> str:
-    """The prefix tells machines apart, since in a shared folder another's process number means nothing."""
+    """Return this machine's prefix for drafts. In a shared folder, another machine's process id means nothing."""
     return f"realact-unfinished-{zlib.crc32(os.fsencode(platform.node())):08x}-"
 
 

@@ -16,7 +16,7 @@ VIRTUAL_BATCH = 500
 MAX_BACKLOG = 200_000
 
 
-class Spool(Generic[T]):
+class BackgroundWriter(Generic[T]):
     """Hands items to `write` in batches: every `period` seconds from a thread, or in place if that is None.
 
     Live, a failure to write is announced, the show goes on, and `close` raises it. `explain` may word it.

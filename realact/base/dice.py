@@ -10,7 +10,10 @@ T = TypeVar("T")
 
 @dataclass(slots=True)
 class Dice:
-    """Streams with different seeds are independent, so one controller's draws never shift another's."""
+    """A seeded stream of random numbers.
+
+    Streams with different seeds are independent, so one controller's draws never shift another's.
+    """
 
     seed: str
     draws: int = 0
@@ -24,7 +27,7 @@ class Dice:
         return self.uniform() < probability
 
     def around(self, mean: float) -> float:
-        """An interval that varies by half its mean either way."""
+        """Return a random interval from half to one and a half times `mean`."""
         return self.uniform(0.5 * mean, 1.5 * mean)
 
     def choice(self, options: Sequence[T]) -> T:

@@ -1,4 +1,4 @@
-"""Files that outlast a crash, and locks that do not."""
+"""Writes files that survive a crash, and takes locks that a crash releases."""
 
 import errno
 import sqlite3
@@ -10,13 +10,19 @@ MB = 1_000_000
 
 
 def replace_whole(path: Path, content: bytes) -> None:
-    """After a power cut the file is the old one or the new one. A link stays a link. Raises OSError."""
+    """Replace a file atomically, so that a power cut leaves the old or the new one.
+
+    A link stays a link. Raises OSError.
+    """
     with replacing(path) as file:
         file.write(content)
 
 
 def lock(path: Path) -> sqlite3.Connection:
-    """Close it to let go. It is SQLite's, so it ends with the process on any system. Raises OSError: EBUSY if held."""
+    """Take an exclusive lock, and return a connection that releases it when closed.
+
+    The lock is SQLite's, so it ends with the process on any system. Raises OSError, with EBUSY if it is held.
+    """
     held = None
     try:
         held = sqlite3.connect(path, isolation_level=None, timeout=0, check_same_thread=False)

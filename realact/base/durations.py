@@ -1,4 +1,4 @@
-"""Lengths of time as writers give them: 1'30", 40", 1:30, 90 s, 2 minutes."""
+"""Parses durations as writers give them: 1'30", 40", 1:30, 90 s, 2 minutes."""
 
 import re
 
@@ -15,13 +15,13 @@ _AT_THE_END = re.compile(rf"(?<![\w:.'-])[(\[]?(?P<duration>{_DURATION.pattern})
 
 
 def read_duration(text: str) -> float | None:
-    """Seconds, if `text` is a duration and nothing else."""
+    """Return the seconds if `text` is a duration and nothing else, or else None."""
     found = _DURATION.fullmatch(text.strip(" ()[]").removesuffix("."))
     return _seconds(found) if found else None
 
 
 def split_duration(heading: str) -> tuple[str, float | None]:
-    """A heading without the duration at its end. A bare 9:30 there is a time of day, so it needs brackets."""
+    """Split a heading from the duration at its end. A bare 9:30 there is a time of day, so it needs brackets."""
     found = _AT_THE_END.search(heading)
     if not found or (found["clock"] and found[0][0].isdigit()):
         return heading, None

@@ -5,15 +5,15 @@ from difflib import get_close_matches
 
 
 class RunError(Exception):
-    """The run cannot go on: a missing device or program, a taken port, a full disk. Exit status 1."""
+    """An error that stops the run, such as a missing device or program, a taken port or a full disk. Exit status 1."""
 
 
 class InputError(Exception):
-    """The user gave something unusable. The message has the file, the place and the remedy. Exit status 2."""
+    """An error in what the user gave. The message has the file, the place and the remedy. Exit status 2."""
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """The end of a message about a `word` that is none of `choices`: the nearest one, or all of them."""
+    """Return the end of an error message for an unknown `word`: the nearest of `choices`, or all of them."""
     by_folded = {choice.casefold(): choice for choice in choices}
     nearest = get_close_matches(word[:200].casefold(), by_folded, n=1)
     if nearest:

@@ -7,7 +7,10 @@ from realact.base.errors import InputError
 
 
 def check_outputs(*outputs: Path | None, force: bool, inputs: tuple[Path | None, ...] = ()) -> None:
-    """Refuse before any work starts, so that nothing is lost and nothing is left half written."""
+    """Raise InputError for an output that cannot be written, or that would overwrite a file without `force`.
+
+    Call it before any work starts, so that nothing is lost and nothing is left half written.
+    """
     taken = [path.resolve() for path in inputs if path]
     for path in outputs:
         if path is None or str(path) == "-":

@@ -17,6 +17,6 @@ def to_json(kind: Any, value: object) -> bytes:
 
 
 def from_json(kind: Any, text: bytes) -> Any:
-    """Raises ValueError if `text` is not a `kind`."""
+    """Parse JSON as a value of type `kind`. Raises ValueError if it is not one."""
     (value,) = _adapter(kind).validate_json(b"[" + text + b"]")
     return value

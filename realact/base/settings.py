@@ -36,7 +36,7 @@ class _KeyedError(ValueError):
 
 
 class Settings(BaseModel):
-    """A TOML table. Keys and choices match in any letter case; anything unknown is refused."""
+    """The base class of every TOML table. Keys and choices match in any letter case; anything unknown is refused."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
@@ -86,7 +86,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
-    """A user's UTF-8 file, with or without a byte-order mark, of at most `limit` bytes."""
+    """Read a user's UTF-8 file of at most `limit` bytes, with or without a byte-order mark."""
     try:
         return io.TextIOWrapper(io.BytesIO(read_bytes(path, limit)), "utf-8-sig").read()
     except UnicodeDecodeError as error:

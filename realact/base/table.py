@@ -1,4 +1,4 @@
-"""Rows of numbers and times under a line of headings, as people and spreadsheets save them."""
+"""Reads tables of numbers and times under a line of headings, as people and spreadsheets save them."""
 
 import csv
 import math
@@ -25,7 +25,7 @@ GROUPED = re.compile(r"[-+]?\d{1,3}(?:([\s'.,])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d
 
 
 def fold(name: str) -> str:
-    """Without case, spaces or punctuation."""
+    """Return a name in lower case, without spaces or punctuation."""
     return re.sub(r"[\W_]", "", name.casefold())
 
 
@@ -44,7 +44,7 @@ def _count_on(stamp: float, before: float, period: float) -> float:
 
 @dataclass(frozen=True)
 class Table:
-    """`start` is the number of the line with the headings, counted from 1."""
+    """A text table with a line of headings. `start` is that line's number, counted from 1."""
 
     path: Path
     lines: list[str]
@@ -54,14 +54,14 @@ class Table:
 
     @classmethod
     def readings(cls, path: Path, lines: list[str]) -> Iterator["Table"]:
-        """Every way of taking a line near the top for the headings. The caller picks the first that makes sense."""
+        """Yield a Table for each possible heading line and separator. The caller picks the first that makes sense."""
         for number, line in enumerate(lines[:MAX_TITLE_LINES], 1):
             for separator in SEPARATORS:
                 if 0 < line.count(separator) < MAX_COLUMNS and len(line) <= MAX_LINE_LENGTH:
                     yield cls(path, lines, number, separator, split(line.lstrip("#% "), separator))
 
     def records(self) -> Iterator[tuple[int, list[str]]]:
-        """The number and cells of each line that holds data, padded to the width of the headings."""
+        """Yield the number and cells of each line that holds data, padded to the width of the headings."""
         width = len(self.headings)
         for number, line in enumerate(islice(self.lines, self.start, None), self.start + 1):
             if len(line) > MAX_LINE_LENGTH:
@@ -79,7 +79,7 @@ class Table:
             yield number, cells + [""] * (width - len(cells))
 
     def number(self, line: int, cells: list[str], column: int) -> float:
-        """NaN for an empty cell."""
+        """Return a cell as a number, or NaN if it is empty."""
         cell = cells[column]
         try:
             return float(cell)

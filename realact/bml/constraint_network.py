@@ -1,4 +1,4 @@
-"""Moments tied by 'at least this many seconds after', kept at their earliest possible times."""
+"""Keeps moments at their earliest times under constraints of the form 'at least so many seconds after'."""
 
 import heapq
 from collections.abc import Iterable
@@ -14,11 +14,13 @@ Tie = tuple[int, int, float]
 _ROUNDING = 1e-7
 
 
-class TangledError(Exception):
-    """The ties have taken more work than one block may."""
+class ConstraintCycleError(Exception):
+    """An error that says the constraints took more steps to solve than one block is allowed."""
 
 
-class Network:
+class ConstraintNetwork:
+    """A set of moments and minimum gaps between them. `times` has the earliest time of each moment."""
+
     def __init__(self) -> None:
         self.times = [0.0]
         self._later: list[list[tuple[int, float]]] = [[]]
@@ -30,7 +32,7 @@ class Network:
         return len(self.times) - 1
 
     def require(self, ties: Iterable[Tie]) -> bool:
-        """Add all of the ties, or none if they cannot all hold."""
+        """Add all of the constraints, or none if they cannot all hold. Return whether they were added."""
         added: list[int] = []
         before: dict[int, float] = {}
         for first, second, gap in ties:
@@ -48,7 +50,7 @@ class Network:
         return True
 
     def prefer(self, first: int, second: int, gap: float) -> None:
-        """Add the tie with as much of its gap as those before it allow."""
+        """Add a constraint with as much of its gap as the earlier constraints allow."""
         delays, excess = self._delays(first, second, gap)
         if excess:
             self.require([(first, second, gap - excess)])
@@ -61,7 +63,7 @@ class Network:
             self.times[moment] += delay
 
     def _delays(self, first: int, second: int, gap: float) -> tuple[dict[int, float], float]:
-        """How far a new tie pushes each moment, and by how much its gap is too large, if it is.
+        """Return how far a new constraint delays each moment, and by how much its gap is too large, if it is.
 
         A push only shrinks as it spreads, so taking the largest first visits each moment once. If it comes
         back to `first` or reaches the origin, the tie contradicts the others by just that much.
@@ -78,7 +80,7 @@ class Network:
             delays[moment] = -slack
             self._steps += len(self._later[moment])
             if self._steps > MAX_TIMING_STEPS:
-                raise TangledError
+                raise ConstraintCycleError
             for later, least in self._later[moment]:
                 if (left := times[later] - times[moment] + slack - least) <= -_ROUNDING:
                     heapq.heappush(pushes, (left, later))

@@ -20,7 +20,7 @@ Composition = Literal["MERGE", "APPEND", "REPLACE"]
 
 @dataclass(frozen=True, slots=True)
 class SyncRef:
-    """`[block:]behaviour:sync`, plus `offset` seconds."""
+    """A reference to a sync point, written `[block:]behaviour:sync`, plus `offset` seconds."""
 
     behaviour: str
     sync: str
@@ -41,7 +41,7 @@ class _Behaviour:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Gaze(_Behaviour):
-    """Turns the joints from the eyes down to `influence`. Those below keep following their last target."""
+    """A gaze, which turns the joints from the eyes down to `influence`. Those below keep their last target."""
 
     target: str
     influence: Influence | None = None
@@ -53,6 +53,8 @@ class Gaze(_Behaviour):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Head(_Behaviour):
+    """A head movement, such as a nod or a shake."""
+
     lexeme: str
     repetition: int = 1
     amount: float = 0.5
@@ -61,13 +63,18 @@ class Head(_Behaviour):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class HeadDirectionShift(_Behaviour):
+    """A lasting turn of the head toward a target."""
+
     target: str
     kind: Literal["headDirectionShift"] = "headDirectionShift"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Gesture(_Behaviour):
-    """A `threat` says what a reflex answers. A realizer that ignores it plays the gesture straight ahead."""
+    """A gesture, named by its lexeme.
+
+    A `threat` says what a reflex answers. A realizer that ignores it plays the gesture straight ahead.
+    """
 
     lexeme: str
     mode: Mode | None = None
@@ -77,6 +84,8 @@ class Gesture(_Behaviour):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pointing(_Behaviour):
+    """A gesture that points at a target."""
+
     target: str
     mode: Mode | None = None
     kind: Literal["pointing"] = "pointing"
@@ -84,7 +93,7 @@ class Pointing(_Behaviour):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FaceFacs(_Behaviour):
-    """One action unit. Where several overlap on a unit, the strongest shows."""
+    """A movement of one facial action unit. Where several overlap on a unit, the strongest shows."""
 
     au: int
     amount: float = 0.5
@@ -94,13 +103,15 @@ class FaceFacs(_Behaviour):
 
 @dataclass(frozen=True, slots=True)
 class FaceLexeme:
+    """A named facial expression and its amount."""
+
     lexeme: str
     amount: float = 0.5
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Face(_Behaviour):
-    """BML's face, faceLexeme and faceShift. `amount` scales every lexeme."""
+class FaceBehaviour(_Behaviour):
+    """A facial expression: BML's face, faceLexeme or faceShift. `amount` scales every lexeme."""
 
     lexemes: tuple[FaceLexeme, ...]
     amount: float = 1.0
@@ -109,24 +120,26 @@ class Face(_Behaviour):
 
 
 @dataclass(frozen=True, slots=True)
-class Pose:
+class PostureElement:
+    """The pose of one body part within a posture."""
+
     part: str
     lexeme: str
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Posture(_Behaviour):
-    """A shift changes only the parts that it names; its `style` becomes that of the resting body."""
+    """A posture. A shift changes only the parts that it names; its `style` becomes that of the resting body."""
 
     stance: str | None = None
-    poses: tuple[Pose, ...] = ()
+    poses: tuple[PostureElement, ...] = ()
     shift: bool = False
     kind: Literal["posture"] = "posture"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Locomotion(_Behaviour):
-    """`facing` is the heading that it ends with: degrees to its left from facing the room."""
+    """A walk to a target. `facing` is the final heading, in degrees to its left from facing the room."""
 
     target: str
     manner: str = "WALK"
@@ -148,6 +161,8 @@ class Mark:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Speech(_Behaviour):
+    """A text to be spoken, with the sync points marked in it."""
+
     text: str
     marks: tuple[Mark, ...] = ()
     kind: Literal["speech"] = "speech"
@@ -155,19 +170,31 @@ class Speech(_Behaviour):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Wait(_Behaviour):
+    """A pause that other behaviours can be timed by."""
+
     duration: float | None = None
     kind: Literal["wait"] = "wait"
 
 
 Behaviour = Annotated[
-    Gaze | Head | HeadDirectionShift | Gesture | Pointing | FaceFacs | Face | Posture | Locomotion | Speech | Wait,
+    Gaze
+    | Head
+    | HeadDirectionShift
+    | Gesture
+    | Pointing
+    | FaceFacs
+    | FaceBehaviour
+    | Posture
+    | Locomotion
+    | Speech
+    | Wait,
     Field(discriminator="kind"),
 ]
 
 
 @dataclass(frozen=True, slots=True)
 class Constraint:
-    """All `syncs` coincide, or all come before or after `ref`."""
+    """A timing constraint: all `syncs` coincide, or all come before or after `ref`."""
 
     relation: Literal["synchronize", "before", "after"]
     syncs: tuple[Time, ...]
@@ -177,7 +204,7 @@ class Constraint:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BlockCommand(_Behaviour):
-    """ASAP's elements that stop or release the block `target` at their start.
+    """One of ASAP's commands, which interrupts or activates the block `target` when it starts.
 
     An interrupt stops only the behaviours in `include`, if that names any, and spares those in `exclude`.
     """
@@ -190,7 +217,9 @@ class BlockCommand(_Behaviour):
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """`interrupts` names earlier blocks that stop as this one starts. With no behaviours, it is a cancel.
+    """A BML block: behaviours, their constraints, and how they combine with other blocks.
+
+    `interrupts` names earlier blocks that stop as this one starts. With no behaviours, it is a cancel.
 
     It waits for the blocks in `after`. With `preplan` it also waits until another block `activates` it.
     """
@@ -216,11 +245,11 @@ Timed = Behaviour | BlockCommand
 
 
 def sync_names(behaviour: Timed) -> tuple[str, ...]:
-    """Its sync points, in the order in which they pass."""
+    """Return the names of a behaviour's sync points, in the order in which they pass."""
     match behaviour:
         case Gesture() | Pointing() | Head():
             return GESTURE_SYNCS
-        case FaceFacs() | Face(shift=False):
+        case FaceFacs() | FaceBehaviour(shift=False):
             return "start", "attackPeak", "relax", "end"
         case Gaze(shift=False) | Posture(shift=False):
             return "start", "ready", "relax", "end"

@@ -37,11 +37,11 @@ _SMARTBODY_GAZE_ANGLE = 30.0
 
 
 class UnsupportedError(ValueError):
-    """Well written, but it asks for something that has no meaning here."""
+    """An error for an element that is well written but asks for something unsupported."""
 
 
 def read_behaviour(node: Node, name: str, block: str) -> bml.Timed:
-    """The behaviour `name` of `block`. Raises ValueError with the remedy."""
+    """Read an element as the behaviour `name` of `block`. Raises ValueError with the remedy."""
     if node.name not in READERS or node.tag == "sbm:constraint":
         raise UnsupportedError(f"<{node.tag}> is not supported, so it is left out.")
     behaviour = READERS[node.name](node, name)
@@ -54,7 +54,7 @@ def read_behaviour(node: Node, name: str, block: str) -> bml.Timed:
 
 
 def read_time(text: str, block: str) -> bml.Time:
-    """Seconds or a sync reference. One that names its own `block` comes out without it."""
+    """Read seconds or a sync reference. A reference that names its own `block` is returned without it."""
     limits = (-MAX_SECONDS, MAX_SECONDS)
     if ":" not in text:
         return parse_number(text, "the time", limits)
@@ -69,7 +69,7 @@ def read_time(text: str, block: str) -> bml.Time:
 
 
 def read_names(node: Node, *attributes: str) -> tuple[str, ...]:
-    """The comma-separated ids in all of these attributes."""
+    """Return the comma-separated ids in all of these attributes."""
     listed = ",".join(node.get(attribute) or "" for attribute in attributes)
     return tuple(filter(None, map(str.strip, listed.split(","))))
 
@@ -84,7 +84,7 @@ def _attribute_syncs(behaviour: bml.Timed, node: Node) -> tuple[str, ...]:
 
 
 def _smartbody_lengths(behaviour: bml.Timed, node: Node) -> dict[str, bml.Time]:
-    """The sync points that SmartBody gives as a length or a rate."""
+    """Return the sync points that SmartBody gives as a length or a rate."""
     limits = (0, MAX_SECONDS)
     if isinstance(behaviour, bml.Gesture) and (hold := node.number("poststroke_hold", within=limits)):
         return {"relax": bml.SyncRef(behaviour.id, "strokeEnd", hold)}
@@ -174,16 +174,16 @@ def _facs(node: Node, name: str) -> bml.FaceFacs:
     return bml.FaceFacs(id=name, au=unit, amount=_amount(node), side=node.choice(_SIDES, "side") or "BOTH")
 
 
-def _face(node: Node, name: str) -> bml.Face | bml.FaceFacs:
+def _face(node: Node, name: str) -> bml.FaceBehaviour | bml.FaceFacs:
     shift = node.name == "faceshift"
     if node.get("au") and not shift:
         return _facs(node, name)
     if lexeme := node.get("lexeme"):
-        return bml.Face(id=name, lexemes=(bml.FaceLexeme(lexeme, _amount(node)),), shift=shift)
+        return bml.FaceBehaviour(id=name, lexemes=(bml.FaceLexeme(lexeme, _amount(node)),), shift=shift)
     lexemes = [_face_part(child) for child in node.children if child.name in ("lexeme", "facs")]
     if not lexemes and not shift:
         raise ValueError(f"<{node.tag}> needs a lexeme, such as RAISE_BROWS.")
-    return bml.Face(id=name, lexemes=tuple(lexemes), amount=_amount(node), shift=shift)
+    return bml.FaceBehaviour(id=name, lexemes=tuple(lexemes), amount=_amount(node), shift=shift)
 
 
 def _face_part(node: Node) -> bml.FaceLexeme:
@@ -196,19 +196,21 @@ def _face_part(node: Node) -> bml.FaceLexeme:
 def _posture(node: Node, name: str) -> bml.Posture:
     node.accept("shape", "part")
     stance = next((each.require("type") for each in node.find("stance")), node.get("stance"))
-    poses = [bml.Pose(each.require("part", "type").upper(), each.require("lexeme")) for each in node.find("pose")]
+    poses = [
+        bml.PostureElement(each.require("part", "type").upper(), each.require("lexeme")) for each in node.find("pose")
+    ]
     if lexeme := node.get("lexeme"):
-        poses.append(bml.Pose("WHOLEBODY", lexeme))
+        poses.append(bml.PostureElement("WHOLEBODY", lexeme))
     return bml.Posture(id=name, stance=stance and stance.upper(), poses=tuple(poses), shift=node.name == "postureshift")
 
 
 def _torso(node: Node, name: str) -> bml.Posture:
-    return bml.Posture(id=name, poses=(bml.Pose("WHOLEBODY", node.require("lexeme", "name")),))
+    return bml.Posture(id=name, poses=(bml.PostureElement("WHOLEBODY", node.require("lexeme", "name")),))
 
 
 def _body(node: Node, name: str) -> bml.Posture:
     node.accept("ready", "relax")
-    return bml.Posture(id=name, poses=(bml.Pose("WHOLEBODY", node.require("posture")),), shift=True)
+    return bml.Posture(id=name, poses=(bml.PostureElement("WHOLEBODY", node.require("posture")),), shift=True)
 
 
 def _locomotion(node: Node, name: str) -> bml.Locomotion:
@@ -236,7 +238,7 @@ def _speech(node: Node, name: str) -> bml.Speech:
 
 
 def _spoken(node: Node) -> Iterator[str | Node]:
-    """Words and marks, through any markup for a voice that they are wrapped in."""
+    """Yield the words and marks of a speech, from inside any voice markup that wraps them."""
     for part in node.content:
         if isinstance(part, str) or part.name in ("sync", "tm", "mark"):
             yield part

@@ -21,7 +21,7 @@ CANNOT_CREATE_BEHAVIOR = "CANNOT_CREATE_BEHAVIOR"
 
 @dataclass(frozen=True, slots=True)
 class BlockProgress:
-    """`id` is like b1:start or b1:end."""
+    """Feedback that a block has started or ended. `id` is like b1:start or b1:end."""
 
     id: str
     global_time: float
@@ -29,7 +29,7 @@ class BlockProgress:
 
 @dataclass(frozen=True, slots=True)
 class SyncProgress:
-    """`id` is like b1:nod:stroke, and `time` counts from the block's start."""
+    """Feedback that a sync point has passed. `id` is like b1:nod:stroke; `time` is from the block's start."""
 
     id: str
     time: float
@@ -38,7 +38,7 @@ class SyncProgress:
 
 @dataclass(frozen=True, slots=True)
 class BmlWarning:
-    """`id` is like b1 or b1:nod."""
+    """Feedback on a problem with a block or a behaviour. `id` is like b1 or b1:nod."""
 
     id: str
     type: str
@@ -47,6 +47,8 @@ class BmlWarning:
 
 @dataclass(frozen=True, slots=True)
 class PredictedBlock:
+    """The expected start and end of a block, which are None while unknown."""
+
     id: str
     global_start: float | None
     global_end: float | None
@@ -54,9 +56,10 @@ class PredictedBlock:
 
 @dataclass(frozen=True, slots=True)
 class PredictedBehaviour:
-    """The behaviour's element, with an id like b1:nod and its sync points in seconds from the block's start.
+    """A behaviour's element in a prediction.
 
-    `content` is XML, and is not read back.
+    It has an id like b1:nod, and its sync points in seconds from the block's start. `content` is XML, and is not read
+    back.
     """
 
     tag: str
@@ -66,6 +69,8 @@ class PredictedBehaviour:
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
+    """Feedback that gives the expected timing of blocks and their behaviours."""
+
     blocks: tuple[PredictedBlock, ...]
     behaviours: tuple[PredictedBehaviour, ...] = ()
 
@@ -80,7 +85,7 @@ def block_dropped(block: str, part: str) -> BmlWarning:
 def predict(
     block: Block, solved: Mapping[str, Mapping[str, float]], start: float | None, end: float | None
 ) -> Prediction:
-    """`solved` has the sync points of each behaviour that will be performed."""
+    """Build the prediction for a block. `solved` has the sync points of each behaviour to be performed."""
     behaviours = []
     for behaviour in block.behaviours:
         if (times := solved.get(behaviour.id)) is None:
@@ -96,13 +101,13 @@ def predict(
 
 
 def write_feedback(report: Report, character: str | None = None) -> str:
-    """One line of XML."""
+    """Write a report as one line of XML."""
     tag, attributes, content = _describe(report)
     return element(tag, {"xmlns": CORE, **attributes, "characterId": character}, content)
 
 
 def read_feedback(xml: str) -> Report:
-    """Raises ValueError if `xml` is not BML feedback."""
+    """Parse one feedback message. Raises ValueError if `xml` is not BML feedback."""
     node = parse(xml.strip())
     match node.name:
         case "blockprogress":
@@ -118,7 +123,7 @@ def read_feedback(xml: str) -> Report:
 
 
 def as_input(report: Report, realizer: str, now: float) -> Feedback | None:
-    """The report as the engine takes it. It has no use for predictions."""
+    """Convert a report to the engine's input. Return None for a prediction, which the engine does not use."""
     if isinstance(report, Prediction):
         return None
     if isinstance(report, BmlWarning):

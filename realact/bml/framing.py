@@ -18,19 +18,19 @@ _TAG = re.compile(rb"""<(/?)([^\s<>/]*+)(?:[^<>"']++|"[^<"]*+"|'[^<']*+')*+(?:>|
 
 
 class TooLargeError(ValueError):
-    """A message outgrew the limit, so the rest of the stream cannot be trusted."""
+    """An error for a message over the size limit, after which the rest of the stream cannot be trusted."""
 
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    """One element, and the line of the stream on which it starts."""
+    """One top-level XML element, and the line of the stream on which it starts."""
 
     xml: str
     line: int
 
 
 class XmlFramer:
-    """Skips what stands between messages: spaces, comments, XML declarations and document types.
+    """Splits a byte stream into XML messages, skipping spaces, comments, declarations and document types.
 
     Messages are in the encoding that was last declared, at first UTF-8. With `always_utf8`, for what was text
     before it became bytes, declarations change nothing.
@@ -44,7 +44,7 @@ class XmlFramer:
         self._root: bytes | None = None
 
     def feed(self, data: bytes) -> list[str]:
-        """The messages that `data` completes. Raises TooLargeError."""
+        """Add `data` to the stream and return the messages that it completes. Raises TooLargeError."""
         return [message.xml for message in self.messages(data)]
 
     def messages(self, data: bytes) -> Iterator[Message]:
@@ -54,7 +54,7 @@ class XmlFramer:
         self._check_size(len(self._buffer))
 
     def unfinished(self) -> Message | None:
-        """What is left when the stream has ended in the middle of a message."""
+        """Return the partial message that is left when the stream has ended, if there is one."""
         start = self._buffer.find(b"<")
         if start < 0:
             return None

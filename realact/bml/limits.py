@@ -1,4 +1,4 @@
-"""How much BML is accepted. Anything past these is refused with a warning that names the limit."""
+"""The limits on BML input. Anything past them is refused with a warning that names the limit."""
 
 MAX_BLOCK_BYTES = 2**20
 MAX_FILE_BYTES = 16 * 2**20

@@ -1,4 +1,4 @@
-"""Decides what of a block can be performed, and when."""
+"""Decides which behaviours of a block can be performed, and when."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -6,32 +6,32 @@ from dataclasses import replace
 from realact.bml import document as bml
 from realact.bml.feedback import IMPOSSIBLE_TO_SCHEDULE, BmlWarning, block_dropped
 from realact.bml.limits import MAX_SECONDS
-from realact.bml.shapes import Shape, natural_shape
+from realact.bml.shapes import NaturalTiming, natural_timing
 from realact.bml.timing import Elsewhere, Solution, solve
 
 SAME_MOMENT_SECONDS = 0.02
 
 
 class RefusalError(Exception):
-    """A body cannot do a behaviour. `kind` is the type of BML warning."""
+    """An error that says why a body cannot perform a behaviour. `kind` is the type of BML warning."""
 
     def __init__(self, kind: str, reason: str) -> None:
         super().__init__(reason)
         self.kind = kind
 
 
-def plan(block: bml.Block, shape_of: Callable[[bml.Timed], Shape], elsewhere: Elsewhere) -> Solution:
-    """`shape_of` raises RefusalError for what the body cannot do.
+def plan(block: bml.Block, shape_of: Callable[[bml.Timed], NaturalTiming], elsewhere: Elsewhere) -> Solution:
+    """Solve a block's timing and drop what cannot be performed, for which `shape_of` raises RefusalError.
 
     A refused behaviour still has its place in the timing, so that those tied to it play all the same.
     """
-    shapes: dict[str, Shape] = {}
+    shapes: dict[str, NaturalTiming] = {}
     problems: dict[str, tuple[str, str]] = {}
     for behaviour in block.timed:
         try:
             shapes[behaviour.id] = shape_of(behaviour)
         except RefusalError as refusal:
-            shapes[behaviour.id] = natural_shape(behaviour, {})
+            shapes[behaviour.id] = natural_timing(behaviour, {})
             problems[behaviour.id] = refusal.kind, str(refusal)
     solution = solve(block, shapes, elsewhere)
     timed = [each for each in block.timed if each.id in solution.times and each.id not in problems]
@@ -48,9 +48,9 @@ def plan(block: bml.Block, shape_of: Callable[[bml.Timed], Shape], elsewhere: El
 
 
 def _unplayable(
-    behaviours: list[bml.Timed], shapes: Mapping[str, Shape], solved: Mapping[str, Mapping[str, float]]
+    behaviours: list[bml.Timed], shapes: Mapping[str, NaturalTiming], solved: Mapping[str, Mapping[str, float]]
 ) -> Iterator[tuple[str, str]]:
-    """Those that end too late, and those that clash with a required or earlier one."""
+    """Yield the behaviours that end too late or clash with a required or earlier one, with the reason."""
     holders: dict[str, list[str]] = {}
     for behaviour in sorted(behaviours, key=lambda each: not each.required):
         name, claims = behaviour.id, sorted(shapes[behaviour.id].claims)
@@ -65,7 +65,7 @@ def _unplayable(
 
 
 def _clash(one: Mapping[str, float], other: Mapping[str, float]) -> bool:
-    """One that starts later takes over, so a clash is only where neither could be seen as meant."""
+    """Return whether two behaviours overlap so that neither could be seen. Otherwise the later takes over."""
     if "strokeStart" in one and "strokeStart" in other:
         shared = min(one["strokeEnd"], other["strokeEnd"]) - max(one["strokeStart"], other["strokeStart"])
         return shared > SAME_MOMENT_SECONDS

@@ -31,7 +31,10 @@ _WRITTEN_ID = re.compile(r"""<(?:\w+:)?bml\s(?:[^<>]{0,500}?\s)?id\s*=\s*["']([^
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """`block` is None if there is nothing to perform. `malformed` says that it was not even XML."""
+    """The result of reading one block, with its warnings.
+
+    `block` is None if there is nothing to perform. `malformed` says that the text was not even XML.
+    """
 
     id: str
     block: bml.Block | None
@@ -40,7 +43,7 @@ class Reading:
 
 
 def read_block(xml: str, default_id: str = "bml1") -> Reading:
-    """Text that should hold one block. It gets `default_id` if its dialect lets it go without an id."""
+    """Read text that should hold one block. It gets `default_id` if its dialect allows it to have no id."""
     first, *others = _read(xml, repeat(default_id))
     if others:
         faulty = next((each for each in (first, *others) if each.malformed), None)
@@ -49,7 +52,7 @@ def read_block(xml: str, default_id: str = "bml1") -> Reading:
 
 
 def read_blocks(text: str) -> list[Reading]:
-    """At least one reading. Blocks may follow each other or share any wrapper."""
+    """Read every block in `text`, giving at least one reading. They may be consecutive or share any wrapper."""
     written = set(_WRITTEN_ID.findall(text))
     return _read(text, (name for number in count(1) if (name := f"bml{number}") not in written))
 
@@ -92,7 +95,7 @@ def _messages(text: str) -> list[Message]:
 
 
 def _make_gazes_stay(act: Node) -> None:
-    """In SmartBody, a gaze with no end is what BML 1.0 calls a shift."""
+    """Turn each gaze with no end into a gaze shift, which is what it means in SmartBody."""
     for gaze in act.find("gaze"):
         if not gaze.get("relax", "end"):
             gaze.name = "gazeshift"
@@ -174,7 +177,7 @@ class _BlockReader:
                 raise ValueError(f"the block has more than {limits.MAX_BEHAVIOURS} {kind}; split it.")
 
     def _names(self, nodes: list[Node]) -> Iterator[str]:
-        """The id of each part. Outside BML 1.0 people leave ids out and use them twice."""
+        """Yield an id for each part. Outside BML 1.0, people leave ids out and use them twice."""
         written = {node.get("id") for node in nodes}
         numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
         for node in nodes:
@@ -202,7 +205,7 @@ class _BlockReader:
         return bml.Constraint(relation, (read_time(drafts_ref, self._id), *syncs) if drafts_ref else syncs)
 
     def _from_zero(self, behaviours: list[bml.Timed]) -> list[bml.Timed]:
-        """Greta counts from the first word, so what leads up to it has negative times."""
+        """Shift the times so that none is negative. Greta counts from the first word, so a lead-in is negative."""
         times = [time for each in behaviours for time in each.sync.values() if isinstance(time, float)]
         lead = -min(times, default=0.0)
         if self._standard or lead <= 0:

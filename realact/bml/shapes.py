@@ -1,4 +1,4 @@
-"""The timing that a behaviour has when nothing ties it, and how it gives way when something does."""
+"""The natural timing of each behaviour, and how it stretches or shrinks under constraints."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,8 +21,8 @@ WALK_SECONDS = 1.5
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
-    """`times` has every sync point in order, in seconds from the start.
+class NaturalTiming:
+    """A behaviour's unconstrained timing. `times` has every sync point in order, in seconds from the start.
 
     The phase that ends at `hold` takes up any spare time, and is the first to be cut when there is too little.
     A `stiff` behaviour keeps its timing at the cost of others. `claims` are what no other can use with it.
@@ -34,7 +34,7 @@ class Shape:
     claims: frozenset[str] = frozenset()
 
     def fill(self, known: Mapping[str, float]) -> dict[str, float]:
-        """Every sync point's time, given those of the start and of any others."""
+        """Return every sync point's time, given those of the start and of any others."""
         times = {"start": known["start"]}
         run = ["start"]
         for name in list(self.times)[1:]:
@@ -60,14 +60,14 @@ class Shape:
 
 
 def _in_order(times: dict[str, float]) -> dict[str, float]:
-    """To the microsecond, and with no sync point rounded to before the one that it follows."""
+    """Round the times to the microsecond, so that no sync point comes before the one that it follows."""
     return dict(zip(times, accumulate([round(time, 6) for time in times.values()], max), strict=True))
 
 
-def natural_shape(behaviour: bml.Timed, catalogue: Catalogue) -> Shape:
-    """A gesture that is not in the catalogue gets a typical one's timing."""
+def natural_timing(behaviour: bml.Timed, catalogue: Catalogue) -> NaturalTiming:
+    """Return a behaviour's natural timing. A gesture that is not in the catalogue gets a typical one's."""
     match behaviour:
-        case bml.FaceFacs() | bml.Face():
+        case bml.FaceFacs() | bml.FaceBehaviour():
             return _held(behaviour, FACE)
         case bml.Gaze(influence=influence, shift=shift):
             return _held(behaviour, GAZE, *([] if shift else [f"the gaze ({influence or 'HEAD'})"]))
@@ -83,26 +83,26 @@ def natural_shape(behaviour: bml.Timed, catalogue: Catalogue) -> Shape:
             return _held(behaviour, HEAD_POSE)
         case bml.Head(repetition=repetition):
             end = 0.2 + HEAD_CYCLE_SECONDS * repetition
-            return Shape(_at_speed(behaviour, (0.0, 0.1, 0.12, 0.33, end - 0.15, end - 0.1, end)))
+            return NaturalTiming(_at_speed(behaviour, (0.0, 0.1, 0.12, 0.33, end - 0.15, end - 0.1, end)))
         case bml.Locomotion():
             return walking(behaviour, WALK_SECONDS)
         case bml.Speech():
-            return Shape(natural_times(behaviour), stiff=True, claims=frozenset(["the voice"]))
+            return NaturalTiming(natural_times(behaviour), stiff=True, claims=frozenset(["the voice"]))
         case bml.Wait(duration=float() | int() as duration):
-            return Shape({"start": 0.0, "end": duration}, stiff=True)
-    return Shape({"start": 0.0, "end": 0.0})
+            return NaturalTiming({"start": 0.0, "end": duration}, stiff=True)
+    return NaturalTiming({"start": 0.0, "end": 0.0})
 
 
-def walking(walk: bml.Locomotion, seconds: float) -> Shape:
-    return Shape(_at_speed(walk, (0.0, seconds)), claims=frozenset(["the walk"]))
+def walking(walk: bml.Locomotion, seconds: float) -> NaturalTiming:
+    return NaturalTiming(_at_speed(walk, (0.0, seconds)), claims=frozenset(["the walk"]))
 
 
-def _held(behaviour: bml.Timed, times: tuple[float, ...], *claims: str) -> Shape:
-    """A shift has only the way there."""
-    return Shape(_at_speed(behaviour, times), hold="relax", claims=frozenset(claims))
+def _held(behaviour: bml.Timed, times: tuple[float, ...], *claims: str) -> NaturalTiming:
+    """Return the timing of a behaviour that moves, holds and returns. A shift has only the first move."""
+    return NaturalTiming(_at_speed(behaviour, times), hold="relax", claims=frozenset(claims))
 
 
-def _gesture(behaviour: bml.Timed, lexeme: str, mode: bml.Mode | None, catalogue: Catalogue) -> Shape:
+def _gesture(behaviour: bml.Timed, lexeme: str, mode: bml.Mode | None, catalogue: Catalogue) -> NaturalTiming:
     if lexeme not in catalogue:
         return _held(behaviour, GESTURE)
     parts = set(catalogue[lexeme].parts)
@@ -114,7 +114,7 @@ def _gesture(behaviour: bml.Timed, lexeme: str, mode: bml.Mode | None, catalogue
             parts.remove("right_arm")
     claims = [f"the {part.replace('_', ' ')}" for part in parts]
     times = sync_times(catalogue[lexeme], behaviour.style or Style())
-    return Shape(dict(zip(GESTURE_SYNCS, times, strict=True)), hold="relax", claims=frozenset(claims))
+    return NaturalTiming(dict(zip(GESTURE_SYNCS, times, strict=True)), hold="relax", claims=frozenset(claims))
 
 
 def _at_speed(behaviour: bml.Timed, times: tuple[float, ...]) -> dict[str, float]:

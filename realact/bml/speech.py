@@ -1,4 +1,4 @@
-"""When the words of a speech are said, with no voice to ask, and how they are shown as captions."""
+"""Estimates when each word of a speech is said, without a synthesiser, and splits the text into captions."""
 
 import re
 import textwrap
@@ -22,7 +22,7 @@ _WORD = re.compile(r"\S+")
 
 
 def natural_times(speech: Speech) -> dict[str, float]:
-    """Seconds from the start to each sync point, keeping to the times of marks that have one."""
+    """Return the seconds from the start to each sync point, keeping the times of marks that have one."""
     clock = _natural_clock(speech.text)
     times, time, index = {"start": 0.0}, 0.0, 0
     for mark in speech.marks:
@@ -43,7 +43,7 @@ class Utterance:
         self._captions = self._phrases()
 
     def words(self) -> list[tuple[str, float, float]]:
-        """Each word with its start and end."""
+        """Return each word with its start and end."""
         return [
             (word[0], self._time(word.start(), starting=True), self._time(word.end(), starting=False))
             for word in _WORD.finditer(self._text)
@@ -67,7 +67,7 @@ class Utterance:
         return phrases
 
     def _time(self, index: int, *, starting: bool) -> float:
-        """A mark that stands right at `index` comes before a word that starts there, and after one that ends."""
+        """Return the time at character `index`. A mark there precedes a word that starts, and follows one that ends."""
         search = bisect_right if starting else bisect_left
         after = search(self._indices, index, 1, len(self._indices) - 1)
         first, last = self._clock[self._indices[after - 1]], self._clock[self._indices[after]]

@@ -1,8 +1,8 @@
-"""The life of blocks in a realizer: waiting, starting, passing sync points, ending or being cut short.
+"""Runs blocks in a realizer: they wait, start, pass sync points, and end or are cut short.
 
-It reads no clock and moves nothing: a Body does the behaviours. Each Sender has its own block ids and hears
-only of its own blocks. APPEND, references and interruptions stay within a sender. REPLACE ends everyone's
-blocks, since there is one character.
+It reads no clock and moves nothing: a BehaviourSink performs the behaviours. Each Sender has its own block ids and
+gets feedback only on its own blocks. APPEND, references and interruptions stay within a sender. REPLACE ends
+everyone's blocks, since there is one character.
 """
 
 import heapq
@@ -19,7 +19,7 @@ from realact.bml import feedback
 from realact.bml.feedback import BlockProgress, BmlWarning, Report, SyncProgress
 from realact.bml.limits import MAX_OPEN_BLOCKS, MAX_SECONDS
 from realact.bml.plan import plan
-from realact.bml.shapes import Shape
+from realact.bml.shapes import NaturalTiming
 from realact.bml.timing import Solution, find_sync
 from realact.bml.writer import write_value
 
@@ -32,12 +32,14 @@ _ROUNDING = 2e-6
 Stop = Callable[[float], None]
 
 
-class Body(Protocol):
-    def shape(self, behaviour: bml.Timed, block: bml.Block, start: float) -> Shape:
-        """Its natural timing, if its block starts at `start`. Raises RefusalError."""
+class BehaviourSink(Protocol):
+    """The interface of the body that performs a timeline's behaviours."""
+
+    def shape(self, behaviour: bml.Timed, block: bml.Block, start: float) -> NaturalTiming:
+        """Return a behaviour's natural timing, if its block starts at `start`. Raises RefusalError."""
 
     def perform(self, behaviour: bml.Behaviour, times: Mapping[str, float]) -> Stop:
-        """Do it with its sync points at `times`, and give the way to cut it short."""
+        """Perform a behaviour with its sync points at `times`, and return a function that cuts it short."""
 
     def reset(self, now: float) -> None:
         """Undo every shift."""
@@ -45,7 +47,7 @@ class Body(Protocol):
 
 @dataclass(eq=False, slots=True)
 class Sender:
-    """`hear` gets each report with its time and its block's characterId."""
+    """A source of blocks. `hear` is called with each report, its time and its block's characterId."""
 
     hear: Callable[[Report, float, str | None], None]
     wants_predictions: bool = True
@@ -57,7 +59,10 @@ class Sender:
 
 @dataclass(eq=False, slots=True)
 class _Run:
-    """`start` is a forecast until it is `playing`. `points` are the sync points still to pass, last first."""
+    """A submitted block and its progress.
+
+    `start` is a forecast until it is `playing`. `points` are the sync points still to pass, last first.
+    """
 
     block: bml.Block
     sender: Sender
@@ -103,7 +108,9 @@ class _Run:
 
 
 class Timeline:
-    def __init__(self, body: Body) -> None:
+    """Starts, interrupts and ends the blocks of every sender, and reports their progress."""
+
+    def __init__(self, body: BehaviourSink) -> None:
         self._body = body
         self._senders: dict[Sender, None] = {}
         self._alarms: list[tuple[float, int, _Run]] = []
@@ -115,7 +122,7 @@ class Timeline:
         return self._alarms[0][0] if self._alarms else math.inf
 
     def advance(self, now: float) -> None:
-        """Each thing happens at its own time, however late this is called."""
+        """Process everything that is due by `now`, each at its own time, however late this is called."""
         while self.next_due() <= now:
             time, _, run = heapq.heappop(self._alarms)
             if run.playing:
@@ -158,7 +165,7 @@ class Timeline:
         return max([now, *appended, *[other.end for other in run.awaits if not other.over]])
 
     def _plan(self, run: _Run, now: float) -> bool:
-        """Whether the block can go on. No warning is given twice."""
+        """Solve the block's timing and return whether it can go on. No warning is given twice."""
         told = set(run.solution.warnings)
         run.planned_for = run.start
         shape_of = partial(self._body.shape, block=run.block, start=run.start)
@@ -174,10 +181,10 @@ class Timeline:
             run.tell(feedback.predict(run.block, run.solution.times, start, end), now)
 
     def _release(self, run: _Run, now: float) -> None:
-        """Have it start, if nothing holds it back any longer."""
+        """Schedule the block to start, if nothing holds it back any longer."""
         if run.playing or run.over or run.dormant or not all(other.over for other in run.awaits):
             return
-        if run.block.composition != "APPEND" or run is _first_awake(run.sender):
+        if run.block.composition != "APPEND" or run is _first_active(run.sender):
             self._wake(run, now)
 
     def _wake(self, run: _Run, time: float) -> None:
@@ -245,7 +252,7 @@ class Timeline:
             self._reforecast(run.sender, now)
 
     def _cut(self, runs: list[_Run], now: float) -> None:
-        """All end before any is released, so that a block that waited never starts just to be stopped."""
+        """Stop these blocks. All end before any is released, so that none starts just to be stopped."""
         for run in runs:
             run.pass_points(now)
             for stop in run.stops.values():
@@ -270,7 +277,7 @@ class Timeline:
 
     def _release_after(self, ended: Iterable[_Run], now: float) -> None:
         for run in ended:
-            for waiting in filter(None, [_first_awake(run.sender), *run.followers]):
+            for waiting in filter(None, [_first_active(run.sender), *run.followers]):
                 self._release(waiting, now)
             run.followers = []
 
@@ -286,7 +293,7 @@ class Timeline:
         run.tell(BmlWarning(run.block.id, feedback.IMPOSSIBLE_TO_SCHEDULE, reason), now)
 
 
-def _first_awake(sender: Sender) -> _Run | None:
+def _first_active(sender: Sender) -> _Run | None:
     return next((run for run in sender.open.values() if not run.dormant), None)
 
 

@@ -1,7 +1,7 @@
 """Gives every sync point of a block its time.
 
-What the block says is law: sync attributes and constraints are taken in order, required ones first, and one that
-contradicts those before it is dropped with a warning. The freedom left goes, in this order, to the natural pace
+The block's own timing comes first: sync attributes and constraints are taken in order, required ones first, and one
+that contradicts those before it is dropped with a warning. The freedom left goes, in this order, to the natural pace
 of speech, to giving every movement the time it needs, to starting early, and to not drawing movements out.
 
 Only the sync points that something mentions are solved for. The others are spread between them.
@@ -14,9 +14,9 @@ from itertools import islice, pairwise
 
 from realact.base.errors import suggest
 from realact.bml import document as bml
-from realact.bml.constraint_network import ORIGIN, Network, TangledError, Tie
+from realact.bml.constraint_network import ORIGIN, ConstraintCycleError, ConstraintNetwork, Tie
 from realact.bml.feedback import IMPOSSIBLE_TO_SCHEDULE, BmlWarning
-from realact.bml.shapes import Shape, natural_shape
+from realact.bml.shapes import NaturalTiming, natural_timing
 from realact.bml.writer import write_value
 from realact.messages.style import Catalogue
 
@@ -32,7 +32,7 @@ Elsewhere = Callable[[bml.SyncRef], float]
 
 @dataclass(frozen=True, slots=True)
 class Solution:
-    """Seconds from the block's start, by behaviour and sync point. Dropped behaviours are left out.
+    """A block's solved timing: seconds from its start, by behaviour and sync point, without dropped behaviours.
 
     `failed` names a required part that cannot be done, in which case the whole block cannot.
     """
@@ -51,15 +51,15 @@ def _nowhere(reference: bml.SyncRef) -> float:
 
 
 def estimate(block: bml.Block, catalogue: Catalogue) -> Solution:
-    """The block's timing on its own, as the built-in realizer would have it, walks aside."""
-    return solve(block, {each.id: natural_shape(each, catalogue) for each in block.timed})
+    """Return the block's timing in isolation, as the built-in realizer would have it except for walks."""
+    return solve(block, {each.id: natural_timing(each, catalogue) for each in block.timed})
 
 
-def solve(block: bml.Block, shapes: Mapping[str, Shape], elsewhere: Elsewhere = _nowhere) -> Solution:
+def solve(block: bml.Block, shapes: Mapping[str, NaturalTiming], elsewhere: Elsewhere = _nowhere) -> Solution:
     if block.constraints or not all(_is_settled(each, shapes[each.id]) for each in block.timed):
         try:
             return _Solver(block, shapes, elsewhere).solve()
-        except TangledError:
+        except ConstraintCycleError:
             reason = "too many of its sync points depend on each other; split it into blocks."
             return Solution({}, (BmlWarning(block.id, IMPOSSIBLE_TO_SCHEDULE, reason),))
     return Solution({each.id: shapes[each.id].fill(_seconds(each)) for each in block.timed})
@@ -69,7 +69,7 @@ def _seconds(behaviour: bml.Timed) -> dict[str, float]:
     return {name: time for name, time in behaviour.sync.items() if not isinstance(time, bml.SyncRef)}
 
 
-def _is_settled(behaviour: bml.Timed, shape: Shape) -> bool:
+def _is_settled(behaviour: bml.Timed, shape: NaturalTiming) -> bool:
     """Whether its own numbers leave nothing to solve, as in nearly all that the engine sends."""
     seconds = _seconds(behaviour)
     ordered = [0.0, *[seconds[name] for name in shape.times if name in seconds]]
@@ -83,9 +83,9 @@ def _has_no_time(behaviour: bml.Timed, times: Mapping[str, float]) -> bool:
 
 
 class _Solver:
-    def __init__(self, block: bml.Block, shapes: Mapping[str, Shape], elsewhere: Elsewhere) -> None:
+    def __init__(self, block: bml.Block, shapes: Mapping[str, NaturalTiming], elsewhere: Elsewhere) -> None:
         self._block, self._shapes, self._elsewhere = block, shapes, elsewhere
-        self._network = Network()
+        self._network = ConstraintNetwork()
         self._moments: defaultdict[str, dict[str, int]] = defaultdict(dict)
         self._warnings: list[BmlWarning] = []
         self._dropped: set[str] = set()
@@ -140,7 +140,7 @@ class _Solver:
         return first, second, first_offset - second_offset
 
     def _locate(self, time: bml.Time) -> tuple[int, float]:
-        """A moment, and seconds after it."""
+        """Return a time as a moment of the network and the seconds after it."""
         if not isinstance(time, bml.SyncRef):
             return ORIGIN, time
         if time.block is None and time.behaviour in self._shapes:
@@ -156,7 +156,7 @@ class _Solver:
         return self._moments[behaviour][sync]
 
     def _phases(self, behaviour: str) -> list[Tie]:
-        """From each of its moments to the next, with the natural seconds between them."""
+        """Return a constraint from each of a behaviour's moments to the next, with the natural seconds between."""
         times = self._shapes[behaviour].times
         names = [name for name in times if name == "start" or name in self._moments[behaviour]]
         return [
@@ -206,7 +206,7 @@ class _Solver:
 
 
 def find_sync(reference: bml.SyncRef, names: Mapping[str, float]) -> str:
-    """The one of a behaviour's sync points that `reference` means. Raises LookupError with the remedy."""
+    """Return the name of the sync point that `reference` means. Raises LookupError with the remedy."""
     if reference.sync in names:
         return reference.sync
     # SmartBody's ready is a face's attackPeak, and the end of a shift.

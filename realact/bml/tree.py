@@ -1,4 +1,4 @@
-"""One XML element as a small tree, read the way people write BML.
+"""Parses one XML element into a small tree, tolerating the ways in which people write BML.
 
 Names match whatever their prefix, letter case, hyphens and underscores. Prefixes need no declaration, because
 SmartBody's users never declare `sbm:`. A document type is refused, so nothing is expanded or fetched.
@@ -28,7 +28,7 @@ def fold(name: str) -> str:
 
 @dataclass(slots=True)
 class Node:
-    """`tag` is as written and `name` is folded. The getters raise ValueError with the remedy."""
+    """An XML element. `tag` is as written and `name` is folded. The getters raise ValueError with the remedy."""
 
     tag: str
     line: int
@@ -52,7 +52,7 @@ class Node:
         return "".join(part if isinstance(part, str) else part.text for part in self.content)
 
     def find(self, name: str) -> Iterator["Node"]:
-        """The outermost elements of this folded name, which may be this one."""
+        """Yield the outermost elements of this folded name, which may be this element itself."""
         if self.name == name:
             yield self
             return
@@ -60,13 +60,13 @@ class Node:
             yield from child.find(name)
 
     def get(self, *names: str) -> str | None:
-        """The first of these attributes that is there and not empty. All of them then count as understood."""
+        """Return the first of these attributes that is present and not empty, and mark all of them as understood."""
         folded = [fold(name) for name in names]
         self._asked.update(folded)
         return next(filter(None, map(self._values.get, folded)), None)
 
     def accept(self, *names: str) -> None:
-        """These attributes change nothing here, and deserve no warning."""
+        """Mark these attributes as understood, so that they cause no warning though they have no effect."""
         self.get(*names)
 
     def require(self, *names: str) -> str:
@@ -87,7 +87,7 @@ class Node:
         raise ValueError(f"{names[0]} '{text:.60}' is not a choice; {suggest(text[:60], choices)}")
 
     def not_understood(self) -> list[str]:
-        """The attributes that nobody has asked for."""
+        """Return the attributes that no getter has asked for."""
         return [name for name in self._attributes() if fold(name) not in self._asked]
 
     def _attributes(self) -> list[str]:
@@ -107,7 +107,7 @@ def parse_number(text: str, what: str, within: tuple[float, float] = (-math.inf,
 
 
 def parse(xml: str, first_line: int = 1) -> Node:
-    """Raises ValueError with the line and the fault."""
+    """Parse one XML element. Raises ValueError with the line and the fault."""
     if closing := _CLOSING_TAG.match(xml):
         raise ValueError(f"line {first_line}: not well-formed XML: {closing[0]:.60} closes nothing.")
     parser = expat.ParserCreate("utf-8")

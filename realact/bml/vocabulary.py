@@ -1,4 +1,4 @@
-"""What the lexemes of BML 1.0, Greta, ASAP and SmartBody mean in our gestures, head moves, faces and postures.
+"""Maps the lexemes of BML 1.0, Greta, ASAP and SmartBody to our gestures, head moves, faces and postures.
 
 Their names are made of words, as in ChrBrad@Idle01_BeatLowLf01 or ask_Ges_B, so they are matched word by word.
 """
@@ -88,7 +88,7 @@ _UNIT = re.compile(r"AU(\d{1,2})(?:_(?:LEFT|RIGHT|BOTH))?", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class HeadPose:
-    """Degrees at amount 1: turned to the character's left, raised, and tilted toward its left shoulder."""
+    """A head pose in degrees at amount 1: turned to the character's left, raised, and tilted to its left shoulder."""
 
     left: float
     up: float
@@ -96,7 +96,7 @@ class HeadPose:
 
 
 def find_gesture(lexeme: str, mode: Mode | None, known: Container[str]) -> tuple[str, Mode | None]:
-    """Our lexeme, which is `known` only if one fits, and the hands that the name or `mode` asks for."""
+    """Return our lexeme, which is in `known` only if one fits, and the hands that the name or `mode` asks for."""
     if lexeme.upper() in known:
         return lexeme.upper(), mode
     named = next((_MODE_WORDS[word] for word in reversed(_words(lexeme)) if word in _MODE_WORDS), None)
@@ -112,7 +112,7 @@ def find_head_move(lexeme: str) -> str:
 
 
 def find_head_pose(lexeme: str) -> HeadPose | None:
-    """Greta's poses, such as Up_Left, or Down_Aside_Right, where aside is a tilt."""
+    """Parse one of Greta's head poses, such as Up_Left or Down_Aside_Right, where aside is a tilt."""
     words = set(_words(lexeme))
     if not words or not words <= {"UP", "DOWN", "LEFT", "RIGHT", "ASIDE"}:
         return None
@@ -122,7 +122,7 @@ def find_head_pose(lexeme: str) -> HeadPose | None:
 
 
 def find_face(lexeme: str) -> tuple[dict[int, float], Side] | None:
-    """Its action units, and the side of the face. A lexeme like AU12 or AU12_LEFT is that unit."""
+    """Return a face lexeme's action units and side. A lexeme like AU12 or AU12_LEFT is that unit."""
     words = _words(lexeme)
     side: Side = "LEFT" if "LEFT" in words else "RIGHT" if "RIGHT" in words else "BOTH"
     if unit := _UNIT.fullmatch(lexeme):
@@ -132,7 +132,7 @@ def find_face(lexeme: str) -> tuple[dict[int, float], Side] | None:
 
 
 def _match(lexeme: str, table: dict[str, str], known: Container[str]) -> str:
-    """`lexeme` if it is `known` in any spelling, or the first known entry with a phrase that it is made of."""
+    """Return `lexeme` if it is `known` in any spelling, or the first known entry with a phrase that it is made of."""
     for spelled in lexeme.upper(), "_".join(_words(lexeme)):
         if spelled in known:
             return spelled
@@ -148,5 +148,5 @@ def _match(lexeme: str, table: dict[str, str], known: Container[str]) -> str:
 
 @lru_cache(maxsize=256)
 def _words(lexeme: str) -> tuple[str, ...]:
-    """Without the character's name, which SmartBody puts before an @."""
+    """Split a lexeme into words, without the character's name that SmartBody puts before an @."""
     return tuple(word.upper() for word in _WORD.findall(lexeme[-200:].rpartition("@")[2]))

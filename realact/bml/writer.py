@@ -27,14 +27,14 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def escape(text: str) -> str:
-    """Plain ASCII on one line, safe as content and between double quotes."""
+    """Escape text as plain ASCII on one line, safe as content and between double quotes."""
     if not _UNSAFE.search(text):
         return text
     return _UNSAFE.sub(lambda found: f"&#{ord(found[0])};", _NOT_XML.sub("\ufffd", text))
 
 
 def element(tag: str, attributes: Attributes, content: str = "") -> str:
-    """An element around `content`, which is XML already. Attributes that are None are left out."""
+    """Write an element around `content`, which is XML already. Attributes that are None are left out."""
     written = "".join([f' {name}="{write_value(value)}"' for name, value in attributes.items() if value is not None])
     return f"<{tag}{written}>{content}</{tag}>" if content else f"<{tag}{written}/>"
 
@@ -79,7 +79,7 @@ def write_constraint(constraint: bml.Constraint) -> str:
 
 
 def describe(behaviour: bml.Behaviour) -> tuple[str, Attributes, str]:
-    """The tag, the attributes other than id and sync points, and the content that BML 1.0 gives it."""
+    """Return a behaviour's BML 1.0 tag, its attributes other than id and sync points, and its content."""
     match behaviour:
         case bml.FaceFacs(au=au, side=side, amount=amount):
             return "ext:faceFacs", {"au": au, "side": side, "amount": amount}, ""
@@ -95,9 +95,9 @@ def describe(behaviour: bml.Behaviour) -> tuple[str, Attributes, str]:
             return "headDirectionShift", {"target": target}, ""
         case bml.Pointing(target=target, mode=mode):
             return "pointing", {"target": target, "mode": mode}, ""
-        case bml.Face(lexemes=[only], shift=False):
+        case bml.FaceBehaviour(lexemes=[only], shift=False):
             return "faceLexeme", {"lexeme": only.lexeme, "amount": only.amount * behaviour.amount}, ""
-        case bml.Face(lexemes=lexemes, amount=amount):
+        case bml.FaceBehaviour(lexemes=lexemes, amount=amount):
             content = "".join(element("lexeme", {"lexeme": x.lexeme, "amount": x.amount}) for x in lexemes)
             return "faceShift" if behaviour.shift else "face", {"amount": amount}, content
         case bml.Posture(stance=stance, poses=poses):

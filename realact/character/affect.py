@@ -1,4 +1,4 @@
-"""A point of Russell's circumplex, and the six basic emotions tied to it."""
+"""Represents emotion as a point on Russell's circumplex, and relates it to the six basic emotions."""
 
 import math
 from collections.abc import Mapping
@@ -33,7 +33,7 @@ SELECTIVITY = 12
 
 
 def basic_emotion(word: str) -> BasicEmotion:
-    """As a noun or an adjective, in any letter case. Raises ValueError with the nearest choice."""
+    """Parse an emotion's name, as a noun or adjective in any case. Raises ValueError with the nearest choice."""
     names: dict[str, BasicEmotion] = {name: name for name in BASIC_EMOTIONS}
     found = (names | _OTHER_NAMES).get(word.strip().lower())
     if found is None:
@@ -43,7 +43,7 @@ def basic_emotion(word: str) -> BasicEmotion:
 
 @dataclass(frozen=True, slots=True)
 class Affect:
-    """Valence and arousal, each in -1..1.
+    """An emotional state: valence and arousal, each in -1..1.
 
     Anger, fear and disgust lie together on the circumplex. So where an event stirred one emotion by name,
     `named` keeps its level, which valence and arousal already include.
@@ -55,14 +55,14 @@ class Affect:
 
     @classmethod
     def of(cls, named: Mapping[BasicEmotion, float], valence: float = 0.0, arousal: float = 0.0) -> "Affect":
-        """These emotions, on top of a feeling that has no name."""
+        """Build an affect from the `named` emotions, added to an unnamed valence and arousal."""
         for name, level in named.items():
             valence += level * BASIC_EMOTIONS[name][0]
             arousal += level * BASIC_EMOTIONS[name][1]
         return cls(max(-1.0, min(1.0, valence)), max(-1.0, min(1.0, arousal)), named)
 
     def basic_emotions(self, dominance: float = 0.0) -> dict[BasicEmotion, float]:
-        """The level of each, 0..1. The rest of the feeling goes to those nearest it, by `dominance` too."""
+        """Return each basic emotion's level, 0..1. The unnamed affect goes to the nearest, by `dominance` too."""
         valence, arousal = self.valence, self.arousal
         for name, level in self.named.items():
             valence -= level * BASIC_EMOTIONS[name][0]

@@ -1,4 +1,4 @@
-"""From personality and emotion to Laban Effort, after PERFORM (Durupinar et al. 2016)."""
+"""Maps personality and emotion to Laban Effort, after PERFORM (Durupinar et al. 2016)."""
 
 from realact.character.affect import Affect
 from realact.character.personality import Personality
@@ -18,13 +18,13 @@ BY_AROUSAL = Effort(space=0.0, weight=0.2, time=0.4, flow=0.0)
 
 
 def effort_of(personality: Personality) -> Effort:
-    """Equations 10 to 12: on each factor, the strongest pull either way, added together."""
+    """Return a personality's Effort: on each factor, the sum of the strongest pull each way (equations 10 to 12)."""
     pulls = ([weight * trait for weight, trait in zip(row, personality.ocean, strict=True)] for row in TRAITS_TO_EFFORT)
     return Effort(*(max(0.0, *each) + min(0.0, *each) for each in pulls))
 
 
 def shifted(effort: Effort, affect: Affect) -> Effort:
-    """Emotion moves Effort for as long as it lasts."""
+    """Return `effort` as shifted by the current emotion."""
     return Effort(
         *[
             max(-1.0, min(1.0, own + affect.valence * by_valence + affect.arousal * by_arousal))

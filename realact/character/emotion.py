@@ -1,4 +1,4 @@
-"""Emotion generation. Three things add up to the one Affect:
+"""Generates the character's emotion. Three things add up to the one Affect:
 
 - RealAct's triggers push valence and arousal, which decay toward the personality's resting point. On each axis,
   dx/dt = gain * push - (x - rest) / decay.
@@ -22,6 +22,8 @@ from realact.character.settings import EmotionSettings
 
 
 class Temperament(NamedTuple):
+    """The resting point and the gains of one emotion axis, by personality type."""
+
     rest: ByType
     gain_up: ByType
     gain_down: ByType
@@ -54,6 +56,8 @@ FADED = 0.005
 
 @dataclass(frozen=True, slots=True)
 class Push:
+    """A trigger's effect on valence and arousal, which acts until the time `until`."""
+
     valence: float
     arousal: float
     until: float
@@ -73,7 +77,7 @@ class Glide:
 
 @dataclass(slots=True)
 class EmotionState:
-    """Every Glide starts at `since`. `warmth` is the fuzzy model's, 0..1."""
+    """The stored state of the emotion model. Every Glide starts at `since`. `warmth` is the fuzzy model's, 0..1."""
 
     personality: Personality
     warmth: float
@@ -99,14 +103,14 @@ def _resting(personality: Personality) -> tuple[Glide, Glide]:
 
 
 class EmotionModel:
-    """Time must not run backward from one call to the next."""
+    """Computes the character's affect over time from triggers. Time must not run backward between calls."""
 
     def __init__(self, settings: EmotionSettings, state: EmotionState) -> None:
         self._settings, self._state = settings, state
 
     @classmethod
     def at_rest(cls, personality: Personality, dice: Dice) -> Self:
-        """One for use alone, with the built-in triggers."""
+        """Create a standalone model at rest, with the built-in triggers."""
         return cls(EmotionSettings(), EmotionState.at_rest(personality, dice))
 
     @property
@@ -158,7 +162,7 @@ class EmotionModel:
         self._state.exposures.clear()
 
     def come_to_rest(self, now: float) -> None:
-        """As if nothing had happened so far."""
+        """Reset emotion, mood and habituation, as if nothing had happened so far."""
         state = self._catch_up(now)
         state.valence, state.arousal = _resting(state.personality)
         state.mood, state.named, state.pushes, state.exposures = Glide(), {}, {}, {}
@@ -173,12 +177,12 @@ class EmotionModel:
         state = self._state
         while (moment := state.next_change) <= now:
             if state.next_internal <= moment:
-                self._stir_from_within(moment)
+                self._start_internal_trigger(moment)
             self._rebase(moment)
         return state
 
-    def _stir_from_within(self, moment: float) -> None:
-        """An internal trigger, unless something outside is acting."""
+    def _start_internal_trigger(self, moment: float) -> None:
+        """Start an internal trigger, unless an external one is acting."""
         state, size = self._state, self._settings.internal / INTERNAL_SECONDS
         valence, arousal = size * state.dice.choice((-1, 1)), size * state.dice.choice((-1, 0, 1))
         state.next_internal = moment + state.dice.around(INTERNAL_INTERVAL.at(state.personality))

@@ -1,4 +1,4 @@
-"""What a cloned expressivity comes to on the stage, and how a character takes on its partner's."""
+"""Converts a cloned expressivity to movement parameters, and lets a character adopt its partner's."""
 
 import math
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ REMEMBERED_GESTURES = 8
 
 
 class Habits(NamedTuple):
-    """The parts of a manner that expressivity governs. `speed`, `extent` and `openness` are a Style's."""
+    """The movement parameters that expressivity governs. `speed`, `extent` and `openness` are a Style's."""
 
     speed: float
     extent: float
@@ -33,7 +33,11 @@ class Habits(NamedTuple):
         return Expressivity(spatial, math.log(self.speed * _longer(spatial), TEMPO_BASE), *self[3:])
 
     def cloning(self, given: dict[str, float]) -> "Habits":
-        """A measured value has the person's own personality in it, so it replaces this one's and never adds to it."""
+        """Return a copy with the `given` expressivity values.
+
+        A measured value already includes the person's own personality, so it replaces this one's and never adds to
+        it.
+        """
         if not given:
             return self
         spatial, temporal, *others = self.expressivity._replace(**given)
@@ -71,7 +75,7 @@ def cloned(settings: ExpressivitySettings) -> dict[str, float]:
 
 
 def _longer(spatial_extent: float) -> float:
-    """Fitts's law: how much longer a stroke takes at this spatial extent."""
+    """Return how many times longer a stroke takes at this spatial extent, by Fitts's law."""
     return fitts_seconds(USUAL_SPAN * math.pow(SPAN_PER_UNIT, spatial_extent)) / fitts_seconds(USUAL_SPAN)
 
 

@@ -25,7 +25,7 @@ SHAPE_PEAKS, SHAPE_SIGMA = (-1.0, -0.5, 0.0, 0.5, 1.0), 0.21
 INTERVALS = 60
 
 
-class Part(NamedTuple):
+class StoryRole(NamedTuple):
     """A character's place in a story. Both run from 0 (antagonist, cold) to 1 (protagonist, warm)."""
 
     role: float
@@ -40,7 +40,8 @@ class Part(NamedTuple):
         return WARMTHS[_truest(_triangles(self.warmth, WARMTH_PEAKS, WARMTH_HALF_WIDTH))]
 
 
-def part_of(personality: Personality, rules: FuzzySettings) -> Part:
+def story_role_of(personality: Personality, rules: FuzzySettings) -> StoryRole:
+    """Infer a personality's story role and warmth, which is layer one of the model."""
     low, high = TRAIT_RISE
     highs = [max(0.0, min(1.0, ((trait + 1) / 2 - low) / (high - low))) for trait in personality.ocean]
     truths = [{"H": each, "L": 1 - each} for each in highs]
@@ -48,11 +49,11 @@ def part_of(personality: Personality, rules: FuzzySettings) -> Part:
     for letters, (role, warmth) in rules.personality_rules.items():
         truth = min(map(dict.__getitem__, truths, letters))
         roles[role], warmths[warmth] = max(roles[role], truth), max(warmths[warmth], truth)
-    return Part(_ROLE.centroid([*roles.values()]), _WARMTH.centroid([*warmths.values()]))
+    return StoryRole(_ROLE.centroid([*roles.values()]), _WARMTH.centroid([*warmths.values()]))
 
 
-def shape_of(part: Part, emotion: BasicEmotion, level: float, rules: FuzzySettings) -> Shape:
-    """`level` is 0..1."""
+def shape_of(part: StoryRole, emotion: BasicEmotion, level: float, rules: FuzzySettings) -> Shape:
+    """Infer the Shape for a story role and an emotion at `level`, 0..1, which is layer two of the model."""
     roles = zip(ROLES, _gaussians(part.role, ROLE_PEAKS, ROLE_SIGMA), strict=True)
     warmths = list(zip(WARMTHS, _triangles(part.warmth, WARMTH_PEAKS, WARMTH_HALF_WIDTH), strict=True))
     levels = _triangles(level, LEVEL_PEAKS, LEVEL_HALF_WIDTH)
@@ -96,7 +97,7 @@ def _triangles(value: float, peaks: Sequence[float], half_width: float) -> list[
 
 
 def _truest(truths: Sequence[float]) -> int:
-    """A tie goes to the later, kinder label."""
+    """Return the index of the truest label. A tie goes to the later, kinder one."""
     return max(range(len(truths)), key=lambda index: (round(truths[index], 6), index))
 
 

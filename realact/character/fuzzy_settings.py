@@ -37,7 +37,7 @@ def _pair(key: str) -> str:
     return f"{_one_of(role, ROLES)}, {_one_of(warmth, WARMTHS)}"
 
 
-_Verdict = tuple[
+_RoleAndWarmth = tuple[
     Annotated[Role, BeforeValidator(lambda word: _one_of(word, ROLES))],
     Annotated[Warmth, BeforeValidator(lambda word: _one_of(word, WARMTHS))],
 ]
@@ -47,7 +47,9 @@ EmotionRules = dict[Annotated[str, AfterValidator(_pair)], tuple[_Steps, _Steps,
 
 
 class FuzzySettings(Settings):
-    personality_rules: dict[Annotated[str, AfterValidator(_traits)], _Verdict] = _BUILT_IN["personality_rules"]
+    """The fuzzy model's rules. Each rule that is given replaces the built-in one."""
+
+    personality_rules: dict[Annotated[str, AfterValidator(_traits)], _RoleAndWarmth] = _BUILT_IN["personality_rules"]
     emotion_rules: dict[Annotated[BasicEmotion, BeforeValidator(basic_emotion)], EmotionRules] = _BUILT_IN[
         "emotion_rules"
     ]

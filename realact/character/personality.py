@@ -1,4 +1,4 @@
-"""Five continuous traits, and RealAct's tables between its five named types."""
+"""Defines personality as five continuous traits, and interpolates RealAct's tables between its named types."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ TRAITS = ("openness", "conscientiousness", "extraversion", "agreeableness", "neu
 
 @dataclass(frozen=True)
 class Personality:
-    """OCEAN, each in -1..1. Neuroticism is the opposite of RealAct's emotional stability."""
+    """The five OCEAN traits, each in -1..1. Neuroticism is the opposite of RealAct's emotional stability."""
 
     openness: float = 0.0
     conscientiousness: float = 0.0
@@ -27,7 +27,7 @@ class Personality:
 
     @classmethod
     def parse(cls, text: str) -> "Personality":
-        """A named type in any letter case, or O,C,E,A,N. Raises ValueError with the remedy."""
+        """Parse a named type in any letter case, or O,C,E,A,N. Raises ValueError with the remedy."""
         for name, personality in NAMED_TYPES.items():
             if name.casefold() == text.strip().casefold():
                 return personality
@@ -45,13 +45,13 @@ class Personality:
 
     @property
     def dominance(self) -> float:
-        """Mehrabian's (1996) regression on the traits."""
+        """The personality's dominance, by Mehrabian's (1996) regression on the traits."""
         o, c, e, a, _ = self.ocean
         return 0.25 * o + 0.17 * c + 0.60 * e - 0.32 * a
 
     @cached_property
     def type_shares(self) -> "ByType":
-        """How much of each named type this is. The shares are never negative, and they sum to 1."""
+        """The share of each named type in this personality. The shares are never negative, and sum to 1."""
         reach = max(abs(self.extraversion), abs(self.neuroticism))
         if reach == 0:
             return ByType(1.0, 0.0, 0.0, 0.0, 0.0)
@@ -75,7 +75,7 @@ class ByType(NamedTuple):
     lehs: float
 
     def at(self, personality: Personality) -> float:
-        """The row's value for any personality: exact at the named types, and between them elsewhere."""
+        """Return the row's value for any personality: exact at the named types, and interpolated elsewhere."""
         share = personality.type_shares
         corners = self.hels * share.hels + self.hehs * share.hehs + self.lels * share.lels + self.lehs * share.lehs
         return self.neutral * share.neutral + corners

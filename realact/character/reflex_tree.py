@@ -29,7 +29,10 @@ def _read_branch(written: Any) -> Any:
 
 
 class Split(Settings):
-    """Goes to `high` if the trait's score is `above` the threshold. Scores run from 0 to 100, as in the paper."""
+    """A node of the tree, which goes to `high` if the trait's score is `above` the threshold.
+
+    Scores run from 0 to 100, as in the paper.
+    """
 
     trait: Literal["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"]
     above: float = Field(ge=0, le=100)
@@ -61,7 +64,7 @@ def reaction_of(personality: Personality, tree: Tree = STAND_IN) -> Reaction:
 
 
 def write_tree(tree: Tree, table: str = "character.reflex_tree") -> str:
-    """As TOML for a site's file."""
+    """Write the tree as TOML for a site's file."""
     if not isinstance(tree, Split):
         return f'\n[character]\nreflex_tree = "{tree}"\n'
     branches = {"high": tree.high, "low": tree.low}

@@ -16,7 +16,7 @@ Need = Literal["safety", "belonging", "esteem"]
 
 
 class Trigger(Settings):
-    """What an event does to emotion: it pushes for `seconds`, weighted by the need that it touches."""
+    """An event's effect on emotion: a push that lasts `seconds`, weighted by the need that it touches."""
 
     need: Need
     valence: Signed = 0.0
@@ -58,12 +58,16 @@ INFLUENCE: Influence = {
 
 
 class NeedWeights(Settings):
+    """The weight that each need gives to its triggers."""
+
     safety: float = Field(0.8, ge=0, le=10)
     belonging: float = Field(0.5, ge=0, le=10)
     esteem: float = Field(0.42, ge=0, le=10)
 
 
 class EmotionSettings(Settings):
+    """The [emotion] table."""
+
     decay_seconds: float = Field(7.0, ge=0.1, le=3600)
     habituation: float = Field(0.15, ge=0, le=10)
     internal: float = Field(0.12, ge=0, le=1)
@@ -84,7 +88,7 @@ class EmotionSettings(Settings):
         return INFLUENCE | rows
 
     def proneness(self, personality: Personality, emotion: BasicEmotion) -> float:
-        """How strongly this personality takes to the emotion: 1 for the neutral one."""
+        """Return how prone a personality is to an emotion, which is 1 for the neutral one."""
         pull = math.fsum(
             weight * trait for weight, trait in zip(self.influence[emotion], personality.ocean, strict=True)
         )
@@ -108,7 +112,7 @@ def _read_personality(written: Any) -> Any:
 
 
 class PersonalityEffects(Settings):
-    """A part that is switched off behaves as the neutral type does."""
+    """Switches for what personality affects. A part that is switched off behaves as the neutral type does."""
 
     emotion: bool = True
     gaze: bool = True
@@ -129,6 +133,8 @@ class ExpressivitySettings(Settings):
 
 
 class CharacterSettings(Settings):
+    """The [character] table."""
+
     name: str = Field("character", pattern=r"^[\w.-]{1,64}$")
     personality: Annotated[Personality, BeforeValidator(_read_personality)] = NEUTRAL
     personality_affects: PersonalityEffects = PersonalityEffects()

@@ -1,4 +1,4 @@
-"""The one place where personality and emotion become a manner of moving.
+"""Turns personality and emotion into a movement style. No other module does.
 
 Each model governs its own quantities, so that none is scaled twice:
 
@@ -15,7 +15,7 @@ from dataclasses import replace
 from realact.character.affect import Affect, BasicEmotion
 from realact.character.effort import effort_of, shifted
 from realact.character.expressivity import Adoption, Habits, cloned
-from realact.character.fuzzy import part_of, shape_of
+from realact.character.fuzzy import shape_of, story_role_of
 from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.personality import NEUTRAL, ByType, Personality
 from realact.character.settings import ExpressivitySettings
@@ -35,7 +35,7 @@ BUILT_IN_RULES = FuzzySettings()
 
 
 class Manner:
-    """What a personality comes to. Make one when the personality changes, and ask it as emotion does."""
+    """Gives one personality's movement style for any emotion. Make a new one when the personality changes."""
 
     def __init__(
         self,
@@ -44,7 +44,11 @@ class Manner:
         clone: ExpressivitySettings | None = None,
         adoption: Adoption | None = None,
     ) -> None:
-        self.personality, self.effort, self.part = personality, effort_of(personality), part_of(personality, rules)
+        self.personality, self.effort, self.part = (
+            personality,
+            effort_of(personality),
+            story_role_of(personality, rules),
+        )
         self._rules, self._dominance = rules, personality.dominance
         self._shapes: dict[tuple[BasicEmotion, int], Shape] = {}
         own_time = effort_of(replace(personality, extraversion=0.0, neuroticism=0.0)).time
@@ -83,11 +87,11 @@ class Manner:
         )
 
     def stance(self, affect: Affect) -> Style:
-        """For standing. The size of somebody's gestures does not say where their hands rest, so that is not cloned."""
+        """Return the style for standing. Its openness is not cloned: gesture size does not say where hands rest."""
         return replace(self.style(affect), openness=self._own_openness)
 
     def shape(self, affect: Affect) -> Shape:
-        """The fuzzy model's Shape for each emotion that is felt, averaged by their levels."""
+        """Return the fuzzy model's Shape for each emotion that is felt, averaged by their levels."""
         felt = [(name, level) for name, level in affect.basic_emotions(self._dominance).items() if level > 0.01]
         total, mixed = math.fsum([level for _, level in felt]), [0.0, 0.0, 0.0]
         for emotion, level in felt:

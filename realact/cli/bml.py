@@ -41,7 +41,7 @@ def play(
     Example: realact bml play bml/greet.bml --virtual --trace - --bvh greet.bvh
     """
     from realact.app import build
-    from realact.realizers.stage.file_player import Player, WarningPrinter, read_file, require_xml
+    from realact.realizers.stage.file_player import FilePlayer, WarningPrinter, read_file, require_xml
     from realact.runtime.host import run_live, run_virtual_with_links
     from realact.runtime.progress import Progress
     from realact.runtime.virtual_time import run_virtual
@@ -56,13 +56,13 @@ def play(
     except InputError:
         # The trace has the warning all the same.
         writers = build.open_files(build.OutputFiles(trace=trace), loaded, live=False)
-        run_virtual(Player(readings, loaded.catalogue), writers, duration=0.0)
+        run_virtual(FilePlayer(readings, loaded.catalogue), writers, duration=0.0)
         raise
     parts, stage = build.open_realizers(loaded)
     if stage:
         stage.name_targets(named)
     links = [each.address for each in loaded.config.realizers if each.kind not in ("stage", "none")]
-    player = Player(readings, loaded.catalogue, targets=named, on_stage=stage is not None)
+    player = FilePlayer(readings, loaded.catalogue, targets=named, on_stage=stage is not None)
     if not virtual:
         from realact.web.listening import has_desktop
 
@@ -97,7 +97,7 @@ def serve(
     Example: realact bml serve --bml-port 7500
     """
     from realact.app import build
-    from realact.realizers.stage.file_player import Player
+    from realact.realizers.stage.file_player import FilePlayer
     from realact.realizers.stage.server import BmlServer
     from realact.runtime.host import run_live
     from realact.site.loading import load_site
@@ -110,7 +110,7 @@ def serve(
     chosen = next(each for each in (bml_port, loaded.config.stage.bml_port, USUAL_BML_PORT) if each is not None)
     pages = Pages(loaded, stage, port=port, browser=not no_browser, kiosk=True)
     export = build.open_files(build.OutputFiles(bvh=bvh), loaded, stage=stage, live=True)
-    run_live(Player([], loaded.catalogue), [stage, pages, BmlServer(stage, chosen), *export], duration)
+    run_live(FilePlayer([], loaded.catalogue), [stage, pages, BmlServer(stage, chosen), *export], duration)
 
 
 def _parse_targets(flags: list[str] | None) -> dict[str, tuple[float, float, float]]:

@@ -48,7 +48,7 @@ def calibrate(
     sizes = ask_screen(screen, site.config.stage.screen)
     marks = marks_around(away, ask_eye_height(eye_height))
     keys = steps.measure(settings, marks)
-    saver = steps.Saver(site_file, settings)
+    saver = steps.CalibrationSaver(site_file, settings)
     saver.save(keys, sizes)
     if not no_check:
         check_gaze(saver, keys, away, port=port, browser=not no_browser)

@@ -40,17 +40,17 @@ def measure(
     from realact.motion.expressivity.estimation import estimate, raw_measures
     from realact.offline.measure.drawing import draw
     from realact.offline.measure.results import character_file, report
-    from realact.offline.measure.wrist_files import read_mover
+    from realact.offline.measure.wrist_files import read_measured_person
 
     for option, path, suffix in ("--save", save, ".toml"), ("--plot", plot, ".svg"):
         if path and path.suffix.lower() != suffix:
             raise InputError(f"{option}: {path}: give it a name that ends in {suffix}.")
     check_outputs(save, plot, force=force, inputs=(file, reference, site))
     joints = options.named_joints(joint)
-    mover = read_mover(file, person, joints, site)
+    mover = read_measured_person(file, person, joints, site)
     if reference is None:
         found = estimate(mover.wrists, known=mover.repertoire())
-    elif neutral := raw_measures(read_mover(reference, None, joints, site).wrists):
+    elif neutral := raw_measures(read_measured_person(reference, None, joints, site).wrists):
         found = estimate(mover.wrists, neutral)
     else:
         raise InputError(f"{reference}: the arms do not move, so it cannot be a reference; name one with gestures.")

@@ -11,7 +11,7 @@ from realact.cli import options
 from realact.cli.measure import measure
 
 if TYPE_CHECKING:
-    from realact.offline.restyle import Job, Styling
+    from realact.offline.restyle import RestyleJob, RestylePlan
 
 app = Typer(help="Give BVH clips a personality, and measure how people move.", rich_markup_mode=None)
 
@@ -41,9 +41,9 @@ def style(
 
     Example: realact motion style walk.bvh shy.bvh --personality 0,0,-1,0,0
     """
-    from realact.offline.restyle import Styling, check, plan
+    from realact.offline.restyle import RestylePlan, check, plan
 
-    styling = Styling.from_options(personality, effort, expressivity, variation, bool(movers), seed)
+    styling = RestylePlan.from_options(personality, effort, expressivity, variation, bool(movers), seed)
     joints, jobs = options.named_joints(joint), plan(source, out, movers)
     check([job for each in jobs.values() for job in each], out, force, inputs=set(jobs))
     failures = 0
@@ -59,7 +59,7 @@ def style(
         raise InputError(f"{source}: {failures} of {len(jobs)} files could not be styled; the others are in {out}.")
 
 
-def _style_clip(clip: Path, jobs: "list[Job]", styling: "Styling", joints: dict[str, str]) -> None:
+def _style_clip(clip: Path, jobs: "list[RestyleJob]", styling: "RestylePlan", joints: dict[str, str]) -> None:
     from realact.motion.expressivity.synthesis import has_strokes
     from realact.motion.mocap.figure import read_figure
     from realact.motion.mocap.writing import write_bvh

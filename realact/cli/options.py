@@ -60,7 +60,7 @@ def named_joints(options: list[str] | None) -> dict[str, str]:
 
 
 def write_or_print(path: Path | None, text: str) -> None:
-    """With no path, or with -, the text goes to standard output."""
+    """Write text to a file, or to standard output if the path is None or -."""
     if path is None or str(path) == "-":
         print(text, end="")
         return

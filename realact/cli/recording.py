@@ -164,7 +164,7 @@ def _renaming(pair: str) -> tuple[str, str]:
 
 
 def _targets(files: dict[Path, Path], out: Path, force: bool) -> dict[Path, Path]:
-    """Where each file's recording goes. Nothing is converted if any would be refused."""
+    """Return the path of each file's recording. If any is refused, raise before anything is converted."""
     single = out.suffix.lower() == ".mcap"
     if single and len(files) > 1:
         raise InputError(f"--out {out}: there are {len(files)} files to import, so name a folder.")

@@ -85,7 +85,7 @@ def render(
     from realact.runtime.virtual_time import SIMULATED_SECONDS, run_virtual
     from realact.site.loading import load_site, parse_personality
     from realact.web.render import catalogue_sheet
-    from realact.web.render.job import Job
+    from realact.web.render.job import RenderJob
 
     kind = _kind_of(source)
     given: dict[str, object] = {
@@ -102,7 +102,9 @@ def render(
     }
     if unused := [flag for flag, value in given.items() if value is not None and flag not in _TAKES[kind]]:
         raise InputError(f"{unused[0]} does not apply to {kind}; leave it out.")
-    job = Job(out, views or [_USUAL_VIEWS.get(kind, "stage")], _parse_size(size), quality, fps, tiles, not no_text)
+    job = RenderJob(
+        out, views or [_USUAL_VIEWS.get(kind, "stage")], _parse_size(size), quality, fps, tiles, not no_text
+    )
     if kind in _USUAL_VIEWS and job.is_video:
         raise InputError(f"{out}: {kind} are drawn as a contact sheet; name a .png or .jpg file.")
 
@@ -174,7 +176,7 @@ def _parse_size(size: str | None) -> tuple[int, int] | None:
 
 
 def _with_avatar(site: "Site", avatar: str | None) -> "Site":
-    """Also opens the avatar, so that its faults are told before the run and not after it."""
+    """Return the site with this avatar. Open the avatar too, so that its faults are reported before the run."""
     from realact.web.avatar import open_avatar
 
     stage = site.config.stage
@@ -196,10 +198,10 @@ def _replay(replay: "Replay", stage: "StageRealizer", camera: "Camera") -> None:
 
 
 def _perform(file: Path, site: "Site", stage: "StageRealizer", camera: "Camera", end: float | None) -> None:
-    from realact.realizers.stage.file_player import Player, WarningPrinter, read_file, require_xml
+    from realact.realizers.stage.file_player import FilePlayer, WarningPrinter, read_file, require_xml
     from realact.runtime.virtual_time import run_virtual
 
     readings = read_file(file)
     require_xml(file, readings)
-    player = Player(readings, site.catalogue, targets=site.config.stage.targets)
+    player = FilePlayer(readings, site.catalogue, targets=site.config.stage.targets)
     run_virtual(player, [camera, stage, player.ending, WarningPrinter(file)], end)

@@ -73,7 +73,7 @@ def replay(
     """
     from realact.app import build
     from realact.cli.own_site import load_own_site
-    from realact.recording.replay import Replay, Watching
+    from realact.recording.replay import Replay, ReplayObserver
     from realact.runtime.faults import Faults
     from realact.runtime.progress import Progress
     from realact.site.loading import load_site, parse_personality
@@ -108,7 +108,7 @@ def replay(
     then = again.site
     writers = [*build.open_files(build.OutputFiles(trace=trace or Path("-")), then, live=live)]
     for motion in build.open_files(build.OutputFiles(bvh=bvh), then, live=live):
-        writers.append(Watching(motion, again.start, again.playhead.standing))
+        writers.append(ReplayObserver(motion, again.start, again.playhead.standing))
     if trace and str(trace) != "-":
         writers += Progress.if_watched(end or recording.end(), again.start)
     again.run(writers, speed)
@@ -116,7 +116,10 @@ def replay(
 
 
 def open_from(file: Path, start: float | None) -> "Recording":
-    """--from is easily taken to count from the file's own beginning."""
+    """Open a recording, and warn if `start` is before its first time.
+
+    Users easily take --from to count from the file's own beginning.
+    """
     from realact.recording.reader import Recording
 
     recording = Recording(file)
@@ -142,7 +145,7 @@ def _show(
     from realact.realizers.stage import StageRealizer
     from realact.realizers.stage_settings import StageSettings
     from realact.web.replay_console import ReplayConsole
-    from realact.web.replay_player import Deck
+    from realact.web.replay_player import ReplayPlayer
 
     # A recording may be anybody's, so it does not get to name a file for the pages to serve.
     look = own.config.stage if own else StageSettings(avatar=recording.site.config.stage.skeleton)
@@ -152,5 +155,5 @@ def _show(
         stage.name_targets(site.config.stage.targets)
         return stage
 
-    deck = Deck(replay_from, open_stage, recording.end(), speed)
-    ReplayConsole(deck, recording.path.name, look, port=port, browser=browser).show()
+    playback = ReplayPlayer(replay_from, open_stage, recording.end(), speed)
+    ReplayConsole(playback, recording.path.name, look, port=port, browser=browser).show()

@@ -45,9 +45,9 @@ def run(
     Example: realact run --personality HEHS --sensor webcam --record visit.mcap
     """
     from realact.app import build
-    from realact.app.live_site import Installation
+    from realact.app.live_site import LiveSite
     from realact.runtime.host import run_live
-    from realact.runtime.terminal_output import Narrator
+    from realact.runtime.terminal_output import TerminalPrinter
     from realact.site.loading import load_site
 
     load = partial(
@@ -67,14 +67,14 @@ def run(
         seed = secrets.randbelow(SEEDS)
         site, load = replace(site, config=site.config.model_copy(update={"seed": seed})), partial(load, seed=seed)
         print(f"Seed:    {seed}", file=sys.stderr)
-    installation = Installation(
+    installation = LiveSite(
         site, site_file, load, port=port, browser=not no_browser, kiosk=kiosk, own_files=bool(record or trace)
     )
     engine, show = installation.engine, installation.show
     # An edit can replace the stage, so with a site file the export gets one of its own.
     stage = None if site_file else installation.stage
     files = build.open_files(build.OutputFiles(record, trace, bvh), site, engine, stage, live=True)
-    run_live(engine, [*show.parts, *files, show, Narrator(visitors=not kiosk)], duration)
+    run_live(engine, [*show.parts, *files, show, TerminalPrinter(visitors=not kiosk)], duration)
 
 
 def simulate(
@@ -102,7 +102,7 @@ def simulate(
     from realact.app import build
     from realact.messages.ports import Link
     from realact.runtime.progress import Progress
-    from realact.runtime.terminal_output import Tally
+    from realact.runtime.terminal_output import SummaryPrinter
     from realact.runtime.virtual_time import SIMULATED_SECONDS, run_virtual
     from realact.site.loading import load_site
 
@@ -121,7 +121,7 @@ def simulate(
     parts, stage = build.open_realizers(site)
     parts += build.open_sensors(site, live=False)
     parts += build.open_files(build.OutputFiles(record, trace, bvh), site, engine, stage, live=False)
-    parts += [*Progress.if_watched(duration), Tally()]
+    parts += [*Progress.if_watched(duration), SummaryPrinter()]
     if any(isinstance(part, Link) for part in parts):
         from realact.runtime.host import run_virtual_with_links
 

@@ -30,11 +30,11 @@ def sense(
     Example: realact sense --sensor kinect --to osc://192.168.1.20:7400
     """
     from realact.runtime.host import run_live
-    from realact.runtime.terminal_output import Narrator
+    from realact.runtime.terminal_output import TerminalPrinter
     from realact.sensors.addresses import SensorAddress
     from realact.sensors.network.publishers import PUBLISHERS, Printer, Publisher
     from realact.sensors.registry import open_sensor
-    from realact.sensors.relay import Relay
+    from realact.sensors.relay import SensorRelay
     from realact.site.loading import load_site
 
     config = load_site(site_file, sensors=sensors).config
@@ -54,4 +54,4 @@ def sense(
         publisher = PUBLISHERS[target.kind](target.text, names, target.network)
     face = config.perception.face and not no_face
     opened = [open_sensor(each, live=True, face=face, seed=config.seed) for each in chosen]
-    run_live(Relay(), [publisher, *filter(None, opened), Narrator()], duration)
+    run_live(SensorRelay(), [publisher, *filter(None, opened), TerminalPrinter()], duration)

@@ -12,7 +12,7 @@ from realact.cli import options
 if TYPE_CHECKING:
     from realact.site.loading import Site
     from realact.story.beats import Story
-    from realact.web.render.job import Job
+    from realact.web.render.job import RenderJob
 
 
 def story(
@@ -66,7 +66,7 @@ def render_story(
     script: Path,
     site_file: Path | None,
     seed: int | None,
-    job: "Job",
+    job: "RenderJob",
     start: float | None,
     duration: float | None,
     trace: Path | None,

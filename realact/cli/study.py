@@ -42,21 +42,21 @@ def run(
 
     Example: realact study run config/study-rps.toml --pilot
     """
-    from realact.cli.study_analysis import export, make_room
+    from realact.cli.study_analysis import export, prepare_outputs
     from realact.runtime.host import run_live
     from realact.site.loading import load_site
     from realact.study.analysis.export import FORMATS
     from realact.study.live.pages import Hosting
-    from realact.study.live.setup import Sitting, kind_of_data, open_study
+    from realact.study.live.setup import RunOptions, kind_of_data, open_study
     from realact.study.rows import ParticipantRow
     from realact.study.store import data_folder
     from realact.study.study import Study
 
     study = Study(study_file)
     site = load_site(study.site_file, sensors=sensors, realizers=realizers)
-    sitting = Sitting(data_folder(study_file, data), kind_of_data(study, site, pilot=pilot), participants, amend)
+    sitting = RunOptions(data_folder(study_file, data), kind_of_data(study, site, pilot=pilot), participants, amend)
     if out:
-        make_room(FORMATS["comma"].files(out).values(), sitting.data, sitting.kind, force)
+        prepare_outputs(FORMATS["comma"].files(out).values(), sitting.data, sitting.kind, force)
     with open_study(study, site, sitting, Hosting(port, not no_browser, kiosk, tablet)) as opened:
         run_live(opened.conductor, opened.parts, duration)
         anybody = bool(opened.conductor.store.rows(ParticipantRow))

@@ -57,7 +57,7 @@ def export(
     with Store(folder, choose_kind(folder, pilot, simulated)) as store:
         dataset = _read(study_file, store, participants, series=bool(rate))
         out = out or _results_folder(store)
-        make_room(form.files(out, series=bool(rate)).values(), folder, dataset.kind, force)
+        prepare_outputs(form.files(out, series=bool(rate)).values(), folder, dataset.kind, force)
         tables.export(dataset, out, form, rate, partial(_write, store))
     print(f"Exported the {_described(dataset)} to {out}")
     if rate and (lacking := dataset.interactions_without_samples()):
@@ -87,7 +87,7 @@ def report(
     with Store(folder, choose_kind(folder, pilot, simulated)) as store:
         dataset = _read(study_file, store, participants)
         page = _page(out or _results_folder(store))
-        make_room([page], folder, dataset.kind, force)
+        prepare_outputs([page], folder, dataset.kind, force)
         write_report(dataset, str(study_file), page, write=partial(_write, store))
     print(f"Reported on the {_described(dataset)} in {page}")
 
@@ -120,7 +120,7 @@ def simulate(
     from realact.study.analysis.power import estimate_power
     from realact.study.analysis.report import write_report
     from realact.study.analysis.settings import MAX_SIMULATED
-    from realact.study.analysis.simulation import Rehearsal, clear_simulation, refuse_earlier_simulation
+    from realact.study.analysis.simulation import StudySimulation, clear_simulation, refuse_earlier_simulation
     from realact.study.store import DERIVED, Store, data_folder
     from realact.study.study import Study
 
@@ -137,11 +137,11 @@ def simulate(
     outputs = [page, *tables.FORMATS["comma"].files(beside).values()]
     if not force:
         refuse_earlier_simulation(folder)
-    make_room(outputs, folder, "simulated", force)
+    prepare_outputs(outputs, folder, "simulated", force)
     clear_simulation(folder)
     with Store(folder, "simulated", create=True) as store:
         people = track(range(count), "", console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-        Rehearsal(study, store, population.with_effects() if no_effect else population, seed).run(people)
+        StudySimulation(study, store, population.with_effects() if no_effect else population, seed).run(people)
         dataset = _read(study_file, store)
         tables.export(dataset, beside, write=partial(_write, store))
         print(f"Exported the {_described(dataset)} to {beside}")
@@ -152,7 +152,7 @@ def simulate(
 
 
 def choose_kind(folder: Path, pilot: bool, simulated: bool) -> "Kind":
-    """Unless one is asked for, the first kind in which anybody has taken part. Kinds are never read together."""
+    """Return the kind of data asked for, or else the first that has participants. Kinds are never read together."""
     from realact.study.store import KINDS, Store
 
     if pilot and simulated:
@@ -167,7 +167,7 @@ def choose_kind(folder: Path, pilot: bool, simulated: bool) -> "Kind":
 
 
 def _read(study_file: Path, store: "Store", first: int | None = None, *, series: bool = False) -> "Dataset":
-    """Only the analysis plan comes from the design's file, so its site and clips need not be on this machine."""
+    """Load the dataset. Only the analysis plan comes from the design, so its site and clips need not be here."""
     from realact.base.settings import parse_toml, read_text
     from realact.study.analysis.dataset import Dataset
     from realact.study.design import Design
@@ -197,7 +197,7 @@ def _page(out: Path) -> Path:
     return out if out.suffix.lower() in (".html", ".htm") else out / REPORT
 
 
-def make_room(files: Iterable[Path], folder: Path, kind: "Kind", force: bool) -> None:
+def prepare_outputs(files: Iterable[Path], folder: Path, kind: "Kind", force: bool) -> None:
     from realact.study.store import KINDS
 
     for path in files:

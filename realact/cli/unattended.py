@@ -1,7 +1,7 @@
-"""`realact run` for the Task Scheduler and launchd, which have no watchdog and no journal.
+"""Wraps `realact run` for the Task Scheduler and launchd, which have no watchdog and no journal.
 
-`python -m realact.cli.unattended SITE.toml FLAG...` ends itself if it stops working, so that it is started again.
-Why a run ended goes to SITE.failures.txt. The running commentary, which would grow without end, goes nowhere.
+`python -m realact.cli.unattended SITE.toml FLAG...` ends itself if it stops working, so that it is started again. The
+reason that a run ended goes to SITE.failures.txt. Ordinary output, which would grow without end, is discarded.
 """
 
 import os
@@ -12,7 +12,7 @@ from datetime import datetime
 from pathlib import Path
 
 from realact.app.autostart.windows import ESCAPED, unescape
-from realact.app.watchdog import STANDARD_ERROR, TIMER_VARIABLE, wind_timer
+from realact.app.watchdog import STANDARD_ERROR, TIMER_VARIABLE, restart_watchdog_timer
 from realact.base.errors import InputError, RunError
 from realact.cli.app import app
 
@@ -23,7 +23,7 @@ def main(arguments: list[str]) -> int:
     site, *flags = [unescape(arguments[1]), *arguments[2:]] if arguments[0] == ESCAPED else arguments
     _send_errors_to(Path(site).with_suffix(".failures.txt"))
     os.environ[TIMER_VARIABLE] = "1"
-    wind_timer()
+    restart_watchdog_timer()
     try:
         app(["run", site, *flags], prog_name="realact", standalone_mode=False)
     except Exception as error:
@@ -35,7 +35,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _send_errors_to(log: Path) -> None:
-    """A folder that cannot be written to must not stop the show."""
+    """Send errors to `log` and discard other output. If the log cannot be written, the run still goes on."""
     sys.stdout = sys.stderr = nowhere = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115 (for good)
     try:
         is_full = log.exists() and log.stat().st_size > MAX_LOG_BYTES

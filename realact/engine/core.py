@@ -27,7 +27,7 @@ from realact.engine.perception.expressivity import ExpressivityWatcher
 from realact.engine.perception.partner_cues import PLAYING
 from realact.engine.perception.perceiver import Perceiver, PerceptionState
 from realact.engine.perception.settings import PerceptionSettings
-from realact.engine.scenarios.encounter import Encounter, M, Scene
+from realact.engine.scenarios.encounter import Encounter, M, ScenarioContext
 from realact.engine.scenarios.mimicry import Mimicry
 from realact.engine.scenarios.rps.fixed_outcomes import FixedOutcomes
 from realact.engine.scenarios.rps.game import RockPaperScissors
@@ -96,7 +96,7 @@ class Engine:
         self._settings, self._lead_realizer = settings, lead_realizer
         self._room = Perceiver(settings.perception, state.perception)
         self._actor = Actor(settings.character, settings.emotion, settings.fuzzy, catalogue, state.actor, outputs)
-        scene = Scene(self._actor, self._room, outputs, settings.game, settings.mimicry)
+        scene = ScenarioContext(self._actor, self._room, outputs, settings.game, settings.mimicry)
         self._scenario = _kind_of_scenario(settings, self._own_scenario)(scene, state.scenario)
         self._actor_due = self._actor.next_due()
 

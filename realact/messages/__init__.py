@@ -1,1 +1,1 @@
-"""The shared vocabulary. It imports no other part of RealAct."""
+"""The message types that all parts share. This package imports no other part of RealAct."""

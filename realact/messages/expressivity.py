@@ -28,7 +28,10 @@ _REPEATED_KINDS = ("emblem", "beat", "deictic", "self_adaptor")
 
 
 class Expressivity(NamedTuple):
-    """Each is in -1..1, but `repetition`, which counts extra strokes. Zeros leave a movement as it was."""
+    """Hartmann's six expressivity parameters.
+
+    Each is in -1..1, except `repetition`, which counts extra strokes. Zeros leave a movement as it was.
+    """
 
     spatial_extent: float = 0.0
     temporal_extent: float = 0.0
@@ -39,7 +42,7 @@ class Expressivity(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Expressivity":
-        """SPC,TMP,REP, and then up to three more. Raises ValueError with the remedy."""
+        """Parse SPC,TMP,REP and up to three more numbers. Raises ValueError with the remedy."""
         try:
             numbers = [float(word) for word in text.split(",")]
         except ValueError:
@@ -64,29 +67,35 @@ MEASURES_PER_UNIT = Expressivity(1.0, 1.0, 1.0, 0.456, 0.484, 0.751)
 
 
 def fitts_seconds(metres: float) -> float:
-    """Equation 2.2 at a temporal extent of 0. With a = 0 and centimetres, a stroke takes the thesis's half second."""
+    """Return a movement's duration by Fitts's law: Equation 2.2 at a temporal extent of 0.
+
+    With a = 0 and centimetres, a stroke takes the thesis's half second.
+    """
     return 0.1 * math.log2(100 * metres + 1)
 
 
 def radius(out: Any, up: Any, forward: Any) -> Any:
-    """How much room a wrist takes, as floats or arrays. Spatial extent is its logarithm to EXTENT_BASE."""
+    """Return how much room a wrist takes, for floats or arrays. Spatial extent is its logarithm to EXTENT_BASE."""
     return ((_WIDTH_COUNTS * out) ** 2 + up * up + forward * forward + 1e-9) ** 0.5
 
 
 def top_speed(speeds: Iterable[float]) -> float:
-    """Section 3.4.2: the mean of the fastest 7%, without the fastest 2%. Between samples, speeds are interpolated."""
+    """Return the mean of the fastest 7% of speeds, without the fastest 2% (section 3.4.2).
+
+    Between samples, speeds are interpolated.
+    """
     ranked = sorted(speeds)
     places = [divmod(percent / 100 * (len(ranked) - 1), 1) for percent in range(93, 99)]
     return fmean([(1 - past) * ranked[int(rank)] + past * ranked[int(rank) + bool(past)] for rank, past in places])
 
 
 def pace(speed: float, span: float) -> float:
-    """The raw measure of temporal extent: speed beside what Fitts's law gives a movement of that many metres."""
+    """Return the raw measure of temporal extent: `speed` relative to Fitts's law for a movement of `span` metres."""
     return math.log(speed * fitts_seconds(span) / span + 1e-6, TEMPO_BASE)
 
 
 def repeat_seconds(speed: float) -> float:
-    """Back and forth once. An arm's rhythm follows its tempo only part of the way."""
+    """Return the duration of one stroke back and forth. An arm's rhythm follows its tempo only in part."""
     return _REPEAT_SECONDS / math.sqrt(speed)
 
 
@@ -95,7 +104,7 @@ def extra_strokes(kind: str, style: Style) -> int:
 
 
 def sync_times(info: GestureInfo, style: Style) -> list[float]:
-    """The gesture's sync times in this Style: at its speed, and with room for extra strokes before strokeEnd.
+    """Return a gesture's sync times in this Style: at its speed, with room for extra strokes before strokeEnd.
 
     Power shortens the stroke and lengthens the wind-up. Fluidity shortens the hold.
     """

@@ -11,7 +11,7 @@ from realact.messages.style import GestureInfo
 
 @dataclass(frozen=True, slots=True)
 class Feedback:
-    """A realizer's word on a block. `id` is like b1:start, b1:nod:stroke or b1:end.
+    """A realizer's report on a block's progress. `id` is like b1:start, b1:nod:stroke or b1:end.
 
     A warning has its BML type in `warning`, the reason in `detail`, and an `id` like b1 or b1:nod.
     """
@@ -26,7 +26,7 @@ class Feedback:
 
 @dataclass(frozen=True, slots=True)
 class Status:
-    """A sensor, link or page started or stopped working. `detail` is for people, and holds no secret."""
+    """A report that a sensor, link or page started or stopped working. `detail` is for people, and holds no secret."""
 
     part: str
     working: bool
@@ -37,7 +37,7 @@ class Status:
 
 @dataclass(frozen=True, slots=True)
 class SetPersonality:
-    """New traits in -1..1: openness, conscientiousness, extraversion, agreeableness, neuroticism."""
+    """A request to set the traits, in -1..1: openness, conscientiousness, extraversion, agreeableness, neuroticism."""
 
     ocean: tuple[float, float, float, float, float]
     time: float
@@ -66,7 +66,7 @@ class Receipt:
 
 @dataclass(frozen=True, slots=True)
 class Command:
-    """An operator fires one of the present phase's transitions, as listed in `Phase.commands`."""
+    """An operator's request to fire one of the current phase's transitions, as listed in `Phase.commands`."""
 
     name: str
     time: float
@@ -75,7 +75,7 @@ class Command:
 
 @dataclass(frozen=True, slots=True)
 class Reconfigure:
-    """The site was edited: its whole config as JSON data, and the gestures that it names."""
+    """An edit of the site: its whole new config as JSON data, and the gestures that it names."""
 
     config: dict[str, Any]
     gesture_files: dict[str, str]
@@ -87,7 +87,7 @@ class Reconfigure:
 
 @dataclass(frozen=True, slots=True)
 class Hours:
-    """The installation opened or closed. While it is closed, the character heeds nobody."""
+    """A report that the installation opened or closed. While it is closed, the character ignores everybody."""
 
     open: bool
     time: float

@@ -1,4 +1,4 @@
-"""What the engine reports of itself. Each becomes a line of the trace, with its fields as they are here."""
+"""The messages that the engine reports about itself. Each becomes a line of the trace, with these fields."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -11,7 +11,7 @@ Winner = Literal["character", "visitor", "draw"]
 
 @dataclass(frozen=True, slots=True)
 class Phase:
-    """The scenario entered a phase. `commands` are the ways out of it that an operator can force."""
+    """A report that the scenario entered a phase. `commands` are the transitions that an operator can force."""
 
     phase: str
     commands: tuple[str, ...] = ()
@@ -20,7 +20,7 @@ class Phase:
 
 @dataclass(frozen=True, slots=True)
 class Emotion:
-    """Valence and arousal in -1..1, the names of the triggers acting on them, and the mood within the valence."""
+    """A character's valence and arousal in -1..1, the triggers acting on them, and the mood within the valence."""
 
     actor: str
     valence: float
@@ -41,7 +41,7 @@ class Traits:
 
 @dataclass(frozen=True, slots=True)
 class Attention:
-    """Idle behaviour of this channel pauses from `establish` until `close`."""
+    """A change in a character's attention. Idle behaviour of this channel pauses from `establish` until `close`."""
 
     actor: str
     channel: Literal["gaze", "body"]
@@ -52,7 +52,7 @@ class Attention:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """What the scheduler did with a request, and why. A request that is sent becomes the block of that id."""
+    """The scheduler's decision on a request, with its reason. A request that is sent becomes the block of that id."""
 
     actor: str
     id: str
@@ -89,7 +89,7 @@ Prompt = Literal[
 
 @dataclass(frozen=True, slots=True)
 class Display:
-    """What the screen shows beside the character. Sent when it changes.
+    """The prompt, score and hands that the screen shows beside the character. Sent when they change.
 
     `prompt` names a text; won and lost are the visitor's. `beats` are the engine times of the countdown:
     rock, paper, scissors, and the throw. `rounds` is 0 while no game is on. `late` marks a hand that a sensor saw

@@ -1,4 +1,4 @@
-"""How sensors, realizers, pages and recorders meet the engine.
+"""The interfaces through which sensors, realizers, pages and recorders connect to the engine.
 
 The host shows every Step to every Observer. A Source also gives inputs at times that it can foretell, so it
 runs alike on the real clock and in virtual time. A Link waits on the outside world, so it only runs live.
@@ -30,37 +30,43 @@ class Step:
 
 
 class Observer:
+    """A part that is shown every step of the engine."""
+
     def observe(self, step: Step) -> None:
-        """Called right after each step. It must return at once, so slow work is handed elsewhere."""
+        """Handle a step, right after it was taken. This must return at once, so hand slow work elsewhere."""
 
     def close(self, now: float) -> None:
-        """The run ended at `now`, for whatever reason."""
+        """Clean up after the run, which ended at `now` for whatever reason."""
 
 
 class Source(Observer):
+    """An observer that also gives inputs at times that it can predict, so it runs live or in virtual time."""
+
     finite = False
     """Whether it comes to an end, as a file does. A run ends when all its finite parts have."""
 
     def next_due(self) -> float:
-        """When `take` next has something to give: infinity if nothing is planned, or if it has ended."""
+        """Return when `take` next has something to give: infinity if nothing is planned, or if it has ended."""
         return math.inf
 
     def take(self, now: float) -> list[Input]:
-        """The inputs due by `now`. Called only once `next_due` has come."""
+        """Return the inputs due by `now`. Called only once `next_due` has come."""
         return []
 
 
 class Port(Protocol):
-    """The host as a Link sees it. Use it only from the event loop's thread."""
+    """A Link's interface to the host's clock and engine. Use it only from the event loop's thread."""
 
     def now(self) -> float:
-        """Engine seconds."""
+        """Return the engine time in seconds."""
 
     def submit(self, *inputs: Input) -> None:
         """Step the engine with these inputs at once."""
 
 
 class Link(Observer, ABC):
+    """An observer with an asynchronous task that waits on the outside world, such as a device or a peer."""
+
     finite = False
     """Whether `run` returns by itself, as it does for a file."""
 
@@ -68,7 +74,7 @@ class Link(Observer, ABC):
         """Claim ports and devices before the clock starts. Raises InputError or RunError to stop start-up."""
 
     async def catch_up(self) -> None:
-        """In virtual time, which outruns any peer: wait a bounded while for it to take what was sent."""
+        """Wait a bounded time for the peer to take what was sent. Called in virtual time, which outruns any peer."""
 
     @abstractmethod
     async def run(self, port: Port) -> None:

@@ -1,4 +1,4 @@
-"""Spontaneous reactions: what sets one off, what a realizer is told of it, and what the engine reports."""
+"""The messages for reflexes: what triggers one, what a realizer is told of it, and what the engine reports."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -12,7 +12,7 @@ BALL_RADIUS = 0.036
 
 @dataclass(frozen=True, slots=True)
 class Threat:
-    """What a reflex gesture answers, in stage space.
+    """The stimulus that a reflex gesture responds to, in stage space.
 
     `origin` is where it comes from. A thing that flies has `at`: where it is at the gesture's stroke.
     `amount` is how much of the posture is taken, from 0 to 1.
@@ -25,7 +25,7 @@ class Threat:
 
 @dataclass(frozen=True, slots=True)
 class Arc:
-    """A stretch of a ball's way, from engine time `start`. `fall` is its downward acceleration."""
+    """One segment of a ball's trajectory, from engine time `start`. `fall` is its downward acceleration."""
 
     start: float
     position: Vec3
@@ -43,7 +43,7 @@ class Arc:
 
 @dataclass(frozen=True, slots=True)
 class Flight:
-    """A ball's whole life. It comes within the character's reach at `meets`, and is gone at `ends`."""
+    """A ball's whole trajectory. It comes within the character's reach at `meets`, and is gone at `ends`."""
 
     arcs: tuple[Arc, ...]
     meets: float
@@ -56,7 +56,7 @@ class Flight:
 
 @dataclass(frozen=True, slots=True)
 class Reflex:
-    """A character's answer to a stimulus, which keeps its body until engine time `until`.
+    """A character's reaction to a stimulus, which occupies its body until engine time `until`.
 
     `strength` is what habituation has left of it. With too little, `reaction` is None: it only looks.
     """

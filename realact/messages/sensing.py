@@ -1,4 +1,4 @@
-"""What sensors deliver, and what the engine asks of them.
+"""The messages that sensors deliver, and those that tell them what the engine needs.
 
 Positions are metres in stage space: Y up, origin on the floor under the screen's centre, +Z out toward the
 visitor, +X to the character's left. Times are seconds on the host's clock. Recordings store these messages,
@@ -27,7 +27,7 @@ JOINTS = (
 
 
 class Unseen(StrEnum):
-    """Why a part of a body has no reading. Work skipped to save time must never read as a vanished hand."""
+    """The reason why a body part has no reading. Work skipped to save time must never read as a vanished hand."""
 
     ABSENT = "absent"
     NOT_EXAMINED = "not_examined"
@@ -35,7 +35,7 @@ class Unseen(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Hand:
-    """One look at a hand. `shape` is None for a hand that shows no throw; `confidence` is 0..1."""
+    """One observation of a hand. `shape` is None for a hand that shows no throw; `confidence` is 0..1."""
 
     shape: Throw | None
     confidence: float
@@ -44,7 +44,7 @@ class Hand:
 
 @dataclass(frozen=True, slots=True)
 class Face:
-    """One look at a face. `smile` is 0..1, and a smile begins at 0.5."""
+    """One observation of a face. `smile` is 0..1, and a smile begins at 0.5."""
 
     smile: float
 
@@ -107,7 +107,7 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Followed:
-    """Who the partner is, and what is really being observed of them. Sent when it changes.
+    """A report of who the partner is, and what is really being observed of them. Sent when it changes.
 
     `person` numbers people in order of appearance, whatever their track ids, and is None while the partner has
     no tracked body. `placed` and `face` say whether a sensor gave their position, and read their face, within
@@ -125,7 +125,7 @@ Focus = Literal["room", "greeting", "standing", "countdown", "throw", "everythin
 
 @dataclass(frozen=True, slots=True)
 class Interest:
-    """What is worth looking at now. Sensors turn it into rates.
+    """A message that tells sensors what is worth examining now. They turn it into rates.
 
     room: nobody is here. greeting: a wave is likely. standing: a wave or smile is possible. countdown: the
     hand is about to matter. throw: only now does a hand's shape count. everything: skip no work.

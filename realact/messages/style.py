@@ -1,4 +1,4 @@
-"""How a movement is made, and what the scheduler and the realizers both know of each gesture."""
+"""Defines movement styles, and the gesture catalogue that the scheduler and the realizers share."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

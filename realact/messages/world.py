@@ -31,7 +31,7 @@ class Partner:
 
 @dataclass(frozen=True, slots=True)
 class World:
-    """Where everything that BML can name as a `target` is, and who is in the room. Sent when it changes.
+    """The positions of everything that BML can name as a `target`, and who is in the room. Sent when it changes.
 
     Always named: visitor (where to look so as to meet their eyes from a flat screen), visitor_body (where
     they really are), visitor_hand, bystander, score, room (straight ahead), and the spots on the floor: home,

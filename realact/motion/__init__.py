@@ -1,1 +1,1 @@
-"""Skeleton, IK, gestures and BVH. It knows nothing of BML."""
+"""Computes the body's motion: skeleton, IK, gestures and BVH. It does not depend on BML."""

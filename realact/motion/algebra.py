@@ -48,24 +48,24 @@ def clamp(value: Num, low: float, high: float = math.inf) -> Num:
 
 
 def ever(condition: Num) -> bool:
-    """Whether it holds on any frame."""
+    """Return whether the condition holds on any frame."""
     return bool(condition.any() if type(condition) is ndarray else condition)
 
 
 def ease(progress: Num) -> Num:
-    """From 0 to 1 with no jump in speed at either end."""
+    """Ease from 0 to 1 with no jump in speed at either end (smoothstep)."""
     progress = clamp(progress, 0.0, 1.0)
     return progress * progress * (3.0 - 2.0 * progress)
 
 
 def soft_limit(value: Num, limit: float) -> Num:
-    """Nearly `value` while that is small, and never past ±`limit`."""
+    """Limit `value` smoothly to ±`limit`, leaving it nearly unchanged while it is small."""
     square = value * value
     return limit * value / ((limit**4 + square * square) ** 0.5) ** 0.5
 
 
 def soft_max(a: Num, b: Num, rounding: float) -> Num:
-    """The larger of the two, with the corner rounded off."""
+    """Return the larger of two values, with the corner rounded off."""
     return 0.5 * (a + b + ((a - b) ** 2 + rounding * rounding) ** 0.5)
 
 
@@ -99,7 +99,7 @@ def unit(v: Vec) -> Vec:
 
 
 def multiply(p: Quat, q: Quat) -> Quat:
-    """The rotation `q` followed by `p`."""
+    """Return the rotation `q` followed by `p`."""
     x, y, z, w = p
     a, b, c, d = q
     return (
@@ -127,7 +127,7 @@ def twice(q: Quat) -> Quat:
 
 
 def mirror(q: Quat) -> Quat:
-    """The same rotation on the other side of the body."""
+    """Return the same rotation on the other side of the body."""
     return q[0], -q[1], -q[2], q[3]
 
 
@@ -146,7 +146,7 @@ def about(axis: Vec, angle: Num) -> Quat:
 
 
 def euler(pitch: Num, yaw: Num, roll: Num) -> Quat:
-    """Roll about Z, then pitch about X, then yaw about Y, each under a half turn.
+    """Return the quaternion for roll about Z, then pitch about X, then yaw about Y, each under a half turn.
 
     On an upright body they tip it to its right, bow it forward and turn it to its left.
     """
@@ -155,7 +155,7 @@ def euler(pitch: Num, yaw: Num, roll: Num) -> Quat:
 
 
 def stack(values: Sequence[Num], time: Num) -> Floats:
-    """Channels as one array: (channels,) at one time, (channels, frames) at many."""
+    """Stack channels into one array: (channels,) at one time, (channels, frames) at many."""
     if type(time) is not ndarray:
         return np.array(values)
     stacked = np.empty((len(values), len(time)))
@@ -171,7 +171,7 @@ def unstack(channels: Floats) -> list[Num]:
 def on_both_sides(
     solve: Callable[[list[Num]], list[Num]], left: list[Num], right: list[Num], time: Num
 ) -> tuple[list[Num], list[Num]]:
-    """`solve` of each. On a short clip NumPy's calls cost more than its arithmetic, so one pass does both."""
+    """Apply `solve` to both sides, in one pass on a short clip, where NumPy's calls cost more than its arithmetic."""
     if type(time) is not ndarray or len(time) > _MOST_PAIRED:
         return solve(left), solve(right)
     count = len(time)
@@ -184,12 +184,12 @@ def on_both_sides(
 
 
 def spread(channels: Floats, time: Num) -> Floats:
-    """Constant channels, shaped so that they combine with those at `time`."""
+    """Reshape constant channels so that they broadcast with those at `time`."""
     return channels[:, None] if type(time) is ndarray else channels
 
 
 def transform(matrix: Floats, channels: Floats) -> Floats:
-    """`matrix @ channels`, without channels of zeros, and in pieces too small for BLAS to start spinning threads."""
+    """Return `matrix @ channels`, skipping zero channels, in pieces too small for BLAS to start threads."""
     if channels.ndim == 1:
         return matrix @ channels
     used = channels.any(1)

@@ -24,8 +24,8 @@ from realact.motion.algebra import (
     subtract,
     unit,
 )
-from realact.motion.arms import TIP, Reach, forearm_turn, reach, wrist_turn
-from realact.motion.body_shape import AUTHORED_REACH, Physique
+from realact.motion.arms import TIP, ArmPose, forearm_turn, reach, wrist_turn
+from realact.motion.body_shape import AUTHORED_REACH, BodyShape
 from realact.motion.definitions import ArmKey
 from realact.motion.hands import shape_hand
 from realact.motion.pose import Floats
@@ -41,8 +41,8 @@ _BETWEEN_HANDS = 0.07
 """Style leaves this much on each side of the midline alone, so that hands that meet still meet."""
 
 
-def pose_arm(body: Physique, keys: Sequence[ArmKey], style: Style, widest: float = 1.0) -> Floats:
-    """The channels of each key: (keys, ARM_CHANNELS). No fingertip goes further out than `widest`."""
+def pose_arm(body: BodyShape, keys: Sequence[ArmKey], style: Style, widest: float = 1.0) -> Floats:
+    """Return the channels of each key: (keys, ARM_CHANNELS). No fingertip goes further out than `widest`."""
     free = [key.wrist for key in keys if key.wrist]
     centre = scale(reduce(add, free, (0.0, 0.0, 0.0)), 1 / max(1, len(free)))
     rows = []
@@ -55,8 +55,11 @@ def pose_arm(body: Physique, keys: Sequence[ArmKey], style: Style, widest: float
     return np.array(rows)
 
 
-def _styled(body: Physique, wrist: Vec, centre: Vec, style: Style) -> Vec:
-    """Extent scales the path about its centre. With openness, it also moves the centre out, up and forward."""
+def _styled(body: BodyShape, wrist: Vec, centre: Vec, style: Style) -> Vec:
+    """Apply a Style to a wrist position.
+
+    Extent scales the path about its centre. With openness, it also moves the centre out, up and forward.
+    """
     out, up, forward = add(centre, scale(subtract(wrist, centre), style.extent))
     room = 0.5 * style.openness + 1.2 * (style.extent - 1)
     beyond = 3.5 * clamp(abs(room) - _ROOMIEST_TYPE, 0.0) ** 2
@@ -72,7 +75,7 @@ def _styled(body: Physique, wrist: Vec, centre: Vec, style: Style) -> Vec:
     )
 
 
-def _free(body: Physique, key: ArmKey, wrist: Vec, swivel: float, widest: float) -> list[float]:
+def _free(body: BodyShape, key: ArmKey, wrist: Vec, swivel: float, widest: float) -> list[float]:
     channels, _ = arm_channels(body, key, wrist := _within_reach(body, wrist), swivel)
     furthest = wrist[0] + max(0.0, channels[TIP.start]) + 0.03
     if furthest > widest - 0.05:
@@ -84,8 +87,8 @@ def _free(body: Physique, key: ArmKey, wrist: Vec, swivel: float, widest: float)
     return channels
 
 
-def _within_reach(body: Physique, wrist: Vec) -> Vec:
-    """An elbow snaps as it straightens, so a raised arm stops short of that."""
+def _within_reach(body: BodyShape, wrist: Vec) -> Vec:
+    """Keep the wrist short of full reach when the arm is raised, because an elbow snaps as it straightens."""
     way = subtract(wrist, body.shoulder)
     distance = length(way)
     most = body.reach * (_COMFORTABLE_REACH + 0.06 * ease((-way[1] / distance - 0.6) / 0.3))
@@ -93,8 +96,11 @@ def _within_reach(body: Physique, wrist: Vec) -> Vec:
 
 
 @lru_cache(maxsize=512)
-def _touching(body: Physique, key: ArmKey) -> list[float]:
-    """Where the wrist must be depends on how the hand lies, and the reverse; a few rounds settle it."""
+def _touching(body: BodyShape, key: ArmKey) -> list[float]:
+    """Return the channels for a key that touches the body.
+
+    The wrist's position depends on the hand's orientation, and the reverse, so a few iterations settle it.
+    """
     assert key.touch
     spot = add(body.spots[key.touch], key.offset)
     contact = {
@@ -114,8 +120,8 @@ def _touching(body: Physique, key: ArmKey) -> list[float]:
     return min(attempts)[1]
 
 
-def arm_channels(body: Physique, key: ArmKey, wrist: Vec, swivel: float) -> tuple[list[float], Quat]:
-    """The channels that put the wrist there with the key's hand, and that hand's rotation in body space."""
+def arm_channels(body: BodyShape, key: ArmKey, wrist: Vec, swivel: float) -> tuple[list[float], Quat]:
+    """Return the channels that put the key's hand at `wrist`, and that hand's rotation in body space."""
     out, up, forward = subtract(wrist, body.shoulder)
     collar_up = radians(-7 + 27 * ease((up + 0.25) / 0.7))
     collar_forward = radians(11 * ease(-out / 0.3) + 8 * ease((forward - 0.2) / 0.3))
@@ -132,19 +138,19 @@ def arm_channels(body: Physique, key: ArmKey, wrist: Vec, swivel: float) -> tupl
         *rotate(turn, hand.tip),
         *hand.tip,
         *(swivel, *angles, collar_up, collar_forward),
-        *(body.lowness(wrist[1]), HEAD_SPOTS.get(key.touch or "", 0.0)),
+        *(body.hips_share(wrist[1]), HEAD_SPOTS.get(key.touch or "", 0.0)),
         *hand.rotations,
     ]
     return channels, turn
 
 
-def _elbow_is_in_trunk(body: Physique, arm: Reach) -> bool:
+def _elbow_is_in_trunk(body: BodyShape, arm: ArmPose) -> bool:
     elbow = add(arm.shoulder, rotate(arm.upper, (body.upper_arm, 0.0, 0.0)))
     return body.escape_trunk(elbow, 0.012) is not None
 
 
 def _wrist_angles(key: ArmKey, to_forearm: Quat) -> tuple[float, float, float]:
-    """Roll, bend and tilt, as near to the key's directions as a wrist can go."""
+    """Return roll, bend and tilt, as near to the key's directions as a wrist can go."""
     roll = bend = tilt = 0.0
     back = rotate(to_forearm, scale(unit(key.palm), -1.0)) if key.palm else (0.0, 1.0, 0.0)
     if key.fingers:

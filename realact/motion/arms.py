@@ -1,8 +1,8 @@
-"""An arm's channels, and the inverse kinematics that turns them into joint rotations.
+"""Defines an arm's channels, and the inverse kinematics that turns them into joint rotations.
 
-Arms are blended as wrist positions and wrist angles, not as joint rotations. So a blend can be kept out of
-the body, a hand stays on the chin while the head turns, and no blend passes a joint's limit. All of it is
-written for the left arm, in body space (see physique.py).
+Arms are blended as wrist positions and wrist angles, not as joint rotations. So a blend can be kept out of the body,
+a hand stays on the chin while the head turns, and no blend passes a joint's limit. All of it is written for the left
+arm, in body space (see body_shape.py).
 """
 
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ from realact.motion.algebra import (
     subtract,
     tan,
 )
-from realact.motion.body_shape import Physique
+from realact.motion.body_shape import BodyShape
 from realact.motion.pose import Floats
 
 WRIST, TIP, TIP_IN_HAND = slice(0, 3), slice(3, 6), slice(6, 9)
@@ -57,8 +57,8 @@ Probe = tuple[Vec, float]
 
 
 @dataclass(slots=True)
-class Carriage:
-    """How hips and head lie in the chest's frame: a rotation of each, and where their centres are."""
+class HipsAndHead:
+    """The rotations and centres of the hips and the head, in the chest's frame."""
 
     hips_turn: Quat
     hips: Vec
@@ -70,8 +70,8 @@ class Carriage:
 
 
 @dataclass(slots=True)
-class Reach:
-    """An arm without its hand. `upper` is relative to the chest, and `flexion` is the elbow's angle."""
+class ArmPose:
+    """The pose of an arm without its hand. `upper` is relative to the chest, and `flexion` is the elbow's angle."""
 
     collar: Quat
     shoulder: Vec
@@ -90,7 +90,7 @@ def swing_between(under: Floats, over: Floats, weight: Num) -> Any:
 
 
 def bend_limb(upper: float, lower: float, distance: Num) -> tuple[Num, Num]:
-    """For two bones whose ends are `distance` apart: the first's angle from that line, and their flexion."""
+    """Solve two bones whose ends are `distance` apart: return the first's angle from that line, and the flexion."""
     square = distance * distance
     lift = acos((square + (upper * upper - lower * lower)) / (2.0 * upper * distance))
     return lift, acos((square - (upper * upper + lower * lower)) / (2.0 * upper * lower))
@@ -100,12 +100,12 @@ def limb_span(upper: float, lower: float, flexion: float) -> float:
     return float((upper * upper + lower * lower + 2 * upper * lower * cos(flexion)) ** 0.5)
 
 
-def place_shoulder(body: Physique, up: Num, forward: Num) -> tuple[Quat, Vec]:
+def place_shoulder(body: BodyShape, up: Num, forward: Num) -> tuple[Quat, Vec]:
     collar = euler(0.0, -forward, up)
     return collar, add(body.collar, rotate(collar, body.collarbone))
 
 
-def reach(body: Physique, wrist: Vec, swivel: Num, collar_up: Num, collar_forward: Num) -> Reach:
+def reach(body: BodyShape, wrist: Vec, swivel: Num, collar_up: Num, collar_forward: Num) -> ArmPose:
     """Bring the wrist as near to `wrist` as the elbow's limits allow."""
     collar, shoulder = place_shoulder(body, collar_up, collar_forward)
     x, y, z = subtract(wrist, shoulder)
@@ -123,11 +123,11 @@ def reach(body: Physique, wrist: Vec, swivel: Num, collar_up: Num, collar_forwar
     a, b = 0.5**0.5 * sin(lift), 0.5**0.5 * cos(lift)
     c, d = sin(swivel), cos(swivel)
     ahead = b * (c - d), -b * (c + d), a * (c - d), a * (c + d)
-    return Reach(collar, shoulder, multiply(swing, ahead), flexion)
+    return ArmPose(collar, shoulder, multiply(swing, ahead), flexion)
 
 
 def wrist_turn(roll: Num, bend: Num, tilt: Num) -> Quat:
-    """Tilt about -Y, then bend about -Z, then roll about X."""
+    """Return the wrist's rotation: tilt about -Y, then bend about -Z, then roll about X."""
     x, y, z = tan(0.5 * roll), tan(-0.5 * tilt), tan(-0.5 * bend)
     return normalised((x - y * z, y - x * z, z + x * y, 1.0 + x * y * z))
 
@@ -139,19 +139,19 @@ def _within_wrist(turn: Quat) -> Quat:
 
 
 def forearm_turn(flexion: Num, roll: Num) -> Quat:
-    """Roll about X, then flexion about -Y."""
+    """Return the forearm's rotation: roll about X, then flexion about -Y."""
     a, b, c, d = sin(0.5 * roll), cos(0.5 * roll), sin(-0.5 * flexion), cos(0.5 * flexion)
     return d * a, c * b, -c * a, d * b
 
 
-def solve_arm(body: Physique, given: list[Num]) -> list[Num]:
-    """The rotations of Shoulder, Arm, ForeArm and Hand in a row.
+def solve_arm(body: BodyShape, given: list[Num]) -> list[Num]:
+    """Return the rotations of Shoulder, Arm, ForeArm and Hand as one flat list.
 
     `given` has the channels before FINGERS, the shoulder's shrug and hunch, and a Carriage's numbers.
     """
     x, y, z, tx, ty, tz, hx, hy, hz, swivel, roll, bend, tilt, up, forward, with_hips, with_head, *rest = given
     shrug, hunch, *rest = rest
-    carriage = Carriage(tuple(rest[:4]), tuple(rest[4:7]), tuple(rest[7:11]), tuple(rest[11:]))
+    carriage = HipsAndHead(tuple(rest[:4]), tuple(rest[4:7]), tuple(rest[7:11]), tuple(rest[11:]))
     wrist = x, y + 0.1 * shrug * with_hips, z
     if ever(with_head > 0.0):
         # The shoulder is as the key has it, or the hand would lie differently and miss its spot.
@@ -185,9 +185,12 @@ def _displacement(arm: Vec, rest: Vec, turn: Quat, centre: Vec) -> Vec:
 
 
 def _out_of_trunk(
-    body: Physique, carriage: Carriage, wrist: Vec, upright: Vec, probes: Sequence[Probe], with_hips: Num
+    body: BodyShape, carriage: HipsAndHead, wrist: Vec, upright: Vec, probes: Sequence[Probe], with_hips: Num
 ) -> Vec:
-    """`upright` is where the wrist would be if the trunk were straight, which is how its shape is known."""
+    """Move the wrist so that the hand clears the trunk.
+
+    `upright` is where the wrist would be if the trunk were straight, which is how its shape is known.
+    """
     x, y, z, w = carriage.hips_turn
     bend = normalised((x * with_hips, y * with_hips, z * with_hips, 1.0 + (w - 1.0) * with_hips))
     straighten = inverse(bend)
@@ -197,7 +200,7 @@ def _out_of_trunk(
     return wrist
 
 
-def _out_of_head(body: Physique, carriage: Carriage, wrist: Vec, probes: Sequence[Probe]) -> Vec:
+def _out_of_head(body: BodyShape, carriage: HipsAndHead, wrist: Vec, probes: Sequence[Probe]) -> Vec:
     if ever(wrist[1] > carriage.skull[1] - _HEAD_RANGE):
         to_head = inverse(carriage.head_turn)
         for offset, radius in probes:

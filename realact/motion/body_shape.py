@@ -1,4 +1,4 @@
-"""The flesh on a skeleton: the solids that hands stay out of, and the spots that they touch.
+"""The body's volume around a skeleton: the solids that hands stay out of, and the spots that they touch.
 
 Everything is in body space: the room as it is for a body that stands upright at the origin. Spots are those
 for the left hand; the right hand works in a mirror. The thicknesses were measured on the built-in meshes.
@@ -26,7 +26,7 @@ class Solid:
     squareness: float
 
     def escape(self, point: Vec, margin: float) -> Vec | None:
-        """The move that takes `point`, given from the centre, to `margin` outside. None if it is clear."""
+        """Return the move that takes `point`, given from the centre, to `margin` outside, or None if it is clear."""
         x, y, z = point
         width, height, depth = self.radii
         power = self.squareness
@@ -41,7 +41,9 @@ class Solid:
         return x * push, y * push, z * push
 
 
-class Physique:
+class BodyShape:
+    """The measurements, collision solids and touch spots of the body on one skeleton."""
+
     def __init__(self, skeleton: Skeleton) -> None:
         at = skeleton.rest_position
         self.skeleton = skeleton
@@ -61,14 +63,17 @@ class Physique:
         self.spots = self._spots(at("Neck"))
 
     def escape_trunk(self, point: Vec, margin: float) -> Vec | None:
-        """The trunk is a column that widens at the hips and is rounded off at the shoulders."""
+        """Return the move that takes `point` to `margin` outside the trunk, or None if it is clear.
+
+        The trunk is a column that widens at the hips and is rounded off at the shoulders.
+        """
         x, y, z = point
         narrowing = 1.0 - 0.17 * clamp((self.hips[1] + 0.1 - y) / 0.2, 0.0, 1.0)
         inside = x * narrowing, clamp(y - self._ribs, 0.0), (z - _MIDDLE) * (0.5 + 0.5 * narrowing)
         return self._trunk.escape(inside, margin)
 
-    def lowness(self, height: Num) -> Num:
-        """How far a hand at this height goes with the hips rather than with the chest."""
+    def hips_share(self, height: Num) -> Num:
+        """Return how much a hand at this height follows the hips rather than the chest."""
         return 0.85 * ease((self.chest[1] - height) / (self.chest[1] - self.hips[1] - 0.05))
 
     def _spots(self, neck: Vec) -> dict[Spot, Vec]:
@@ -90,5 +95,5 @@ class Physique:
 
 
 @cache
-def load_physique(skeleton: str) -> Physique:
-    return Physique(load_skeleton(skeleton))
+def load_body_shape(skeleton: str) -> BodyShape:
+    return BodyShape(load_skeleton(skeleton))

@@ -19,7 +19,7 @@ _COUNTS = re.compile(r"\s*Frames\s*:\s*(\d{1,12})\s+Frame\s*Time\s*:\s*(\d*\.?\d
 
 @dataclass(slots=True)
 class BvhJoint:
-    """An End Site is a joint with no name and no channels. The root's parent is -1."""
+    """A joint of a BVH hierarchy. An End Site has no name and no channels. The root's parent is -1."""
 
     name: str
     parent: int
@@ -29,7 +29,7 @@ class BvhJoint:
 
 @dataclass(frozen=True, slots=True)
 class Bvh:
-    """`values` is (frames, channels), in the file's own units and axes."""
+    """A parsed BVH file. `values` is (frames, channels), in the file's own units and axes."""
 
     joints: list[BvhJoint]
     frame_time: float
@@ -37,7 +37,7 @@ class Bvh:
 
 
 def parse_bvh(text: str, source: str) -> Bvh:
-    """An InputError names `source` and the line."""
+    """Parse the text of a BVH file. Raises InputError, naming `source` and the line."""
     motion = _MOTION.search(text)
     if not motion:
         raise InputError(f"{source}: no MOTION section; this is not a whole BVH file.")

@@ -22,7 +22,7 @@ _FRAMES = b"Frames: %-10d\n"
 
 
 class BvhWriter:
-    """Streams to a seekable file, so that a run of any length takes no memory."""
+    """Streams BVH frames to a seekable file, so that a run of any length takes no memory."""
 
     def __init__(self, file: BinaryIO, skeleton: str, fps: float) -> None:
         joints = _joints(load_skeleton(skeleton))
@@ -49,7 +49,7 @@ class BvhWriter:
 
 
 def _joints(skeleton: Skeleton) -> list[BvhJoint]:
-    """Each is followed by its descendants, and a joint that has none by an End Site."""
+    """List the joints depth first, with an End Site after each that has no children."""
     joints: list[BvhJoint] = []
 
     def add(joint: int, parent: int) -> None:

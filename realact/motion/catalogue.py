@@ -8,7 +8,7 @@ from pathlib import Path
 from realact.base.errors import InputError
 from realact.base.settings import parse_toml, read_text
 from realact.messages.style import GESTURE_SYNCS, Catalogue, GestureInfo
-from realact.motion.definitions import Gesture
+from realact.motion.definitions import GestureDefinition
 
 BUILT_IN = Path(__file__).with_name("gestures")
 MAX_GESTURE_FILE_BYTES = 2 * 2**20
@@ -21,7 +21,7 @@ CLIP_OF = "::"
 
 
 def read_gesture_files(paths: Iterable[Path]) -> dict[str, str]:
-    """The files at `paths`, or in them if they are folders, with the clips that they name.
+    """Read the gesture files at `paths`, or in them if they are folders, with the clips that they name.
 
     A BVH file that no gesture file names is a gesture of its own, called after the file.
     """
@@ -42,15 +42,15 @@ def read_gesture_files(paths: Iterable[Path]) -> dict[str, str]:
     return {str(file): read_text(file) for file in loose} | texts
 
 
-def load_gestures(site_files: GestureFiles) -> dict[str, Gesture]:
-    """The built-in gestures and the site's, which replace any of the same lexeme. Clips have become keys."""
+def load_gestures(site_files: GestureFiles) -> dict[str, GestureDefinition]:
+    """Return the built-in gestures and the site's, which replace any of the same lexeme. Clips become keys."""
     gestures = dict(_built_in())
     for name, text in site_files.items():
         if CLIP_OF in name:
             continue
         if _is_clip(name):
             stem = re.split(r"[/\\]", name)[-1][: -len(".bvh")]
-            gestures[re.sub(r"\W+", "_", stem).upper()] = _retargeted(Gesture(clip=name), name, text)
+            gestures[re.sub(r"\W+", "_", stem).upper()] = _retargeted(GestureDefinition(clip=name), name, text)
             continue
         for lexeme, gesture in _parse(name, text).items():
             if gesture.clip:
@@ -64,7 +64,7 @@ def build_catalogue(site_files: GestureFiles) -> Catalogue:
     return describe(load_gestures(site_files))
 
 
-def describe(gestures: Mapping[str, Gesture]) -> Catalogue:
+def describe(gestures: Mapping[str, GestureDefinition]) -> Catalogue:
     return {
         lexeme: GestureInfo(
             lexeme,
@@ -88,14 +88,14 @@ def _is_clip(name: str) -> bool:
 
 
 @cache
-def _built_in() -> dict[str, Gesture]:
+def _built_in() -> dict[str, GestureDefinition]:
     files = _gesture_files_in(BUILT_IN)
     return {lexeme: each for file in files for lexeme, each in _parse(str(file), read_text(file)).items()}
 
 
 @lru_cache(maxsize=32)
-def _parse(name: str, text: str) -> dict[str, Gesture]:
-    gestures: dict[str, Gesture] = {}
+def _parse(name: str, text: str) -> dict[str, GestureDefinition]:
+    gestures: dict[str, GestureDefinition] = {}
     for written, table in parse_toml(text, name).items():
         lexeme = written.upper()
         if not isinstance(table, dict):
@@ -104,11 +104,11 @@ def _parse(name: str, text: str) -> dict[str, Gesture]:
             raise InputError(f"{name}: [{written}]: use only letters, digits, _ and - in a gesture's name.")
         if lexeme in gestures:
             raise InputError(f"{name}: [{written}]: this gesture is given twice; remove one.")
-        gestures[lexeme] = Gesture.from_table(table, f"{name}: [{written}]")
+        gestures[lexeme] = GestureDefinition.from_table(table, f"{name}: [{written}]")
     return gestures
 
 
-def _retargeted(gesture: Gesture, source: str, text: str) -> Gesture:
+def _retargeted(gesture: GestureDefinition, source: str, text: str) -> GestureDefinition:
     from realact.motion.bvh_reader import parse_bvh
     from realact.motion.retarget import retarget
 

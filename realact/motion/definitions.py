@@ -1,4 +1,4 @@
-"""What a gesture file may say. docs/gestures.md explains it to those who write one."""
+"""The schema of gesture files. docs/gestures.md explains it to those who write one."""
 
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self, get_args
@@ -98,11 +98,13 @@ Degrees = Annotated[float, Field(ge=-60, le=60)]
 
 
 class Key(Settings):
+    """A keyframe of a gesture, at a sync point or a time in seconds."""
+
     at: Moment = "stroke"
 
 
 class ArmKey(Key):
-    """Where a hand is. Directions are those of the hand's own side: `out` is away from the midline."""
+    """A keyframe for one hand. Directions are those of the hand's own side: `out` is away from the midline."""
 
     wrist: Place | None = None
     touch: Annotated[Spot, BeforeValidator(lambda word: _chosen(str(word), get_args(Spot)))] | None = None
@@ -123,7 +125,7 @@ class ArmKey(Key):
 
 
 class BodyKey(Key):
-    """What the rest of the body adds, in degrees and metres. Sideways is to the character's right."""
+    """A keyframe of offsets for the rest of the body, in degrees and metres. Sideways is to its right."""
 
     hips_side: float = Field(0.0, ge=-0.1, le=0.1)
     hips_up: float = Field(0.0, ge=-0.45, le=0)
@@ -143,7 +145,7 @@ class BodyKey(Key):
 
 
 def _carried_over(keys: tuple[Key, ...]) -> tuple[Key, ...]:
-    """Each key with what it leaves out taken from the one before."""
+    """Fill in what each key leaves out from the key before it."""
     whole = list(keys[:1])
     for key in keys[1:]:
         changes = {name: getattr(key, name) for name in key.model_fields_set | {"at"}}
@@ -159,7 +161,7 @@ ArmKeys = Annotated[tuple[ArmKey, ...], Field(max_length=MOST_KEYS), AfterValida
 BodyKeys = Annotated[tuple[BodyKey, ...], Field(max_length=MOST_KEYS), AfterValidator(_carried_over)]
 
 
-class Gesture(Settings):
+class GestureDefinition(Settings):
     """One table of a gesture file: keys, or a clip from which keys are made."""
 
     kind: GestureKind = "emblem"
@@ -204,12 +206,12 @@ class Gesture(Settings):
         return any(key.touch for keys in self.arm_keys() for key in keys)
 
     def arm_keys(self, mirrored: bool = False) -> tuple[tuple[ArmKey, ...], tuple[ArmKey, ...]]:
-        """The keys of the left arm and of the right. One that has a single arm counts as right-handed."""
+        """Return the keys of the left arm and of the right. A gesture with a single arm counts as right-handed."""
         left, right = self.left or self.both, self.right or self.both
         return (right, left) if mirrored != self.is_left_handed() else (left, right)
 
     def body_parts(self) -> tuple[BodyPart, ...]:
-        """What it keeps from other gestures. Beside an arm, what the body does is only an accent."""
+        """Return the body parts that the gesture occupies. If it uses an arm, its body keys occupy nothing."""
         left, right = self.arm_keys()
         if self.parts or right:
             return self.parts or (("left_arm", "right_arm") if left else ("right_arm",))

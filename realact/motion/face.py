@@ -1,4 +1,4 @@
-"""The face: action units, lids, spare blinks and lips, as ARKit shapes."""
+"""Computes the face's ARKit shapes from action units, eyelids, automatic blinks and lips."""
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Mapping, Sequence
@@ -61,7 +61,7 @@ _BLANK = np.zeros(len(MORPHS))
 
 
 def shapes(weights: Mapping[str, float], side: Side = "both") -> Floats:
-    """Morph weights from names without their side. A shape that has no sides is halved for one side."""
+    """Return morph weights from shape names without their side. A shape with no sides is halved for one side."""
     morphs = _BLANK.copy()
     for name, weight in weights.items():
         if name in MORPHS:
@@ -92,7 +92,9 @@ _CLOSED = slice(MORPHS.index("eyeBlinkLeft"), MORPHS.index("eyeBlinkRight") + 1)
 _OPEN_LIDS = np.flatnonzero(shapes({"eyeWide": 1, "eyeLookUp": 1, "eyeLookDown": 1})).reshape(-1, 2)
 
 
-class Face:
+class FaceRig:
+    """The layers of the face, which mix expressions, speech and blinks into morph weights."""
+
     def __init__(self, seed: int) -> None:
         self._seed = seed % 1009
         self._blinks: list[float] = []
@@ -121,14 +123,14 @@ class Face:
     def morphs(self, time: Num, eye_yaw: Num, eye_pitch: Num) -> Floats:
         units = self._units.over(self._shifts.over(_RELAXED, time), time)
         left, up = 0.5 * eye_yaw / EYE_YAW, 0.5 * eye_pitch / EYE_PITCH
-        lids = abs(left) + left, abs(left) - left, abs(up) + up, abs(up) - up, self._spare_blink(time)
+        lids = abs(left) + left, abs(left) - left, abs(up) + up, abs(up) - up, self._automatic_blink(time)
         morphs = self._lips.over(transform(_SHAPES, np.concatenate([units, stack(lids, time)])), time)
         morphs = np.minimum(morphs.T, _MOST).T
         morphs[_OPEN_LIDS] *= 1.0 - morphs[_CLOSED]
         return morphs
 
-    def _spare_blink(self, time: Num) -> Num:
-        """One blink somewhere in each slot of time, unless blinks are being asked for."""
+    def _automatic_blink(self, time: Num) -> Num:
+        """Return the weight of the automatic blink: one in each slot of time, unless blinks are being requested."""
         if not isinstance(time, np.ndarray):
             start: Num = self._blink_start(floor(time / _BLINK_SLOT))
         else:

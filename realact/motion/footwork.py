@@ -1,4 +1,4 @@
-"""One foot stepping out and back while the other stays, on top of wherever walking has the feet."""
+"""Steps one foot out and back while the other stays, on top of the foot positions from walking."""
 
 from dataclasses import replace
 
@@ -16,8 +16,10 @@ _LIFT, _ONLY_LIFTING = 0.06, 0.12
 
 
 class Footwork(Layer):
+    """A layer of single steps, which offset the ankles."""
+
     def __init__(self) -> None:
-        super().__init__(_through_the_air)
+        super().__init__(_blend_with_lift)
 
     def place(self, feet: tuple[Foot, Foot], time: Num) -> tuple[Foot, Foot]:
         if not self._tracks:
@@ -29,14 +31,14 @@ class Footwork(Layer):
 
 
 def step(side: int, stride: tuple[float, float], span: Span) -> Track:
-    """`stride` is metres to the body's left, and forward."""
+    """Return the track of one foot's step. `stride` is metres to the body's left, and forward."""
     moves = _PLANTED.copy()
     moves[3 * side], moves[3 * side + 2] = stride
     return Track(span, held(moves))
 
 
-def _through_the_air(under: Floats, over: Floats, weight: Num) -> Floats:
-    """The lift goes by the weight, so a step that is cut short does not slide back either."""
+def _blend_with_lift(under: Floats, over: Floats, weight: Num) -> Floats:
+    """Blend foot offsets with a lift that follows the weight, so that a step cut short does not slide back."""
     change = over - under
     mixed: Floats = under + ease((weight - _ONLY_LIFTING) / (1 - 2 * _ONLY_LIFTING)) * change
     for x in (0, 3):

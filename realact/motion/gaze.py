@@ -1,4 +1,4 @@
-"""Gaze: the eyes lead, the head follows, and the torso comes last.
+"""Turns the body toward gaze targets: the eyes lead, the head follows, and the torso comes last.
 
 Each of the three has a layer of its own, so one can keep following a target while another looks elsewhere.
 The eyes are aimed last, from wherever the head has got to, so they roll back as it arrives and stay on
@@ -26,7 +26,7 @@ from realact.motion.algebra import (
     subtract,
     unstack,
 )
-from realact.motion.body_shape import Physique
+from realact.motion.body_shape import BodyShape
 from realact.motion.pose import Floats
 from realact.motion.targets import Target, Targets
 from realact.motion.torso import Torso
@@ -47,14 +47,19 @@ _SQUARE = np.zeros(3)
 
 
 def to_floor_frame(point: Vec, floor: Frame) -> Vec:
-    """A point in the room as seen from the floor under the hips: its x, z, and its heading's sine and cosine."""
+    """Convert a point in the room to the frame of the floor under the hips.
+
+    `floor` is that frame's x and z, and its heading's sine and cosine.
+    """
     x, z, sine, cosine = floor[:4]
     x, z = point[0] - x, point[2] - z
     return x * cosine - z * sine, point[1], x * sine + z * cosine
 
 
-class Gaze:
-    def __init__(self, body: Physique, targets: Targets, gait: Gait) -> None:
+class GazeRig:
+    """The layers that turn the eyes, head and torso toward targets."""
+
+    def __init__(self, body: BodyShape, targets: Targets, gait: Gait) -> None:
         self._targets, self._gait = targets, gait
         self._origin = 0.0, body.eye[1], body.skull[2]
         self._eye = body.skeleton.offset("LeftEye")
@@ -99,11 +104,11 @@ class Gaze:
         )
 
     def carriage(self, time: Num, floor: Frame) -> tuple[list[Num], list[Num]]:
-        """The yaws of hips, waist and chest, and the head's yaw and pitch."""
+        """Return the yaws of hips, waist and chest, and the head's yaw and pitch."""
         return unstack(self._torso.over(_SQUARE, time, floor)), unstack(self._head.over(_SQUARE, time, floor))
 
     def eyes(self, time: Num, floor: Frame, torso: Torso) -> tuple[list[Quat], Num, Num]:
-        """The rotation of each eye, and their common yaw and pitch in the head, which the lids follow."""
+        """Return the rotation of each eye, and their common yaw and pitch in the head, which the lids follow."""
         yaw, pitch, nearness = unstack(self._eyes.over(_AHEAD, time, floor))
         level = cos(pitch) / nearness
         point = level * sin(yaw), self._origin[1] + sin(pitch) / nearness, self._origin[2] + level * cos(yaw)
@@ -124,7 +129,7 @@ class Gaze:
         return feasible
 
     def _bearing(self, point: Vec, floor: Frame, left: float, up: float) -> Vec:
-        """Yaw, pitch and one over the distance. What is behind counts as beside, so nothing ever flips."""
+        """Return a point's yaw, pitch and inverse distance. What is behind counts as beside, so nothing flips."""
         x, y, z = subtract(to_floor_frame(point, floor), self._origin)
         z = clamp(z, 0.25)
         level = x * x + z * z

@@ -10,14 +10,14 @@ import numpy as np
 
 from realact.messages.style import Style
 from realact.motion.arm_keys import HEAD_SPOTS, pose_arm
-from realact.motion.body_shape import Physique
-from realact.motion.definitions import ArmKey, Gesture
+from realact.motion.body_shape import BodyShape
+from realact.motion.definitions import ArmKey, GestureDefinition
 from realact.motion.expressivity.strokes import FADES_BY_POWER, expressive
-from realact.motion.laban.rig_effort import Efforts
+from realact.motion.laban.rig_effort import EffortScheduler
 from realact.motion.pointing import Pointer
 from realact.motion.rig import Rig
 from realact.motion.targets import Target
-from realact.motion.timing import STROKE, arm_needs, body_needs, fit_tempo, schedule, warp
+from realact.motion.timing import STROKE, fit_tempo, min_arm_seconds, min_body_seconds, schedule, warp
 from realact.motion.torso import body_pose, pose_body
 from realact.motion.tracks import Curve, Movement, Signal, Span, Track, held, on_demand
 
@@ -35,12 +35,14 @@ _ARM_SPEED = 2.0
 """Metres a second that a hand averages, at the very most, on its way up or down."""
 
 
-class Gesturing:
+class GestureScheduler:
+    """Adds the tracks of gestures, pointing and head moves to a rig, and stops those that lose an arm."""
+
     def __init__(self, rig: Rig) -> None:
-        self._rig, self._effort = rig, Efforts(rig)
+        self._rig, self._effort = rig, EffortScheduler(rig)
         self._playing: list[tuple[Span, set[int], Movement]] = []
 
-    def play(self, gesture: Gesture, sync: Sequence[float], hand: Hand | None, style: Style) -> Movement:
+    def play(self, gesture: GestureDefinition, sync: Sequence[float], hand: Hand | None, style: Style) -> Movement:
         sync, body = list(accumulate(map(float, sync), max)), self._rig.body
         span = Span(sync[0], sync[1], sync[-2], sync[-1])
         mirrored = (hand == "left") != gesture.is_left_handed() and gesture.body_parts() != ("legs",)
@@ -67,7 +69,7 @@ class Gesturing:
         tracks = {side: Track(span, rig.targets.follow(target), pointer) for side, pointer in pointers.items()}
         return self.take_arms(span, tracks, self._effort.on_pointing(span, pointers, style))
 
-    def hold(self, gesture: Gesture, span: Span, style: Style) -> Movement:
+    def hold(self, gesture: GestureDefinition, span: Span, style: Style) -> Movement:
         """Keep the arms as they are at the gesture's stroke."""
         movement = Movement()
         for arm, keys in zip(self._rig.arms, gesture.arm_keys(), strict=True):
@@ -92,7 +94,7 @@ class Gesturing:
             peak = min(peaks, key=lambda index: abs(even[index] - stroke))
             times = np.interp(even, (start, even[peak], end), (start, stroke, end)).tolist()
             poses = np.outer(shares, min(max(amount, 0.0), 1.0) * pose)
-            return schedule(times, poses, [need / 2 for need in body_needs(poses)], stroke, 0.0)
+            return schedule(times, poses, [need / 2 for need in min_body_seconds(poses)], stroke, 0.0)
 
         return self._rig.accents.add(Track(span, on_demand(prepare)))
 
@@ -100,7 +102,7 @@ class Gesturing:
         self._playing = [each for each in self._playing if each[0].end > before]
 
     def take_arms(self, span: Span, tracks: dict[int, Track], movement: Movement) -> Movement:
-        """A gesture that loses an arm to this one stops altogether: one hand cannot clap."""
+        """Add arm tracks, and stop entirely any gesture that loses an arm to them: one hand cannot clap."""
         for side, track in tracks.items():
             movement += self._rig.arms[side].gestures.add(track)
         if tracks:
@@ -111,15 +113,15 @@ class Gesturing:
         return movement
 
 
-def _arm_keys(gesture: Gesture, hand: Hand | None) -> tuple[Sequence[ArmKey], Sequence[ArmKey]]:
-    """A one-armed gesture is made with both if asked, unless the hands would then be in each other's way."""
+def _arm_keys(gesture: GestureDefinition, hand: Hand | None) -> tuple[Sequence[ArmKey], Sequence[ArmKey]]:
+    """Return each arm's keys. A one-armed gesture uses both if asked, unless the hands would collide."""
     left, right = gesture.arm_keys(mirrored=hand == "left")
     if hand == "both" and not left and all(key.wrist and key.wrist[0] > 0.1 for key in right):
         return right, right
     return left, right
 
 
-def _travel(body: Physique, key: ArmKey) -> float:
+def _travel(body: BodyShape, key: ArmKey) -> float:
     if key.touch:
         return dist(body.spots[key.touch], body.spots["side"])
     assert key.wrist
@@ -130,12 +132,14 @@ def _feasible(span: Span, way_up: float, way_down: float) -> Span:
     return span.at_least(0.16 + way_up / _ARM_SPEED, 0.25 + way_down / _ARM_SPEED)
 
 
-def arm_curve(body: Physique, gesture: Gesture, keys: Sequence[ArmKey], sync: Sequence[float], style: Style) -> Curve:
+def arm_curve(
+    body: BodyShape, gesture: GestureDefinition, keys: Sequence[ArmKey], sync: Sequence[float], style: Style
+) -> Curve:
     times, poses = warp(gesture, keys, sync), pose_arm(body, keys, style, gesture.widest)
-    needs = arm_needs(poses) if any(key.touch for key in keys) else fit_tempo(times, poses, sync[STROKE])
+    needs = min_arm_seconds(poses) if any(key.touch for key in keys) else fit_tempo(times, poses, sync[STROKE])
     return schedule(times, poses, needs, sync[STROKE], style.tension)
 
 
-def body_curve(gesture: Gesture, sync: Sequence[float], style: Style, mirrored: bool) -> Curve:
+def body_curve(gesture: GestureDefinition, sync: Sequence[float], style: Style, mirrored: bool) -> Curve:
     poses = pose_body(gesture.body, mirrored) * style.extent
-    return schedule(warp(gesture, gesture.body, sync), poses, body_needs(poses), sync[STROKE], 0.0)
+    return schedule(warp(gesture, gesture.body, sync), poses, min_body_seconds(poses), sync[STROKE], 0.0)

@@ -36,15 +36,15 @@ _THUMB_HINGE = unit((0.35, 1.0, -0.35))
 
 
 @dataclass(frozen=True, slots=True)
-class Hand:
-    """`rotations` are 15 quaternions in a row, and `tip` is the furthest fingertip as seen from the wrist."""
+class HandPose:
+    """A hand shape: `rotations` are 15 quaternions in a row, and `tip` is the furthest fingertip from the wrist."""
 
     rotations: tuple[float, ...]
     tip: Vec
 
 
 @lru_cache(maxsize=256)
-def shape_hand(shape: HandShape | Curls, skeleton: Skeleton) -> Hand:
+def shape_hand(shape: HandShape | Curls, skeleton: Skeleton) -> HandPose:
     thumb, *fingers = np.radians(_SHAPES[shape] if isinstance(shape, str) else _curled(shape)).tolist()
     joints = _thumb(*thumb)
     tips = []
@@ -52,7 +52,7 @@ def shape_hand(shape: HandShape | Curls, skeleton: Skeleton) -> Hand:
         finger = _finger(convergence, *angles)
         joints += finger
         tips.append(_fingertip(skeleton, name, finger))
-    return Hand(tuple(component for joint in joints for component in joint), max(tips))
+    return HandPose(tuple(component for joint in joints for component in joint), max(tips))
 
 
 def _curled(curls: Curls) -> list[list[float]]:

@@ -92,7 +92,7 @@ def match_names(bones: Iterable[tuple[str, int]]) -> dict[str, int]:
 
 
 def find_joints(bvh: Bvh, given: Mapping[str, str], source: str) -> dict[str, int]:
-    """Indices in `bvh` by our joints' names. `given` has the file's names for any that are not guessed."""
+    """Return the index in `bvh` of each of our joints. `given` has the file's names for any that are not guessed."""
     names = {joint.name: index for index, joint in enumerate(bvh.joints) if joint.name}
     shared = _shared_prefix(list(names)[1:])
     matched = match_names((name[shared:], index) for name, index in names.items())

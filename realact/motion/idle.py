@@ -1,4 +1,4 @@
-"""What a body does by itself: it breathes, sways and, if tense, fidgets.
+"""Generates idle motion: breathing, swaying and, when the body is tense, fidgeting.
 
 All of it is a sum of sines of the time, at rates with no common period, so it needs no memory and never
 visibly repeats.
@@ -8,7 +8,7 @@ import numpy as np
 
 from realact.motion.algebra import Num, ease, spread, transform
 from realact.motion.arms import ARM_CHANNELS, BEND, FINGERS, ROLL
-from realact.motion.body_shape import Physique
+from realact.motion.body_shape import BodyShape
 from realact.motion.hands import shape_hand
 from realact.motion.pose import Floats
 from realact.motion.torso import BODY_CHANNELS, body_pose
@@ -30,7 +30,9 @@ _LIVELINESS, _TENSION = BODY_CHANNELS.index("liveliness"), BODY_CHANNELS.index("
 
 
 class Idle:
-    def __init__(self, body: Physique, seed: int) -> None:
+    """A seeded generator of idle motion for the body and both arms."""
+
+    def __init__(self, body: BodyShape, seed: int) -> None:
         random = np.random.default_rng(seed % 2**32)
         self._rates = 2 * np.pi * np.array([_CALM_BREATH, _QUICK_BREATH, *_DRIFTS, *_JITTERS])
         self._phases = random.uniform(0, 2 * np.pi, len(self._rates))
@@ -58,7 +60,7 @@ class Idle:
         self._kinds = np.array([0, 1, *[2] * len(_DRIFTS), *[3] * len(_JITTERS)])
 
     def at(self, time: Num, resting: Floats) -> tuple[Floats, Floats, Floats]:
-        """What to add to the body and to each resting arm, given the body's `resting` channels."""
+        """Return the offsets for the body and for each resting arm, given the body's `resting` channels."""
         waves = np.sin(spread(self._rates, time) * time + spread(self._phases, time))
         tension = resting[_TENSION]
         bout = 0.25 + 0.75 * ease(0.5 + 0.7 * (waves[4] + waves[5]))

@@ -1,4 +1,4 @@
-"""Legs by inverse kinematics on every frame, so that a planted foot stays put whatever the hips do."""
+"""Solves the legs by inverse kinematics on every frame, so that a planted foot stays put as the hips move."""
 
 from math import atan2, radians
 
@@ -29,7 +29,7 @@ _TOES_OUT, _KNEES_OUT = radians(7), radians(12)
 
 
 class Legs:
-    """Positions and rotations are in the frame of the floor under the hips."""
+    """The IK solver for both legs. Positions and rotations are in the frame of the floor under the hips."""
 
     def __init__(self, skeleton: Skeleton) -> None:
         thigh, shin = skeleton.offset("LeftLeg"), skeleton.offset("LeftFoot")
@@ -42,7 +42,7 @@ class Legs:
     def solve(
         self, hips: Vec, hips_turn: Quat, feet: tuple[Foot, Foot], spreading: Num, time: Num
     ) -> tuple[Vec, tuple[list[Num], list[Num]]]:
-        """The hips, lowered until both feet are in reach, and each side's UpLeg, Leg and Foot in a row."""
+        """Return the hips, lowered until both feet are in reach, and each side's UpLeg, Leg and Foot in a row."""
         to_ankles = [
             subtract(foot.ankle, add(hips, rotate(hips_turn, socket)))
             for foot, socket in zip(feet, self._sockets, strict=True)
@@ -64,7 +64,9 @@ class Legs:
         return (hips[0], hips[1] - drop, hips[2]), on_both_sides(self._leg, left, right, time)
 
     def _leg(self, given: list[Num]) -> list[Num]:
-        """From the turn into the hips' frame, the way to the ankle, the sole's rotation and the knee's turn out."""
+        """Solve one leg from the turn into the hips' frame, the way to the ankle, the sole's rotation and the knee's
+        turn out.
+        """
         to_hips, knee_out = tuple(given[:4]), given[11]
         x, y, z = to_ankle = rotate(to_hips, tuple(given[4:7]))
         sole = multiply(to_hips, tuple(given[7:11]))

@@ -1,4 +1,4 @@
-"""Mouth shapes for speech, guessed from the spelling. They suit captions; they are not lip-readable."""
+"""Guesses mouth shapes for speech from its spelling. They suit captions; they are not lip-readable."""
 
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
@@ -27,7 +27,7 @@ _SHORTEST_SHAPE, _PAUSE = 0.075, 0.15
 
 
 def mouth_curve(words: Sequence[Word], shapes: Callable[[Mapping[str, float]], Floats]) -> Curve:
-    """Morph weights over time. `shapes` turns a viseme's named weights into morph weights."""
+    """Return the mouth's morph weights over time. `shapes` turns a viseme's named weights into morph weights."""
     times, visemes = [words[0][1]], [_SILENCE]
 
     def key(time: float, viseme: int) -> None:
@@ -49,5 +49,5 @@ def mouth_curve(words: Sequence[Word], shapes: Callable[[Mapping[str, float]], F
 
 
 def _viseme(letter: str) -> int:
-    """Letters of other scripts get some shape too, so that the mouth moves in any language."""
+    """Return a letter's viseme. Letters of other scripts get one too, so that the mouth moves in any language."""
     return _BY_LETTER.get(letter, ord(letter) % len(_VISEMES))

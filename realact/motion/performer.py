@@ -1,4 +1,4 @@
-"""One body that is told what to do and when, and gives its pose at any time.
+"""Schedules the movements of one body, and computes its pose at any time.
 
 Times are absolute seconds. Things may be scheduled in any order, and nothing changes the motion before its
 own start. An unknown lexeme, target or action unit is a KeyError.
@@ -14,14 +14,14 @@ from realact.messages.reflex import Threat
 from realact.messages.sensing import Vec3
 from realact.messages.style import Style
 from realact.messages.world import EMPTY_ROOM
-from realact.motion.body_shape import load_physique
+from realact.motion.body_shape import load_body_shape
 from realact.motion.catalogue import GestureFiles, describe, load_gestures
 from realact.motion.face import ACTION_UNITS, Amount
 from realact.motion.gaze import Influence, to_floor_frame
-from realact.motion.gesturing import HEAD_MOVES, Gesturing, Hand
+from realact.motion.gesturing import HEAD_MOVES, GestureScheduler, Hand
 from realact.motion.lips import Word
 from realact.motion.pose import JOINTS, MORPHS, Clip
-from realact.motion.reflex import Reflex
+from realact.motion.reflex import ReflexPosture
 from realact.motion.rig import Rig
 from realact.motion.stances import ARM_POSTURES, BODY_POSTURES, POSTURES, resting_arm, resting_body
 from realact.motion.targets import Target
@@ -33,17 +33,19 @@ __all__ = ["ACTION_UNITS", "HEAD_MOVES", "POSTURES", "Movement", "Performer", "S
 
 _FEW_FRAMES, _BATCH = 10, 1500
 """Up to the first, frames are quicker one by one. Past the second, they no longer fit the processor's cache."""
-_TIDY_EVERY = 1.0
+_PRUNE_EVERY = 1.0
 
 
 class Performer:
+    """An animated body, which takes timed gestures, gazes, expressions and walks and returns poses."""
+
     def __init__(self, gesture_files: GestureFiles | None = None, skeleton: str = "woman", seed: int = 0) -> None:
         self._gestures = load_gestures(gesture_files or {})
         self.catalogue = describe(self._gestures)
-        self._rig = Rig(load_physique(skeleton), seed)
-        self._gesturing = Gesturing(self._rig)
+        self._rig = Rig(load_body_shape(skeleton), seed)
+        self._gesturing = GestureScheduler(self._rig)
         self._resting = Style()
-        self._tidied = -inf
+        self._last_pruned = -inf
         self.move_targets(EMPTY_ROOM.targets, 0.0)
 
     @property
@@ -57,17 +59,17 @@ class Performer:
     def gesture(
         self, lexeme: str, sync: Sequence[float], hand: Hand | None = None, style: Style | None = None
     ) -> Movement:
-        """`sync` has the times of GESTURE_SYNCS. It takes its arms over from any earlier gesture."""
+        """Schedule a gesture at the GESTURE_SYNCS times in `sync`. It takes its arms over from any earlier gesture."""
         return self._gesturing.play(self._gestures[lexeme], sync, hand, (style or self._resting).bounded())
 
     def react(self, lexeme: str, sync: Sequence[float], hand: Hand | None, threat: Threat) -> Movement:
-        """A gesture of the kind `reflex`, fitted to where the threat is. With no `hand`, the nearer one is used."""
-        return Reflex(self._rig, lexeme, sync, hand, threat).schedule(self._gestures, self._gesturing)
+        """Schedule a `reflex` gesture, fitted to where the threat is. With no `hand`, the nearer one is used."""
+        return ReflexPosture(self._rig, lexeme, sync, hand, threat).schedule(self._gestures, self._gesturing)
 
     def point(
         self, target: Target, sync: Sequence[float], hand: Hand | None = None, style: Style | None = None
     ) -> Movement:
-        """On the target from ready to relax. With no `hand`, the nearer one points."""
+        """Point at the target from ready to relax. With no `hand`, the nearer one points."""
         on_left = to_floor_frame(self._rig.targets.position(target), self._rig.gait.floor(sync[0]))[0] > 0.05
         sides = {"left": [0], "right": [1], "both": [0, 1], None: [0 if on_left else 1]}[hand]
         return self._gesturing.point(target, sync, sides, (style or self._resting).bounded())
@@ -82,18 +84,18 @@ class Performer:
         return self._rig.gaze.turn_head(target, span)
 
     def hold_head(self, angles: Vec3, span: Span) -> Movement:
-        """Add to where gaze has the head: degrees down, to its left, and tilted to its right."""
+        """Offset the head from its gaze direction by `angles`: degrees down, to its left, and tilted to its right."""
         pose = body_pose(head_down=angles[0], head_turn=-angles[1], head_tilt=angles[2])
         return self._held("head").add(Track(span.at_least(0.3), held(pose)))
 
     def move_head(
         self, lexeme: str, start: float, stroke: float, end: float, repetition: int = 1, amount: float = 0.5
     ) -> Movement:
-        """One of HEAD_MOVES, with one of its peaks on `stroke`."""
+        """Schedule one of HEAD_MOVES, with one of its peaks on `stroke`."""
         return self._gesturing.move_head(lexeme, start, stroke, max(end, start + 0.1), repetition, amount)
 
     def face(self, units: Mapping[int, Amount], span: Span) -> Movement:
-        """ACTION_UNITS from 0 to 1. The strongest request on a unit shows; a shift replaces earlier shifts."""
+        """Show ACTION_UNITS at 0 to 1. The strongest request on a unit shows; a shift replaces earlier shifts."""
         return self._rig.face.show(units, span)
 
     def speak(self, words: Sequence[Word]) -> Movement:
@@ -114,7 +116,7 @@ class Performer:
         return self._held(gesture.body_parts()[0]).add(Track(span.at_least(0.5), held(pose_body([stroke])[0])))
 
     def rest(self, style: Style, span: Span) -> Movement:
-        """Stand in this manner, and gesture in it where no other is given."""
+        """Set the style of standing, which is also the default style of gestures."""
         rig, style, span = self._rig, style.bounded(), span.at_least(0.6)
         if span.release == inf:
             self._resting = style
@@ -124,7 +126,7 @@ class Performer:
         return movement
 
     def stand_at(self, x: float, z: float, heading: float = 0.0) -> None:
-        """Where it is from the start. A heading is radians to its left from facing the room."""
+        """Set the starting position. A heading is radians to its left from facing the room."""
         self._rig.gait.stand((x, z, heading))
 
     def walk(self, target: Target, start: float, end: float, facing: float = 0.0) -> Movement:
@@ -134,17 +136,17 @@ class Performer:
         return Movement((lambda at: self._rig.gait.stop(walk, at),))
 
     def walk_duration(self, target: Target, start: float, origin: Target | None = None, facing: float = 0.0) -> float:
-        """Seconds at a natural pace, from wherever it will be at `start` or from standing at `origin`."""
+        """Return a walk's seconds at a natural pace, from where the body is at `start` or from standing at `origin`."""
         return self._rig.gait.duration(self._placing(target, facing), start, self._placing(origin) if origin else None)
 
     def stop(self, movement: Movement, at: float) -> None:
-        """Cut it short: it retracts from wherever it is. A shift that is complete stays."""
+        """Cut a movement short, so that it retracts from wherever it is. A shift that is complete stays."""
         movement.stop(at)
 
     def forget(self, before: float) -> None:
         """Drop what is over. Earlier times must not be asked for afterwards."""
-        if before >= self._tidied + _TIDY_EVERY:
-            self._tidied = before
+        if before >= self._last_pruned + _PRUNE_EVERY:
+            self._last_pruned = before
             self._rig.forget(before)
             self._gesturing.forget(before)
 
@@ -152,7 +154,7 @@ class Performer:
         return self._rig.solve(float(now))
 
     def clip(self, times: ArrayLike) -> Clip:
-        """The poses at ascending times."""
+        """Return the poses at ascending times."""
         times = np.asarray(times, dtype=float)
         count = len(times)
         if _FEW_FRAMES < count <= _BATCH:

@@ -34,7 +34,7 @@ MORPHS = (
 
 @dataclass(frozen=True, slots=True)
 class Clip:
-    """Poses at n moments; a live frame is a clip of one.
+    """A sequence of poses at n moments. A live frame is a clip of one.
 
     root: (n, 3), the position of Hips. rotations: (n, JOINTS, 4). morphs: (n, MORPHS).
     """
@@ -47,6 +47,6 @@ class Clip:
         return len(self.root)
 
     def frame_bytes(self, index: int) -> bytes:
-        """One pose as pages read it: root, rotations and morphs as little-endian float32."""
+        """Encode one pose for the pages: root, rotations and morphs as little-endian float32."""
         parts = self.root[index], self.rotations[index].ravel(), self.morphs[index]
         return np.concatenate(parts).astype("<f4").tobytes()

@@ -1,4 +1,4 @@
-"""The postures of spontaneous reactions, from where the stimulus is and the size of the body.
+"""Builds the postures of spontaneous reactions from the stimulus's position and the body's size.
 
 The gesture library says what the arms and trunk do about a stimulus that is ahead or on the right. Here they are
 mirrored and mixed by its direction, an intercepting hand is aimed, and the body is carried toward it or away.
@@ -14,13 +14,13 @@ from realact.messages.reflex import Threat
 from realact.messages.style import Style
 from realact.motion.algebra import Num, ease, spread, subtract
 from realact.motion.arms import swing_between
-from realact.motion.definitions import Gesture
+from realact.motion.definitions import GestureDefinition
 from realact.motion.footwork import step
 from realact.motion.gaze import to_floor_frame
-from realact.motion.gesturing import Gesturing, Hand, arm_curve, body_curve
+from realact.motion.gesturing import GestureScheduler, Hand, arm_curve, body_curve
 from realact.motion.pose import Floats
 from realact.motion.reflex_catch import Catcher
-from realact.motion.reflex_direction import Bearing, Carry, away, toward
+from realact.motion.reflex_direction import Bearing, BodyShift, away, toward
 from realact.motion.rig import Rig
 from realact.motion.torso import BODY_CHANNELS, STILL, body_pose
 from realact.motion.tracks import Frame, Layer, Movement, Signal, Span, Track, held, on_demand
@@ -36,8 +36,8 @@ _AS_WRITTEN = Style()
 """A hand has to be where the threat is, whatever the character's manner."""
 
 
-class Reflex:
-    """One reaction. With no `hand`, the one on the stimulus's side is used."""
+class ReflexPosture:
+    """The posture of one reaction to a threat. With no `hand`, the one on the stimulus's side is used."""
 
     def __init__(self, rig: Rig, lexeme: str, sync: Sequence[float], hand: Hand | None, threat: Threat) -> None:
         self._rig, self._lexeme, self._threat = rig, lexeme, threat
@@ -51,7 +51,7 @@ class Reflex:
         rise = _QUICKEST_RISE + _MORE_IF_OVERHEAD * ease(self._bearing.above)
         self._span = Span(sync[0], sync[1], sync[-2], sync[-1]).at_least(rise, _QUICKEST_FALL)
 
-    def schedule(self, library: Mapping[str, Gesture], gesturing: Gesturing) -> Movement:
+    def schedule(self, library: Mapping[str, GestureDefinition], gesturing: GestureScheduler) -> Movement:
         rig, carry = self._rig, self._carry()
         postures = self._postures(library, aside=ease(self._bearing.around / (pi / 3)))
         trunk = Track(self._span, on_demand(lambda: self._trunk(postures, carry)))
@@ -65,32 +65,36 @@ class Reflex:
         arms = {side: self._arm(side, armed) for side in self._sides if armed}
         return gesturing.take_arms(self._span, arms, movement)
 
-    def _postures(self, library: Mapping[str, Gesture], aside: float) -> list[tuple[float, Gesture]]:
+    def _postures(
+        self, library: Mapping[str, GestureDefinition], aside: float
+    ) -> list[tuple[float, GestureDefinition]]:
         """The library's postures for a threat from ahead, the side and above, with the share of each."""
         above = ease(self._bearing.above / (pi / 3.5))
         shares = {"": (1 - above) * (1 - aside), "_SIDE": (1 - above) * aside, "_ABOVE": above}
         usual = library[self._lexeme]
         return [(share, library.get(self._lexeme + way, usual)) for way, share in shares.items() if share > 0]
 
-    def _carry(self) -> Carry:
+    def _carry(self) -> BodyShift:
         side = 1.0 if self._near == _LEFT else -1.0
         if self._lexeme == "AVOID":
             return away(self._bearing, side, flies=self._threat.at is not None)
         if self._lexeme != "INTERCEPT":
-            return Carry()
+            return BodyShift()
         body, spare = self._rig.body, 0.0
         if self._threat.at:
             x, y, z = to_floor_frame(self._threat.at, self._floor)
             spare = body.reach - dist((side * x, y, z), body.shoulder)
         return toward(self._bearing, side, spare)
 
-    def _stepping_foot(self, carry: Carry) -> int:
-        """The one on the side that the body goes to. Otherwise the near foot leads, and the far one retreats."""
+    def _stepping_foot(self, carry: BodyShift) -> int:
+        """Choose the foot on the side that the body goes to. Otherwise the near foot leads, and the far one
+        retreats.
+        """
         if abs(carry.left) > 0.25:
             return _LEFT if carry.left > 0 else _RIGHT
         return self._near if carry.forward > 0 else 1 - self._near
 
-    def _trunk(self, postures: list[tuple[float, Gesture]], carry: Carry) -> Signal:
+    def _trunk(self, postures: list[tuple[float, GestureDefinition]], carry: BodyShift) -> Signal:
         mirrored = self._near == _LEFT
         parts: list[tuple[float, Signal]]
         parts = [(share, body_curve(each, self._sync, _AS_WRITTEN, mirrored)) for share, each in postures if each.body]
@@ -100,13 +104,13 @@ class Reflex:
         return _mixed([*parts, (1.0, carried), (-1.0, self._habit)], self._threat.amount)
 
     def _habit(self, time: Num) -> Floats:
-        """How the trunk is held at rest. A reflex undoes that, or one who leans back would not reach the ball."""
+        """Return the trunk's resting pose. A reflex undoes it, or a body that leans back would not reach the ball."""
         rig = self._rig
         pose = rig.rest.over(STILL, time) + rig.postures.get("torso", Layer()).over(STILL, time)
         habit: Floats = pose * spread(_UNDONE, time)
         return habit
 
-    def _arm(self, side: int, postures: list[tuple[float, Gesture]]) -> Track:
+    def _arm(self, side: int, postures: list[tuple[float, GestureDefinition]]) -> Track:
         body, arm, threat = self._rig.body, self._rig.arms[side], self._threat
         bearing = self._bearing if side == self._near else self._bearing._replace(around=0.0)
         catcher = Catcher(body, side, threat, bearing) if self._lexeme == "INTERCEPT" else None

@@ -1,4 +1,4 @@
-"""An arm that meets what comes at it: the palm faces it and is on it, on every frame."""
+"""Aims an intercepting arm, keeping the palm on the incoming object and facing it on every frame."""
 
 from functools import cached_property
 from math import cos, pi, radians, sin
@@ -20,7 +20,7 @@ from realact.motion.arms import (
     reach,
     wrist_turn,
 )
-from realact.motion.body_shape import Physique
+from realact.motion.body_shape import BodyShape
 from realact.motion.definitions import ArmKey
 from realact.motion.pointing import in_front, seen_from_chest
 from realact.motion.pose import Floats
@@ -36,9 +36,11 @@ _ROUNDS = 4
 
 
 class Catcher:
-    """A track's `aim`, which keeps only the fingers of the gesture. With nothing in flight, it wards off the source."""
+    """A track's `aim` for catching. It keeps only the gesture's fingers, and with nothing in flight wards off the
+    source.
+    """
 
-    def __init__(self, body: Physique, side: int, threat: Threat, bearing: Bearing) -> None:
+    def __init__(self, body: BodyShape, side: int, threat: Threat, bearing: Bearing) -> None:
         self._body, self._side = body, side
         self._aside, self._above = _LEFT_TO_THE_ARM * min(bearing.around, pi / 2), bearing.above
         self._point = threat.at or threat.origin

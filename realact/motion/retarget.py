@@ -25,11 +25,11 @@ from realact.motion.algebra import (
 )
 from realact.motion.body_shape import AUTHORED_REACH
 from realact.motion.bvh_reader import Bvh
-from realact.motion.definitions import LONGEST_GESTURE, ArmKey, BodyKey, Gesture
+from realact.motion.definitions import LONGEST_GESTURE, ArmKey, BodyKey, GestureDefinition
 from realact.motion.humanoid import find_joints
 from realact.motion.mocap.channels import Channels
-from realact.motion.mocap.figure import mean, opens_with_a_jump
-from realact.motion.mocap.posing import Axes, Build, Pose
+from realact.motion.mocap.figure import mean, starts_with_calibration_pose
+from realact.motion.mocap.posing import Axes, ClipSkeleton, PosedFigure
 
 _KEYS_PER_SECOND = 15
 _LEAD_IN, _LEAD_OUT = 0.5, 0.7
@@ -40,8 +40,8 @@ _IDLE_TRAVEL, _IDLE_HEIGHT = 0.12, -0.36
 _FINGERS = ("Thumb", "Index", "Middle", "Ring", "Pinky")
 
 
-def retarget(gesture: Gesture, bvh: Bvh, source: str) -> Gesture:
-    build = Build(bvh.joints, Channels(bvh, source), find_joints(bvh, gesture.joints, source))
+def retarget(gesture: GestureDefinition, bvh: Bvh, source: str) -> GestureDefinition:
+    build = ClipSkeleton(bvh.joints, Channels(bvh, source), find_joints(bvh, gesture.joints, source))
     frames, times = _key_frames(gesture, bvh, build, source)
     pose = build.pose(bvh.values[frames])
     lead = 0.0 if gesture.sync else _LEAD_IN
@@ -58,12 +58,12 @@ def retarget(gesture: Gesture, bvh: Bvh, source: str) -> Gesture:
     return gesture.model_copy(update=keys | {"sync": sync, "widest": widest, "clip": None})
 
 
-def _key_frames(gesture: Gesture, bvh: Bvh, build: Build, source: str) -> tuple[slice, list[float]]:
+def _key_frames(gesture: GestureDefinition, bvh: Bvh, build: ClipSkeleton, source: str) -> tuple[slice, list[float]]:
     count, duration = len(bvh.values), len(bvh.values) * bvh.frame_time
     first = round(min(gesture.clip_start, duration) / bvh.frame_time)
     stop = min(count, round(min(gesture.clip_end or duration, duration) / bvh.frame_time) + 1)
     if first == 0 and count > 2:
-        first = int(opens_with_a_jump(build.pose(bvh.values[:3]).position, bvh.frame_time))
+        first = int(starts_with_calibration_pose(build.pose(bvh.values[:3]).position, bvh.frame_time))
     if stop - first < 2:
         raise InputError(f"{source}: no motion is left between clip_start and clip_end; it lasts {duration:.2f} s.")
     if (stop - first) * bvh.frame_time > LONGEST_GESTURE:
@@ -74,8 +74,10 @@ def _key_frames(gesture: Gesture, bvh: Bvh, build: Build, source: str) -> tuple[
     return slice(first, stop, step), [key * step * bvh.frame_time for key in range(ceil((stop - first) / step))]
 
 
-def _arm(build: Build, pose: Pose, side: str, times: list[float]) -> tuple[tuple[ArmKey, ...], Num]:
-    """Its keys, and how far the wrist is at each from where it hangs. No keys and zeros if it only hangs."""
+def _arm(build: ClipSkeleton, pose: PosedFigure, side: str, times: list[float]) -> tuple[tuple[ArmKey, ...], Num]:
+    """Return an arm's keys, and the wrist's distance at each from where it hangs. A hanging arm has no keys, and
+    zeros.
+    """
     out, chest = 1.0 if side == "Left" else -1.0, pose.chest()
     upper, fore = pose.line(side + "Arm", side + "ForeArm"), pose.line(side + "ForeArm", side + "Hand")
     way = scale(chest.measure(add(upper, fore), out), AUTHORED_REACH / (length(upper) + length(fore)))
@@ -98,13 +100,13 @@ def _arm(build: Build, pose: Pose, side: str, times: list[float]) -> tuple[tuple
 
 
 def _swivel(way: Vec, upper: Vec) -> Num:
-    """The elbow's lift in degrees, as arms.reach counts it. A straight arm has none to tell."""
+    """Return the elbow's lift in degrees, as arms.reach counts it. A straight arm does not show it."""
     x, y, z = way[0], way[1], np.maximum(way[2], -0.5)
     outward, downward = (1 - x * x / (1 + z), -x * y / (1 + z), -x), (x * y / (1 + z), y * y / (1 + z) - 1, y)
     return np.clip(np.degrees(np.arctan2(dot(upper, outward) + 0.02, dot(upper, downward) + 0.06)), -20, 120)
 
 
-def _knuckles(build: Build, pose: Pose, side: str) -> Vec:
+def _knuckles(build: ClipSkeleton, pose: PosedFigure, side: str) -> Vec:
     """Find where the knuckles point."""
     hand = side + "Hand"
     if {hand + "Index1", hand + "Middle1"} <= build.roles.keys():
@@ -112,7 +114,7 @@ def _knuckles(build: Build, pose: Pose, side: str) -> Vec:
     return unit(_onward(build, pose, hand) or pose.line(side + "ForeArm", hand))
 
 
-def _onward(build: Build, pose: Pose, role: str) -> Vec | None:
+def _onward(build: ClipSkeleton, pose: PosedFigure, role: str) -> Vec | None:
     """Find the way from a joint to the nearest of its descendants that is somewhere else."""
     family, least = {build.roles[role]}, 1e-3 * length(pose.trunk()).mean()
     for index, joint in enumerate(build.joints):
@@ -124,7 +126,9 @@ def _onward(build: Build, pose: Pose, role: str) -> Vec | None:
     return None
 
 
-def _curls(build: Build, pose: Pose, side: str, fingers: Vec, palm: Vec) -> list[tuple[float, ...]] | None:
+def _curls(
+    build: ClipSkeleton, pose: PosedFigure, side: str, fingers: Vec, palm: Vec
+) -> list[tuple[float, ...]] | None:
     """How closed each finger is, from where its middle bone points. The thumb goes with the others."""
     curls = []
     for finger in _FINGERS[1:]:
@@ -138,7 +142,7 @@ def _curls(build: Build, pose: Pose, side: str, fingers: Vec, palm: Vec) -> list
     return _rows([np.mean(curls, axis=0), *curls])
 
 
-def _body(build: Build, pose: Pose, times: list[float]) -> tuple[BodyKey, ...]:
+def _body(build: ClipSkeleton, pose: PosedFigure, times: list[float]) -> tuple[BodyKey, ...]:
     """How trunk and head have moved since the first frame, as seen from the way that the hips now face."""
     upright = tuple(each[0] for each in unit(pose.trunk()))
     floor = Axes.of(cross(upright, cross(pose.line("RightUpLeg", "LeftUpLeg"), upright)), upright)

@@ -7,10 +7,10 @@ import numpy as np
 from realact.messages.style import Style
 from realact.motion.algebra import Num, cos, ease, ever, multiply, on_both_sides, sin, stack, unstack
 from realact.motion.arms import FINGERS, WITH_HIPS, solve_arm, swing_between
-from realact.motion.body_shape import Physique
-from realact.motion.face import Face
+from realact.motion.body_shape import BodyShape
+from realact.motion.face import FaceRig
 from realact.motion.footwork import Footwork
-from realact.motion.gaze import Gaze
+from realact.motion.gaze import GazeRig
 from realact.motion.idle import Idle
 from realact.motion.laban.gestures import EFFORT_CHANNELS
 from realact.motion.legs import Legs
@@ -18,7 +18,7 @@ from realact.motion.pose import JOINTS, MORPHS, Clip, Floats
 from realact.motion.stances import resting_arm, resting_body
 from realact.motion.targets import Targets
 from realact.motion.torso import BODY_CHANNELS, STILL, Spine
-from realact.motion.tracks import Layer, Relay, accumulate
+from realact.motion.tracks import Layer, SuccessionLayer, accumulate
 from realact.motion.walking import Gait
 
 _SHRUG, _HUNCH = BODY_CHANNELS.index("shrug_left"), BODY_CHANNELS.index("hunch")
@@ -29,15 +29,15 @@ _NO_TURN = (0.0, 0.0, 0.0, 1.0)
 _RIGHT_ARM = slice(JOINTS.index("RightShoulder"), JOINTS.index("RightUpLeg"))
 
 
-class Arm:
-    """At rest under a held posture under gestures, with their Effort on top."""
+class ArmLayers:
+    """The layers of one arm, from the bottom up: rest, held posture, gestures and their Effort."""
 
-    def __init__(self, body: Physique, side: int) -> None:
+    def __init__(self, body: BodyShape, side: int) -> None:
         self._neutral = resting_arm(body, side, Style())
         self.layers = self.rest, self.posture, self.gestures, self.effort = (
             Layer(swing_between),
             Layer(swing_between),
-            Relay(swing_between),
+            SuccessionLayer(swing_between),
             Layer(accumulate),
         )
 
@@ -46,12 +46,14 @@ class Arm:
 
 
 class Rig:
-    def __init__(self, body: Physique, seed: int) -> None:
+    """All the motion layers of one body, and the solvers that turn them into poses."""
+
+    def __init__(self, body: BodyShape, seed: int) -> None:
         self.body = body
         self.targets = Targets()
-        self.gait, self.face = Gait(body.skeleton), Face(seed)
-        self.gaze = Gaze(body, self.targets, self.gait)
-        self.arms = Arm(body, 0), Arm(body, 1)
+        self.gait, self.face = Gait(body.skeleton), FaceRig(seed)
+        self.gaze = GazeRig(body, self.targets, self.gait)
+        self.arms = ArmLayers(body, 0), ArmLayers(body, 1)
         self.rest, self.accents = Layer(), Layer(accumulate)
         self.footwork = Footwork()
         self.postures: dict[str, Layer] = {}
@@ -68,7 +70,7 @@ class Rig:
         self.targets.forget(before)
 
     def solve(self, time: Num) -> Clip:
-        """The pose at one time, or at each of an ascending array of times."""
+        """Return the pose at one time, or at each of an ascending array of times."""
         mixed = self.rest.over(self._neutral, time)
         spreading, rising = unstack(mixed[_SPREADING : _SPREADING + 2])
         stance = self.gait.at(time, spreading, rising)
@@ -96,7 +98,7 @@ class Rig:
             for channel, change in zip(EFFORT_CHANNELS, unstack(arm.effort.over(_NO_EFFORT, time)), strict=True):
                 wrist[channel] = wrist[channel] + change
             _swing(wrist, -stance.arm_swing if side else stance.arm_swing, stance.sink)
-            given.append([*wrist, shrug, hunch, *torso.carriages[side].numbers()])
+            given.append([*wrist, shrug, hunch, *torso.hips_and_head[side].numbers()])
             fingers.append(mixed[FINGERS])
 
         if ever(stance.heading):
@@ -115,7 +117,7 @@ class Rig:
 
 
 def _swing(arm: list[Num], swing: Num, sink: Num) -> None:
-    """An arm swings with the stride if it hangs beside the body. A low hand also makes way for the thigh."""
+    """Swing an arm with the stride if it hangs beside the body, and move a low hand clear of the thigh."""
     low, beside = arm[WITH_HIPS], ease((arm[0] - 0.19) / 0.04)
     arm[0] = arm[0] + low * beside * 1.5 * sink
     arm[2] = arm[2] + low * (beside * swing + (1.0 - beside) * 1.5 * sink)

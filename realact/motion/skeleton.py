@@ -14,7 +14,7 @@ from realact.motion.pose import JOINTS, Clip, Floats
 
 @dataclass(frozen=True, slots=True)
 class Skeleton:
-    """For each of JOINTS, its parent's index (-1 for Hips) and its offset from that in the T-pose."""
+    """A joint hierarchy: for each of JOINTS, its parent's index (-1 for Hips) and its offset from it in the T-pose."""
 
     parents: tuple[int, ...]
     offsets: tuple[Vec, ...]
@@ -27,7 +27,7 @@ class Skeleton:
         return self.offset(joint) if parent < 0 else add(self.rest_position(JOINTS[parent]), self.offset(joint))
 
     def positions(self, clip: Clip) -> Floats:
-        """Where every joint is in the room: (frames, JOINTS, 3)."""
+        """Return every joint's position in the room: (frames, JOINTS, 3)."""
         offsets: Floats = np.tile(self.offsets, (len(clip), 1, 1))
         offsets[:, 0] = clip.root
         return forward_kinematics(self.parents, offsets, clip.rotations)[0]
@@ -44,7 +44,7 @@ def load_skeleton(name: str) -> Skeleton:
 
 
 def forward_kinematics(parents: Sequence[int], offsets: Floats, rotations: Floats) -> tuple[Floats, Floats]:
-    """World positions and rotations from local ones, all shaped (frames, joints, 3 or 4)."""
+    """Compute world positions and rotations from local ones, all shaped (frames, joints, 3 or 4)."""
     positions, turns = offsets.transpose(1, 2, 0).copy(), rotations.transpose(1, 2, 0).copy()
     for joint, parent in enumerate(parents):
         if parent >= 0:

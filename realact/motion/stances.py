@@ -1,4 +1,4 @@
-"""How a body stands when it does nothing: by its resting Style, and in the postures that it can hold."""
+"""The body's standing poses: the one for its resting Style, and the postures that it can hold."""
 
 from functools import cache
 from math import degrees
@@ -10,7 +10,7 @@ from realact.messages.style import Style
 from realact.motion.algebra import clamp, ease
 from realact.motion.arm_keys import pose_arm
 from realact.motion.arms import swing_between
-from realact.motion.body_shape import Physique
+from realact.motion.body_shape import BodyShape
 from realact.motion.definitions import ArmKey
 from realact.motion.laban.held_shape import shaped_arm, shaped_body
 from realact.motion.pose import Floats
@@ -65,19 +65,19 @@ _FULLY = 0.8
 
 
 @cache
-def _arm_extremes(body: Physique, side: int) -> Floats:
+def _arm_extremes(body: BodyShape, side: int) -> Floats:
     return pose_arm(body, [ArmKey.model_validate(key) for key in _EXTREMES[side]], Style())
 
 
-def resting_arm(body: Physique, side: int, style: Style) -> Floats:
-    """From hands folded low in front, through hanging, to hands held up and away from the body."""
+def resting_arm(body: BodyShape, side: int, style: Style) -> Floats:
+    """Return a resting arm's channels: by openness, folded low in front, hanging, or held up and away from the body."""
     closed, hanging, opened = _arm_extremes(body, side)
     share = ease(abs(style.openness) / _FULLY)
     arm = swing_between(hanging, opened if style.openness > 0 else closed, share)
     return np.asarray(arm + shaped_arm(style.shape, free=1.0 - share * (0.6 if style.openness > 0 else 1.0)))
 
 
-def resting_body(body: Physique, style: Style) -> Floats:
+def resting_body(body: BodyShape, style: Style) -> Floats:
     openness, tension = style.openness, style.tension
     closed = max(0.0, -openness)
     # As an angle, it would take broad shoulders half as high again.

@@ -1,4 +1,4 @@
-"""The places that the body looks and points at, followed smoothly as they are reported to move."""
+"""Tracks the places that the body looks and points at, following them smoothly as they move."""
 
 from bisect import bisect_right
 from collections.abc import Mapping
@@ -61,6 +61,8 @@ class _Pursuit:
 
 
 class Targets:
+    """The latest position of each named target, and smoothed paths to it for the eyes and for the limbs."""
+
     def __init__(self) -> None:
         self.latest: dict[str, Vec3] = {}
         self._pursuits: dict[str, tuple[_Pursuit, _Pursuit]] = {}

@@ -8,7 +8,7 @@ import numpy as np
 
 from realact.messages.style import GESTURE_SYNCS
 from realact.motion.arms import FINGERS, SWIVEL, TILT, TIP, WRIST
-from realact.motion.definitions import Gesture, Key
+from realact.motion.definitions import GestureDefinition, Key
 from realact.motion.pose import Floats
 from realact.motion.tracks import Curve
 
@@ -22,16 +22,16 @@ _HESITATION = 0.35
 """At full tension the hand waits for this share of the time between keys, and then darts."""
 
 
-def warp(gesture: Gesture, keys: Sequence[Key], sync: Sequence[float]) -> list[float]:
-    """The keys' times when the gesture's sync points fall on `sync`."""
+def warp(gesture: GestureDefinition, keys: Sequence[Key], sync: Sequence[float]) -> list[float]:
+    """Return the keys' times when the gesture's sync points fall on `sync`."""
     return [
         sync[GESTURE_SYNCS.index(key.at)] if isinstance(key.at, str) else float(np.interp(key.at, gesture.sync, sync))
         for key in keys
     ]
 
 
-def arm_needs(poses: Floats) -> list[float]:
-    """The least time that an arm needs from each pose to the next."""
+def min_arm_seconds(poses: Floats) -> list[float]:
+    """Return the least time that an arm needs from each pose to the next."""
     change = poses[1:] - poses[:-1]
     sweep = change[:, WRIST] + change[:, TIP]
     carries_on = np.zeros(len(poses), dtype=bool)
@@ -47,22 +47,24 @@ def arm_needs(poses: Floats) -> list[float]:
 
 
 def fit_tempo(times: list[float], poses: Floats, stroke: float) -> list[float]:
-    """Make a hurried gesture smaller, towards its stroke and in place, as people do. Gives its new needs."""
-    needs = arm_needs(poses)
+    """Shrink a hurried gesture towards its stroke, in place, as people do. Return the least seconds between its
+    keys.
+    """
+    needs = min_arm_seconds(poses)
     slack = [(end - start) / need for (start, end), need in zip(pairwise(times), needs, strict=True)]
     if not slack or median(slack) >= 1:
         return needs
     arms = poses[:, : FINGERS.start]
     arms += (1 - max(_SMALLEST, median(slack) ** 2)) * (arms[_nearest(times, stroke)] - arms)
-    return arm_needs(poses)
+    return min_arm_seconds(poses)
 
 
-def body_needs(poses: Floats) -> list[float]:
+def min_body_seconds(poses: Floats) -> list[float]:
     return [max(0.02, change / 1.5) for change in np.abs(poses[1:] - poses[:-1]).max(1).tolist()]
 
 
 def schedule(times: list[float], poses: Floats, needs: list[float], stroke: float, tension: float) -> Curve:
-    """A curve through the poses. Keys that are too close are moved apart, away from the one at the stroke."""
+    """Return a curve through the poses. Keys that are too close are moved apart, away from the one at the stroke."""
     times = list(times)
     anchor = _nearest(times, stroke)
     for index in reversed(range(anchor)):

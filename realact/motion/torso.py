@@ -1,4 +1,4 @@
-"""The channels of hips, spine, shoulders and head, and the joint rotations that they come to."""
+"""Defines the channels of hips, spine, shoulders and head, and turns them into joint rotations."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,8 +21,8 @@ from realact.motion.algebra import (
     subtract,
     twice,
 )
-from realact.motion.arms import Carriage
-from realact.motion.body_shape import Physique
+from realact.motion.arms import HipsAndHead
+from realact.motion.body_shape import BodyShape
 from realact.motion.definitions import BodyKey
 from realact.motion.pose import Floats
 
@@ -43,7 +43,7 @@ _MIRROR_ORDER = [
 
 
 def body_pose(**channels: float) -> Floats:
-    """Channels from degrees and metres."""
+    """Build body channels from values in degrees and metres."""
     pose = STILL.copy()
     for name, value in channels.items():
         pose[BODY_CHANNELS.index(name)] = value
@@ -57,18 +57,22 @@ def pose_body(keys: Sequence[BodyKey], mirrored: bool = False) -> Floats:
 
 @dataclass(slots=True)
 class Torso:
-    """`joints` are the rotations of Hips to Head. The rest is in the frame of the floor under the hips."""
+    """A solved torso. `joints` are the rotations of Hips to Head; the rest is in the frame of the floor under the
+    hips.
+    """
 
     joints: tuple[Quat, ...]
     chest_turn: Quat
     chest: Vec
     head_turn: Quat
     head: Vec
-    carriages: tuple[Carriage, Carriage]
+    hips_and_head: tuple[HipsAndHead, HipsAndHead]
 
 
 class Spine:
-    def __init__(self, body: Physique) -> None:
+    """The solver that turns body channels and gaze into the rotations of hips, spine, neck and head."""
+
+    def __init__(self, body: BodyShape) -> None:
         self._body = body
         self._offsets = [body.skeleton.offset(joint) for joint in ("Spine", "Spine1", "Spine2", "Neck", "Head")]
 
@@ -78,7 +82,7 @@ class Spine:
         return euler(0.35 * soft_limit(lean, 1.2), soft_limit(facing[0] - turn, 0.6), soft_limit(tilt, 0.25))
 
     def solve(self, hips: Vec, hips_turn: Quat, channels: list[Num], facing: list[Num], look: list[Num]) -> Torso:
-        """`facing` is the yaw that gaze gives to hips, waist and chest; `look` is the head's yaw and pitch."""
+        """Solve the torso. `facing` is gaze's yaw of hips, waist and chest; `look` is the head's yaw and pitch."""
         turn, tilt, lean, twist, side_bend, slump, head_down, head_turn, head_tilt = channels[3:12]
         waist_yaw, chest_yaw = soft_limit(facing[1] - 0.6 * twist, 0.6), soft_limit(facing[2] - 0.4 * twist, 0.4)
         lean, slump, side_bend = soft_limit(lean, 1.2), soft_limit(slump, 0.35), soft_limit(side_bend, 0.5)
@@ -109,7 +113,7 @@ class Spine:
             multiply(chest_turn, nape_turn),
             add(chest, rotate(chest_turn, chest_to_head)),
             (
-                Carriage(unbend, pelvis, nape_turn, skull),
-                Carriage(mirror(unbend), (-pelvis[0], *pelvis[1:]), mirror(nape_turn), (-skull[0], *skull[1:])),
+                HipsAndHead(unbend, pelvis, nape_turn, skull),
+                HipsAndHead(mirror(unbend), (-pelvis[0], *pelvis[1:]), mirror(nape_turn), (-skull[0], *skull[1:])),
             ),
         )

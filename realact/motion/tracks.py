@@ -1,4 +1,4 @@
-"""Motion as functions of time, and the layers in which they are mixed.
+"""Represents motion as functions of time, and mixes them in layers.
 
 Nothing here remembers the previous frame: what a layer gives depends only on the time asked for and on the
 tracks in it. A track never starts or ends with a jump, because its weight rises from nothing and falls to
@@ -30,7 +30,10 @@ _SAME_TIME = 1e-6
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """Fades in from `start` to `full`, and out from `release` to `end`. With no release it is a shift."""
+    """A weight envelope that fades in from `start` to `full`, and out from `release` to `end`.
+
+    With no release it is a shift.
+    """
 
     start: float
     full: float
@@ -38,13 +41,13 @@ class Span:
     end: float = inf
 
     def at_least(self, rise: float, fall: float | None = None) -> "Span":
-        """With its fades lengthened, where need be, to what a body can do."""
+        """Return the span with its fades lengthened, where needed, to the least that a body can do."""
         full = max(self.full, self.start + rise)
         release = max(self.release, full)
         return Span(self.start, full, release, max(self.end, release + (fall or rise)))
 
     def weight(self, time: Num, lateness: float = 0.0) -> Num:
-        """How far it has faded in, from 0 to 1."""
+        """Return how far the span has faded in at `time`, from 0 to 1."""
         if type(time) is ndarray:
             corners = (self.start, self.full, self.release, self.end)[: 2 if self.release == inf else 4]
             share: Num = np.interp(time, corners, (0.0, 1.0, 1.0, 0.0)[: len(corners)])
@@ -95,7 +98,7 @@ def held(channels: Floats) -> Signal:
 
 
 def on_demand(prepare: Callable[[], Signal]) -> Signal:
-    """A signal that costs nothing unless a pose is asked for while it plays."""
+    """Return a signal that is prepared only when a pose is first asked for while it plays."""
     prepared: list[Signal] = []
 
     def signal(time: Num) -> Any:
@@ -108,7 +111,7 @@ def on_demand(prepare: Callable[[], Signal]) -> Signal:
 
 @dataclass(slots=True, eq=False)
 class Track:
-    """A signal with its time on stage. `aim` turns the signal into channels, given where the body is."""
+    """A signal with the span in which it plays. `aim` turns the signal into channels, given where the body is."""
 
     span: Span
     signal: Signal
@@ -121,7 +124,7 @@ class Track:
     until: float = field(init=False, default=inf)
 
     def settle(self) -> None:
-        """Work out how it ends if nothing else takes over."""
+        """Work out how the track ends if nothing else takes over."""
         span = self.span
         fall = span.full - span.start if span.release == inf else span.end - span.release
         self.halts = self.stopped
@@ -129,7 +132,7 @@ class Track:
         self.until = span.end if self.stopped >= span.end else self.fades[1]
 
     def sample(self, time: Num, last: float, frame: Frame) -> tuple[Floats, Num]:
-        """Its channels and their weight at `time`, which goes no further than `last`."""
+        """Return the track's channels and their weight at `time`, which goes no further than `last`."""
         span, clock = self.span, time
         if last > self.halts:
             late = clamp(time - self.halts, 0.0)
@@ -156,7 +159,7 @@ def strongest(under: Floats, over: Floats, weight: Num) -> Any:
 
 
 class Layer:
-    """Tracks on the same channels, mixed in the order in which they start. A shift ends all before it."""
+    """A stack of tracks on the same channels, mixed in the order in which they start. A shift ends all before it."""
 
     def __init__(self, mix: Mix = replace) -> None:
         self._mix = mix
@@ -172,7 +175,7 @@ class Layer:
         self._tracks = [track for track in self._current() if track.until > before]
 
     def over(self, under: Floats, time: Num, frame: Frame = ()) -> Floats:
-        """The channels at `time`, which are `under` wherever no track plays."""
+        """Return the channels at `time`, which are `under` wherever no track plays."""
         if type(time) is not ndarray:
             for track in self._current():
                 if track.span.start >= time:
@@ -220,7 +223,7 @@ class Layer:
                 hidden = min(hidden, track.span.full)
 
 
-class Relay(Layer):
+class SuccessionLayer(Layer):
     """A layer in which each track takes over from the one before, which waits where it is until then."""
 
     def _settle(self) -> None:
@@ -240,7 +243,7 @@ class Relay(Layer):
 
 @dataclass(frozen=True, slots=True)
 class Movement:
-    """Something that was scheduled, by which it can be stopped."""
+    """A handle on a scheduled movement, by which it can be stopped."""
 
     stops: tuple[Callable[[float], None], ...] = ()
 

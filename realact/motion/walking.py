@@ -1,4 +1,4 @@
-"""Footsteps: where each foot is put down and when, and how the body goes along with them.
+"""Plans footsteps: where and when each foot is put down, and how the body moves with them.
 
 A foot moves only while it is well off the floor. The character keeps its heading for a step or two; for
 more it turns, walks and turns back.
@@ -29,6 +29,8 @@ _LIFT, _SWAY, _SINK, _ARM_SWING = 0.06, 0.03, 0.012, 0.13
 
 @dataclass(slots=True)
 class Foot:
+    """A foot's ankle position, yaw and pitch."""
+
     ankle: Vec
     yaw: Num
     pitch: Num
@@ -36,7 +38,7 @@ class Foot:
 
 @dataclass(slots=True)
 class Stance:
-    """Where the floor under the hips is in the room, and the feet as seen from there."""
+    """The position in the room of the floor under the hips, and the feet as seen from there."""
 
     x: Num
     z: Num
@@ -49,6 +51,8 @@ class Stance:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Walk:
+    """A request to walk to `goal` between `start` and `end`."""
+
     goal: Placing
     start: float
     end: float
@@ -74,6 +78,8 @@ class _Step:
 
 
 class Gait:
+    """Plans the steps of walks, and gives the stance at any time."""
+
     def __init__(self, skeleton: Skeleton) -> None:
         out, self._ankle_height, self._ankle_forward = skeleton.rest_position("LeftFoot")
         self._half_width: float = out + 0.005
@@ -82,7 +88,7 @@ class Gait:
         self._walks: list[Walk] = []
 
     def stand(self, placing: Placing) -> None:
-        """Where it is before any walk."""
+        """Set the body's position before any walk."""
         self._planted = [self._beside(placing, side) for side in (0, 1)]
 
     def duration(self, goal: Placing, start: float, origin: Placing | None) -> float:
@@ -92,7 +98,7 @@ class Gait:
         return max(free - start, 0.0) + _natural_time(self._plan(feet, goal))
 
     def walk(self, walk: Walk) -> None:
-        """Take over from the walks that start earlier."""
+        """Add a walk, which takes over from the walks that start earlier."""
         insort(self._walks, walk, key=lambda each: each.start)
         for each in self._walks[self._walks.index(walk) :]:
             self._set_off(each)
@@ -116,12 +122,12 @@ class Gait:
             self._planted[step.side] = _moved(self._planted[step.side], step.move)
 
     def floor(self, time: float) -> tuple[float, float, float, float]:
-        """The floor under the hips: its x and z, and its heading's sine and cosine."""
+        """Return the frame of the floor under the hips: its x and z, and its heading's sine and cosine."""
         stance = self.at(float(time))
         return stance.x, stance.z, sin(stance.heading), cos(stance.heading)
 
     def at(self, time: Num, spreading: Num = 0.0, rising: Num = 0.0) -> Stance:
-        """Shape changes how body and feet go from one footfall to the next, but no footfall's place or time."""
+        """Return the stance at `time`. Shape changes the motion between footfalls, but not their places or times."""
         first, last = (time[0], time[-1]) if isinstance(time, np.ndarray) else (time, time)
         feet: list[list[Num]] = [[*placing, 0.0, 0.0] for placing in self._planted]
         root: list[Num] = [0.5 * (left + right) for left, right in zip(*self._planted, strict=True)]
@@ -209,7 +215,9 @@ class Gait:
 
     @staticmethod
     def _footfalls(here: Placing, there: Placing, feet: list[Placing]) -> list[tuple[int, Placing]]:
-        """Feet pass each other going straight. Sideways or turning, one leads and the other closes up."""
+        """Plan the footfalls. Going straight, feet pass each other; sideways or turning, one leads and one
+        closes up.
+        """
         way = x, z, turn = _moved(there, here, -1.0)
         sine, cosine = sin(here[2]), cos(here[2])
         leftward, forward = x * cosine - z * sine, x * sine + z * cosine

@@ -15,7 +15,7 @@ from realact.engine.perception.settings import PerceptionSettings
 from realact.messages.inputs import Input
 from realact.messages.ports import Output, Source
 from realact.messages.sensing import Cue, Frame, Interest, Place
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.runtime.trace import trace_line
 from realact.runtime.virtual_time import virtual_steps
 from realact.sensors.addresses import SensorAddress
@@ -23,8 +23,8 @@ from realact.sensors.registry import open_sensor
 from realact.sensors.settings import SensorSettings
 
 
-class Listener:
-    """Stands in the engine's place: perception alone, interested in everything."""
+class CueCollector:
+    """A substitute for the engine that runs only perception, with every cue switched on."""
 
     def __init__(self, settings: PerceptionSettings) -> None:
         self._perceiver = Perceiver(settings, PerceptionState())
@@ -40,12 +40,12 @@ class Listener:
         return [*cues, Interest("everything", self._perceiver.partner_tracks)]
 
     def finish(self, now: float) -> list[Cue]:
-        """A visit that is still going on ends with the file."""
+        """End a visit that is still going on when the file ends, and return the resulting cues."""
         return self._perceiver.perceive(now, Cue("leave", now), "everything")
 
 
 def print_cues(files: Sequence[Path], sensor: SensorSettings, perception: PerceptionSettings) -> bool:
-    """Whether every file could be read. `sensor` gives every key but the address."""
+    """Print each file's cues, and return whether all could be read. `sensor` gives every key but the address."""
     all_read = True
     with _progress(len(files)) as show:
         for done, path in enumerate(files):
@@ -62,14 +62,14 @@ def print_cues(files: Sequence[Path], sensor: SensorSettings, perception: Percep
 def cue_lines(
     path: Path, sensor: SensorSettings, perception: PerceptionSettings, on_progress: Callable[[float], None]
 ) -> Iterator[dict[str, Any]]:
-    """The trace's `cue` lines for one file. `on_progress` is told the share of it that is done."""
+    """Yield the trace's `cue` lines for one file. `on_progress` is called with the share of it that is done."""
 
     def line(t: float, cue: Cue) -> dict[str, Any]:
         return {**json.loads(trace_line(t, cue)), "file": str(path)}
 
-    source, listener = _open(path, sensor, perception.face), Listener(perception)
+    source, listener = _open(path, sensor, perception.face), CueCollector(perception)
     duration = getattr(source, "duration", None) or math.inf
-    with closing(Rig(listener, [source])) as rig:
+    with closing(Stepper(listener, [source])) as rig:
         for step in virtual_steps(rig):
             yield from (line(step.t, cue) for cue in step.outputs if isinstance(cue, Cue))
             on_progress(min(step.t / duration, 1.0))
@@ -79,8 +79,8 @@ def cue_lines(
 
 
 def frames_in(path: Path, sensor: SensorSettings) -> Iterator[Frame]:
-    """What the file's sensor sees, faces aside."""
-    with closing(Rig(Listener(PerceptionSettings(face=False)), [_open(path, sensor, face=False)])) as rig:
+    """Yield the Frames that a file's sensor delivers, without examining faces."""
+    with closing(Stepper(CueCollector(PerceptionSettings(face=False)), [_open(path, sensor, face=False)])) as rig:
         for step in virtual_steps(rig):
             yield from (message for message in step.inputs if isinstance(message, Frame))
 

@@ -27,8 +27,8 @@ _SIMPLER_WINS_WITHIN = 0.1
 
 
 @dataclass(frozen=True, slots=True)
-class People:
-    """A row of five `scores` from 0 to 100 for each person, and the index in REACTIONS of what they did."""
+class ObservedPeople:
+    """The training data: each person's five `scores` from 0 to 100, and the index in REACTIONS of what they did."""
 
     scores: NDArray[np.float64]
     reactions: NDArray[np.int64]
@@ -36,14 +36,14 @@ class People:
     def __len__(self) -> int:
         return len(self.reactions)
 
-    def __getitem__(self, chosen: NDArray[np.bool_]) -> "People":
-        return People(self.scores[chosen], self.reactions[chosen])
+    def __getitem__(self, chosen: NDArray[np.bool_]) -> "ObservedPeople":
+        return ObservedPeople(self.scores[chosen], self.reactions[chosen])
 
     def counts(self) -> NDArray[np.int64]:
         return np.bincount(self.reactions, minlength=len(REACTIONS))
 
-    def divided(self, trait: str, above: float) -> tuple["People", "People"]:
-        """The high scorers, and the low."""
+    def divided(self, trait: str, above: float) -> tuple["ObservedPeople", "ObservedPeople"]:
+        """Split the people into those who score above a threshold on a trait, and the rest."""
         high = self.scores[:, TRAITS.index(trait)] > above
         return self[high], self[~high]
 
@@ -55,19 +55,19 @@ class _Cut(NamedTuple):
     above: float
 
 
-def fit(people: People) -> Tree:
+def fit(people: ObservedPeople) -> Tree:
     return _pruned(_grown(people, DEEPEST), people)
 
 
-def count_right(tree: Tree, people: People) -> int:
+def count_right(tree: Tree, people: ObservedPeople) -> int:
     if not isinstance(tree, Split):
         return int(people.counts()[REACTIONS.index(tree)])
     high, low = people.divided(tree.trait, tree.above)
     return count_right(tree.high, high) + count_right(tree.low, low)
 
 
-def cross_validate(people: People, seed: int = 0) -> float:
-    """The share of people whom a tree fitted without them gets right, over stratified folds."""
+def cross_validate(people: ObservedPeople, seed: int = 0) -> float:
+    """Return the accuracy of stratified cross-validation: the share of held-out people who are predicted right."""
     random, right = np.random.default_rng(seed), 0
     repeats = min(MOST_REPEATS, math.ceil(ENOUGH_JUDGED / len(people)))
     for _ in range(repeats):
@@ -77,7 +77,7 @@ def cross_validate(people: People, seed: int = 0) -> float:
     return right / (repeats * len(people))
 
 
-def _grown(people: People, depth: int) -> Tree:
+def _grown(people: ObservedPeople, depth: int) -> Tree:
     leaf = _leaf(people)
     cuts = [cut for trait in TRAITS if depth and (cut := _best_cut(people, trait))]
     if not cuts:
@@ -89,8 +89,8 @@ def _grown(people: People, depth: int) -> Tree:
     return tree if count_right(tree, people) > count_right(leaf, people) else leaf
 
 
-def _best_cut(people: People, trait: str) -> _Cut | None:
-    """The threshold with the most gain, if that pays for having been chosen among so many."""
+def _best_cut(people: ObservedPeople, trait: str) -> _Cut | None:
+    """Return the threshold with the most gain, or None if that is less than the penalty for choosing among many."""
     count, column = len(people), people.scores[:, TRAITS.index(trait)]
     order = column.argsort()
     scores, below = column[order], np.eye(len(REACTIONS))[people.reactions[order]].cumsum(0)
@@ -114,11 +114,11 @@ def _bits(counts: NDArray[np.float64]) -> NDArray[np.float64]:
     return bits
 
 
-def _leaf(people: People) -> Tree:
+def _leaf(people: ObservedPeople) -> Tree:
     return REACTIONS[people.counts().argmax()]
 
 
-def _pruned(tree: Tree, people: People) -> Tree:
+def _pruned(tree: Tree, people: ObservedPeople) -> Tree:
     if not isinstance(tree, Split):
         return _leaf(people) if len(people) else tree
     high, low = people.divided(tree.trait, tree.above)
@@ -130,8 +130,8 @@ def _pruned(tree: Tree, people: People) -> Tree:
     return _pruned(busier, people) if raised <= as_it_is + _SIMPLER_WINS_WITHIN else tree
 
 
-def _expected_errors(tree: Tree, people: People) -> float:
-    """With each leaf taking the commonest reaction of those who reach it."""
+def _expected_errors(tree: Tree, people: ObservedPeople) -> float:
+    """Return the tree's pessimistic error count, with each leaf predicting its commonest reaction."""
     if isinstance(tree, Split):
         high, low = people.divided(tree.trait, tree.above)
         return _expected_errors(tree.high, high) + _expected_errors(tree.low, low)
@@ -139,7 +139,7 @@ def _expected_errors(tree: Tree, people: People) -> float:
 
 
 def pessimistic_errors(count: int, errors: int) -> float:
-    """The upper confidence limit on how many of `count` a leaf gets wrong, having got `errors` wrong."""
+    """Return the upper confidence limit on how many of `count` a leaf gets wrong, having got `errors` wrong."""
     if errors == 0:
         return count and count * (1 - math.pow(CONFIDENCE, 1 / count))
     rate, square = (errors + 0.5) / count, _Z * _Z / count

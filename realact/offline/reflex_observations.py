@@ -12,7 +12,7 @@ from realact.base.settings import read_text
 from realact.base.table import BLANKS, Table, fold
 from realact.character.personality import TRAITS
 from realact.character.reflex_tree import REACTIONS
-from realact.offline.reflex_fit import People
+from realact.offline.reflex_fit import ObservedPeople
 
 FEWEST_PEOPLE, MOST_PEOPLE = 6, 100_000
 STABILITY, REACTION = "stability", "reaction"
@@ -33,6 +33,8 @@ _HIGHEST_SUM = 60
 
 
 class Scale(NamedTuple):
+    """The lowest and the highest possible score of a questionnaire."""
+
     lowest: float
     highest: float
 
@@ -47,9 +49,9 @@ class Scale(NamedTuple):
 
 
 class Observations(NamedTuple):
-    """`incomplete` are the numbers of the lines that were left out for an empty cell."""
+    """The contents of a table of observations. `incomplete` numbers the lines left out for an empty cell."""
 
-    people: People
+    people: ObservedPeople
     scale: Scale
     incomplete: list[int]
 
@@ -86,7 +88,7 @@ def read_observations(path: Path, scale: Scale | None) -> Observations:
     scores = 100 * (scores - scale.lowest) / (scale.highest - scale.lowest)
     if reversed_trait:
         scores[:, -1] = 100 - scores[:, -1]
-    return Observations(People(scores.round(9), np.array(reactions)), scale, incomplete)
+    return Observations(ObservedPeople(scores.round(9), np.array(reactions)), scale, incomplete)
 
 
 def _find_columns(path: Path) -> tuple[Table, dict[str, int]]:

@@ -1,4 +1,4 @@
-"""What `realact motion style` is asked to do: which movers, and which files."""
+"""Plans the work of `realact motion style`: which styles to apply, and which files to write."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,15 +22,17 @@ CROWD_VARIATION = 0.3
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
-    """Jobs with the same `mover` are made in the same manner."""
+class RestyleJob:
+    """One output file. Jobs with the same `mover` get the same style."""
 
     out: Path
     mover: str
 
 
 @dataclass(frozen=True, slots=True)
-class Styling:
+class RestylePlan:
+    """The style to apply to clips, and how far each mover may vary from it."""
+
     personality: tuple[float, ...] = ()
     effort: tuple[float, ...] = ()
     expressivity: tuple[float, ...] = ()
@@ -70,7 +72,7 @@ class Styling:
         return cls(traits, () if effort is None else _effort(effort), extents, variation, seed)
 
     def varied(self, mover: str) -> Self:
-        """One member of the crowd, who is the same whenever the name and the seed are."""
+        """Return one mover's variation of this style, which is the same for the same name and seed."""
         dice = Dice(f"{self.seed}:{mover}")
 
         def near(values: tuple[float, ...]) -> tuple[float, ...]:
@@ -88,7 +90,7 @@ class Styling:
         return express(figure, Expressivity(*self.expressivity)).bvh
 
     def __str__(self) -> str:
-        """As the options that make this mover again."""
+        """Return the command-line options that reproduce this style."""
         given = {"personality": self.personality, "effort": self.effort, "expressivity": self.expressivity}
         return " ".join(f"--{name} {','.join(f'{each:g}' for each in row)}" for name, row in given.items() if row)
 
@@ -106,15 +108,18 @@ def _effort(written: str) -> Effort:
 
 
 def mover_of(personality: Personality) -> Mover:
-    """PERFORM's Effort. Where extraversion and neuroticism meet they can cancel in it, so as far as both are
-    marked, RealAct's tables take over speed and extent."""
+    """Return the Mover for a personality, with the Effort that PERFORM gives it.
+
+    Extraversion and neuroticism can cancel out in that Effort. So as far as both are marked, RealAct's tables set
+    speed and extent instead.
+    """
     effort, both = effort_of(personality), abs(personality.extraversion * personality.neuroticism)
     speed = playback_rate(effort) ** (1 - both) * SPEED.at(personality) ** both
     return Mover(effort, speed, EXTENT.at(personality) ** both)
 
 
-def plan(source: Path, out: Path, movers: int | None) -> dict[Path, list[Job]]:
-    """What to make of each clip. Without a number of `movers`, each clip has a mover of its own."""
+def plan(source: Path, out: Path, movers: int | None) -> dict[Path, list[RestyleJob]]:
+    """Return the jobs for each clip. Without a number of `movers`, each clip has a mover of its own."""
     names = {source: Path(source.name)}
     if source.is_dir():
         found = [path for path in sorted(source.rglob("*")) if path.suffix.lower() == ".bvh" and path.is_file()]
@@ -126,17 +131,17 @@ def plan(source: Path, out: Path, movers: int | None) -> dict[Path, list[Job]]:
     elif not source.exists():
         raise InputError(f"{source}: no such file or folder.")
     elif not movers and not out.is_dir():
-        return {source: [Job(out, source.name)]}
+        return {source: [RestyleJob(out, source.name)]}
     if out.suffix.lower() == ".bvh" or out.is_file():
         raise InputError(f"{out}: several files will be written; name a folder.")
     if movers:
         crowd = [f"mover{number:03}" for number in range(1, movers + 1)]
-        return {clip: [Job(out / mover / name, mover) for mover in crowd] for clip, name in names.items()}
-    return {clip: [Job(out / name, name.as_posix())] for clip, name in names.items()}
+        return {clip: [RestyleJob(out / mover / name, mover) for mover in crowd] for clip, name in names.items()}
+    return {clip: [RestyleJob(out / name, name.as_posix())] for clip, name in names.items()}
 
 
-def check(jobs: list[Job], out: Path, force: bool, inputs: set[Path]) -> None:
-    """Refuse before any work starts, and make the folders."""
+def check(jobs: list[RestyleJob], out: Path, force: bool, inputs: set[Path]) -> None:
+    """Check every output path before any work starts, and make the folders."""
     taken = {path.resolve() for path in inputs}
     for job in jobs:
         if job.out != out:

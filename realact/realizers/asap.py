@@ -1,4 +1,4 @@
-"""`asap://`: AsapRealizer, over TCP or, given a topic or STOMP's port, over ActiveMQ."""
+"""The `asap://` link to AsapRealizer, over TCP or, given a topic or STOMP's port, over ActiveMQ."""
 
 import asyncio
 from contextlib import closing, suppress
@@ -25,7 +25,7 @@ class _AsapLink(TranslatingLink):
         super().__init__(settings, AsapDialect(load_motions("armandia", settings.motions), catalogue))
 
     def document(self, block: Block) -> str | None:
-        """None if nothing is left of it to send."""
+        """Translate a block into AsapRealizer's XML, or return None if nothing is left of it to send."""
         translation = self.translate(block)
         if translation.warnings and not (translation.content or block.interrupts):
             return None
@@ -36,14 +36,14 @@ class _AsapLink(TranslatingLink):
 
 
 class AsapTcpLink(_AsapLink, TcpLink):
-    """It connects back for feedback, and drops a client that is not listening by then."""
+    """A TCP link to AsapRealizer, which connects back for feedback and drops a client that is not yet listening."""
 
     async def converse(self) -> None:
         ours, theirs = await self._route()
         feedback_port = self.settings.feedback_port or self.peer.port % 65535 + 1
         called = asyncio.Event()
         calls: set[asyncio.StreamWriter] = set()
-        take_call = partial(self._take_call, theirs, called, calls)
+        take_call = partial(self._accept_feedback, theirs, called, calls)
         try:
             # Not serving yet: that waits, and a cancellation then would leave the port taken.
             server = await asyncio.start_server(take_call, ours, feedback_port, start_serving=False)
@@ -58,7 +58,7 @@ class AsapTcpLink(_AsapLink, TcpLink):
                             await called.wait()
                     if not self.wire.reader.at_eof():
                         self.found()
-                        await self.hear_stream(self.wire.reader)
+                        await self.read_feedback_stream(self.wire.reader)
                     elif not called.is_set():
                         raise ConnectionError(f"it hung up without calling back; is its feedbackport {feedback_port}?")
         finally:
@@ -70,14 +70,14 @@ class AsapTcpLink(_AsapLink, TcpLink):
             super().send(block, document)
 
     async def _route(self) -> tuple[str, str]:
-        """Our address toward it, which is the only one to listen on, and its own. No packet is sent."""
+        """Return our address toward the realizer, the only one to listen on, and its own. No packet is sent."""
         theirs = (await resolve(self.peer))[0]
         loop = asyncio.get_running_loop()
         finder, _ = await loop.create_datagram_endpoint(asyncio.DatagramProtocol, remote_addr=(theirs, self.peer.port))
         with closing(finder):
             return finder.get_extra_info("sockname")[0], theirs
 
-    async def _take_call(
+    async def _accept_feedback(
         self,
         realizer: str,
         called: asyncio.Event,
@@ -89,11 +89,13 @@ class AsapTcpLink(_AsapLink, TcpLink):
         with closing(writer), suppress(OSError, asyncio.CancelledError):
             if writer.get_extra_info("peername")[0] in (realizer, writer.get_extra_info("sockname")[0]):
                 called.set()
-                await self.hear_stream(reader)
+                await self.read_feedback_stream(reader)
         calls.discard(writer)
 
 
 class AsapBrokerLink(_AsapLink, TopicLink):
+    """A link to AsapRealizer through topics on an ActiveMQ broker."""
+
     def __init__(self, settings: RealizerSettings, catalogue: Catalogue) -> None:
         super().__init__(settings, catalogue)
         self.topic = self.peer.path or "asap.bml.request"
@@ -105,4 +107,4 @@ class AsapBrokerLink(_AsapLink, TopicLink):
 
     def receive_feedback(self, headers: Headers, body: bytes) -> None:
         # The broker passes a text message on in UTF-8, whatever its XML declares.
-        self.hear_message(body, always_utf8=True)
+        self.read_feedback_message(body, always_utf8=True)

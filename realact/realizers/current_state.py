@@ -1,4 +1,4 @@
-"""What the character is doing now, for a realizer that missed how it came about."""
+"""Tracks the character's current state, for a realizer that missed the blocks that led to it."""
 
 from dataclasses import replace
 from typing import NamedTuple, get_args
@@ -20,8 +20,8 @@ class _Shown(NamedTuple):
     fall: float
 
 
-class Present:
-    """Keeps only what lasts: gaze, posture, the spot on the floor, and the face. Its size is bounded."""
+class CurrentState:
+    """A record, of bounded size, of what lasts: gaze, posture, position on the floor, and face."""
 
     def __init__(self) -> None:
         self._actor = ""
@@ -31,19 +31,19 @@ class Present:
         self._face: list[_Shown] = []
 
     def note(self, sent: SentBlock, now: float) -> None:
-        """Blocks are read in batches, so that this hardly ever holds up the next realizer."""
+        """Record a sent block. Blocks are read in batches, so that this hardly ever delays the next realizer."""
         self._actor = sent.actor
         self._unread.append((sent.block, now))
         if len(self._unread) >= MOST_KEPT:
             self._read_notes()
 
     def block(self, name: str, now: float) -> SentBlock | None:
-        """What takes a resting character to the present. None if nothing lasts."""
+        """Return a block that brings a resting character to the current state, or None if nothing lasts."""
         block = bml.Block(name, self._behaviours(now))
         return SentBlock(self._actor, block, write_block(block), "mid", "present", now) if block.behaviours else None
 
     def _behaviours(self, now: float) -> tuple[bml.Behaviour, ...]:
-        """Gazes go from the torso up, each just after the last."""
+        """Return the behaviours that restore the state. Gazes go from the torso up, each just after the last."""
         self._read_notes()
         timed: list[tuple[bml.Behaviour, dict[str, bml.Time]]] = [(shift, {"start": 0.0}) for shift in self._shifts]
         for n, gaze in enumerate(self._gazes):
@@ -72,16 +72,21 @@ class Present:
                     self._face = [*lasting, _Shown(behaviour, now + relax, end - relax)]
                 case bml.Gaze(shift=True):
                     self._gazes = [*[gaze for gaze in self._gazes if _reach(gaze) > _reach(behaviour)], behaviour]
-                case bml.Posture(shift=True) | bml.Face(shift=True) | bml.HeadDirectionShift() | bml.Locomotion():
+                case (
+                    bml.Posture(shift=True)
+                    | bml.FaceBehaviour(shift=True)
+                    | bml.HeadDirectionShift()
+                    | bml.Locomotion()
+                ):
                     others = [shift for shift in self._shifts[-MOST_KEPT:] if _holds(shift) != _holds(behaviour)]
                     self._shifts = [*others, behaviour]
 
 
 def _reach(gaze: bml.Gaze) -> int:
-    """How far down the body it turns: 0 for the eyes alone."""
+    """Return how far down the body a gaze turns, which is 0 for the eyes alone."""
     return _INFLUENCES.index(gaze.influence or "HEAD")
 
 
 def _holds(shift: bml.Behaviour) -> list[str]:
-    """A shift replaces an earlier one that holds the same."""
+    """Return what a shift occupies. It replaces an earlier shift that occupies the same."""
     return [pose.part for pose in shift.poses] if isinstance(shift, bml.Posture) else [shift.kind]

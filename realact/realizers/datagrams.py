@@ -1,4 +1,4 @@
-"""What the links that send OSC over UDP share."""
+"""The shared base of the links that send OSC over UDP."""
 
 import asyncio
 import errno
@@ -8,7 +8,7 @@ from functools import partial
 
 from realact.messages.ports import Link, Port
 from realact.realizers.settings import RealizerSettings
-from realact.runtime.transport import Health, keep_connected, resolve
+from realact.runtime.transport import StatusReporter, keep_connected, resolve
 
 UNCONFIRMED = "sending by UDP, which cannot tell whether anything is listening"
 # macOS says ENOBUFS where the others would block.
@@ -16,6 +16,8 @@ FULL = (errno.EWOULDBLOCK, errno.ENOBUFS)
 
 
 class DatagramLink(Link):
+    """The base class for links that send UDP packets to one address."""
+
     def __init__(self, settings: RealizerSettings) -> None:
         self.settings = settings
         self._socket: socket.socket | None = None
@@ -24,14 +26,14 @@ class DatagramLink(Link):
 
     @abstractmethod
     async def stream(self, port: Port) -> None:
-        """Packets can be sent from now on. Go on until cancelled."""
+        """Run until cancelled. It is called once packets can be sent."""
 
     async def run(self, port: Port) -> None:
-        self._health = Health(self.settings.address, port)
+        self._health = StatusReporter(self.settings.address, port)
         await keep_connected(partial(self._converse, port), self._health)
 
     def send(self, packet: bytes) -> None:
-        """A packet that cannot leave at once is dropped, as the network may do to any."""
+        """Send a packet. One that cannot leave at once is dropped, as the network may do to any."""
         if self._socket is None:
             return
         failure = ""
@@ -45,11 +47,14 @@ class DatagramLink(Link):
             asyncio.get_running_loop().call_soon(self._report)
 
     def _report(self) -> None:
-        """Never from within a `send`, for it steps the engine, whose new packets would overtake older ones."""
+        """Report the link's status.
+
+        Never call it within `send`: it steps the engine, whose new packets would overtake older ones.
+        """
         self._health.report(not self._failure, self._failure or UNCONFIRMED)
 
     async def _converse(self, port: Port) -> None:
-        """The socket is never connected or read, so an absent listener raises no error on any system."""
+        """Open the socket and stream. It is never connected or read, so an absent listener raises no error anywhere."""
         host = (await resolve(self.settings.peer))[0]
         with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, socket.SOCK_DGRAM) as udp:
             udp.setblocking(False)

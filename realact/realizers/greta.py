@@ -1,4 +1,4 @@
-"""`greta://`: Greta, over ActiveMQ. Its feedback is in the headers of empty messages."""
+"""The `greta://` link to Greta, over ActiveMQ. Greta's feedback is in the headers of empty messages."""
 
 from realact.bml.dialects.dialect import original_id
 from realact.bml.dialects.greta import GretaDialect, greta_document
@@ -12,13 +12,18 @@ from realact.realizers.translating import TranslatingLink
 
 
 class GretaLink(TranslatingLink, TopicLink):
+    """A link that publishes translated blocks on Greta's topic and reads its feedback."""
+
     def __init__(self, settings: RealizerSettings, catalogue: Catalogue) -> None:
         super().__init__(settings, GretaDialect(load_motions("camille", settings.motions), catalogue))
         self.topic = self.peer.path or "BML"
         self.feedback_topic = settings.feedback_topic or "greta.output.feedback.BML"
 
     def send(self, block: Block, xml: str) -> None:
-        """It cannot stop one block alone, so a cancel is not sent, and a successor blends over what it interrupts."""
+        """Translate and publish a block.
+
+        Greta cannot stop one block alone, so a cancel is not sent, and a successor blends over what it interrupts.
+        """
         if content := self.translate(block).content:
             self.request(greta_document(block, content))
 

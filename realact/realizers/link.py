@@ -1,8 +1,8 @@
-"""What every link to a BML realizer does, whatever carries its blocks.
+"""The behaviour that all links to BML realizers share, whatever their transport.
 
-A block is sent from within `observe`, or not at all: nothing waits for a realizer that is absent or behind.
-When it is back it gets the present instead. The one exception is the link's own start, when blocks are kept
-while the first connection is being made, so that a realizer that was ready misses none.
+A block is sent from within `observe`, or not at all: nothing waits for a realizer that is absent or behind. When it
+is back it gets the current state instead. The one exception is the link's own start, when blocks are kept while the
+first connection is being made, so that a realizer that was ready misses none.
 """
 
 import asyncio
@@ -18,9 +18,9 @@ from realact.bml.sent import SentBlock
 from realact.messages.inputs import Feedback
 from realact.messages.ports import Link, Port, Step
 from realact.messages.world import World
-from realact.realizers.current_state import Present
+from realact.realizers.current_state import CurrentState
 from realact.realizers.settings import RealizerSettings
-from realact.runtime.transport import Health, keep_connected, stop
+from realact.runtime.transport import StatusReporter, keep_connected, stop
 
 OPENING_SECONDS = 2.0
 MOST_OPENING_BLOCKS = 1000
@@ -31,17 +31,19 @@ POLL_SECONDS = 0.005
 
 
 class BmlLink(Link):
+    """The base class for links that send blocks to a BML realizer and pass its feedback to the engine."""
+
     failures: ClassVar[tuple[type[Exception], ...]] = ()
     """What `converse` raises for a lost peer, besides OSError."""
 
     port: Port
-    health: Health
+    health: StatusReporter
 
     def __init__(self, settings: RealizerSettings) -> None:
         self.settings, self.peer = settings, settings.peer
         self.ready = False
         """Whether blocks are being sent."""
-        self._present = Present()
+        self._present = CurrentState()
         self._opening: list[SentBlock] | None = []
         self._behind = False
         self._returns = 0
@@ -52,20 +54,20 @@ class BmlLink(Link):
 
     @abstractmethod
     def send(self, block: Block, xml: str) -> None:
-        """Start the block on its way without waiting. `xml` is its BML 1.0."""
+        """Send the block without waiting. `xml` is its BML 1.0."""
 
     def unsent_bytes(self) -> int:
         return 0
 
     def follow(self, world: World) -> None:
-        """The targets have moved."""
+        """Take note of the targets' new positions."""
 
     def our_id(self, theirs: str) -> str:
-        """The id in a piece of feedback as the engine knows it."""
+        """Convert an id in the realizer's feedback to the one that the engine knows."""
         return theirs
 
     async def run(self, port: Port) -> None:
-        self.port, self.health = port, Health(self.settings.address, port)
+        self.port, self.health = port, StatusReporter(self.settings.address, port)
         asyncio.get_running_loop().call_later(OPENING_SECONDS, self._end_opening)
         connected = asyncio.create_task(keep_connected(self._converse_once, self.health, *self.failures))
         try:
@@ -77,7 +79,7 @@ class BmlLink(Link):
             await stop(connected)
 
     async def catch_up(self) -> None:
-        """For virtual time, which outruns any realizer: wait, though not for ever, until it has taken everything."""
+        """Wait, for a limited time, until the realizer has taken everything. Virtual time outruns any realizer."""
         for _ in range(round(OPENING_SECONDS / POLL_SECONDS)):
             if not (self._opening or (self.ready and self.unsent_bytes())):
                 return
@@ -96,7 +98,7 @@ class BmlLink(Link):
             self._behind = True
 
     def found(self) -> None:
-        """The realizer is there, for the first time or again."""
+        """Mark the realizer as connected, and send it the blocks kept since the start or the current state."""
         opening, self._opening = self._opening, None
         self.ready, self._behind = True, False
         for sent in opening or ():
@@ -107,7 +109,7 @@ class BmlLink(Link):
         self.health.report(True)
 
     def lost(self, reason: str) -> None:
-        """The realizer is gone, though the connection to its broker may remain."""
+        """Mark the realizer as gone and stop sending, though the connection to its broker may remain."""
         self._stop_sending()
         self.health.report(False, reason)
 
@@ -120,7 +122,9 @@ class BmlLink(Link):
         self.port.submit(Feedback(heard.realizer, name or "", heard.time, warning, detail))
 
     def hear(self, xml: str) -> None:
-        """Anything but BML feedback is ignored: a peer may answer in its own way, or echo."""
+        """Pass on one feedback message. Anything but BML feedback is ignored: a peer may answer its own way, or
+        echo.
+        """
         try:
             report = read_feedback(xml)
         except ValueError:
@@ -128,13 +132,13 @@ class BmlLink(Link):
         if not isinstance(report, Prediction):
             self.tell(replace(report, id=self.our_id(report.id)))
 
-    def hear_message(self, data: bytes, *, always_utf8: bool = False) -> None:
+    def read_feedback_message(self, data: bytes, *, always_utf8: bool = False) -> None:
         with suppress(ValueError):
             for xml in XmlFramer(always_utf8=always_utf8).feed(data):
                 self.hear(xml)
 
-    async def hear_stream(self, reader: asyncio.StreamReader) -> None:
-        """Until it ends."""
+    async def read_feedback_stream(self, reader: asyncio.StreamReader) -> None:
+        """Read feedback from a stream until it ends."""
         framer = XmlFramer()
         while data := await reader.read(READ_BYTES):
             try:

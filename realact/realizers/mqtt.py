@@ -1,4 +1,7 @@
-"""`mqtt://`: publishes each block as one message of BML 1.0. Nothing is retained, so nothing stale is delivered."""
+"""The `mqtt://` link, which publishes each block as one BML 1.0 message.
+
+Nothing is retained, so nothing stale is delivered.
+"""
 
 import asyncio
 import socket
@@ -17,7 +20,10 @@ SMALL_SEND_BUFFER = socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES
 
 
 class MqttLink(BmlLink):
-    """A broker does not say who is subscribed, so a realizer asks for the present by a message to TOPIC/hello."""
+    """A link that publishes blocks to an MQTT broker and subscribes to feedback.
+
+    A broker does not say who is subscribed, so a realizer asks for the current state by a message to TOPIC/hello.
+    """
 
     async def converse(self) -> None:
         topic = self.peer.path or DEFAULT_TOPIC
@@ -61,4 +67,4 @@ class MqttLink(BmlLink):
             if message.topic.value == hello:
                 self.found()
             else:
-                self.hear_message(message.payload)
+                self.read_feedback_message(message.payload)

@@ -1,4 +1,4 @@
-"""`osc://`: emotion, phases, cues and rounds, for lights and sound."""
+"""The `osc://` link, which sends emotion, phases, cues and rounds to lighting and sound systems."""
 
 import asyncio
 import struct
@@ -15,12 +15,14 @@ _EMOTION = write_string("/realact/emotion") + write_string(",ff")
 
 
 class OscLink(DatagramLink):
+    """A link that sends the engine's outputs as OSC messages over UDP."""
+
     def __init__(self, settings: RealizerSettings) -> None:
         super().__init__(settings)
         self._latest: dict[str, bytes] = {}
 
     async def stream(self, port: Port) -> None:
-        """What came while the host's name was being looked up is sent now, the latest of each kind."""
+        """Send the latest packet of each kind that came during the host name lookup, then wait until cancelled."""
         for packet in self._latest.values():
             self.send(packet)
         await asyncio.Event().wait()

@@ -14,7 +14,7 @@ PATIENCE_SECONDS = 5.0
 
 
 def probe(settings: RealizerSettings) -> Status:
-    """The first Status that its link would report in a run."""
+    """Return the first Status that the realizer's link would report in a run."""
     if settings.kind in LOCAL:
         return Status(settings.address, True, 0.0)
     try:

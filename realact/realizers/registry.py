@@ -1,4 +1,4 @@
-"""From a realizer's settings to the part that drives it. Each is imported only when it is asked for."""
+"""Creates the link for a realizer's settings. Each link's module is imported only when it is needed."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def open_realizer(
     settings: RealizerSettings, gesture_files: GestureFiles, make_stage: Callable[[], "StageRealizer"]
 ) -> Link:
-    """Any external one. Nothing is connected until it is run. Raises InputError for a bad motion map."""
+    """Create the link to any external realizer. It connects only when run. Raises InputError for a bad motion map."""
     if settings.kind != "vmc":
         return open_link(settings, gesture_files)
     from realact.realizers.vmc import VmcLink
@@ -23,7 +23,7 @@ def open_realizer(
 
 
 def open_link(settings: RealizerSettings, gesture_files: GestureFiles) -> Link:
-    """Any that needs no pose computed for it."""
+    """Create the link to a realizer that needs no pose computed for it."""
     match settings.kind:
         case "smartbody":
             from realact.realizers.smartbody import SmartBodyLink

@@ -42,7 +42,7 @@ SCHEMES = {
 
 
 class RealizerSettings(Settings):
-    """A bare string is taken as the address. SCHEMES says which other keys each kind of realizer has."""
+    """One realizer's settings. A bare string is the address. SCHEMES says which other keys each kind has."""
 
     address: str
     motions: SitePath | None = None
@@ -59,7 +59,7 @@ class RealizerSettings(Settings):
 
     @property
     def kind(self) -> str:
-        """One of LOCAL or of SCHEMES."""
+        """The kind of realizer, which is one of LOCAL or of SCHEMES."""
         return self.address.partition("://")[0]
 
     @property

@@ -1,4 +1,4 @@
-"""`smartbody://`: SmartBody, by VHMsg over ActiveMQ.
+"""The `smartbody://` link to SmartBody, by VHMsg over ActiveMQ.
 
 The broker accepts messages whether or not SmartBody is there, and SmartBody ignores those for a character that it
 lacks. So it is called until it names ours, and called again when a block gets no answer or it says it has restarted.
@@ -33,7 +33,7 @@ HEARD = ("vrAgentBML", "vrComponent", "vrAllCall", "vrProcEnd")
 
 @dataclass(slots=True)
 class _Request:
-    """A block in SmartBody's hands, which should be over by `ends`."""
+    """A block that was sent to SmartBody, and should be over by `ends`."""
 
     block: str
     ends: float
@@ -42,6 +42,8 @@ class _Request:
 
 
 class SmartBodyLink(TranslatingLink, StompLink):
+    """A link that sends translated blocks to one SmartBody character, and moves pawns to its gaze targets."""
+
     def __init__(self, settings: RealizerSettings, catalogue: Catalogue) -> None:
         self._character = character = settings.peer.path or DEFAULT_CHARACTER
         motions = load_motions("rachel" if "rachel" in character.lower() else "brad", settings.motions)
@@ -143,7 +145,7 @@ class SmartBodyLink(TranslatingLink, StompLink):
             self.tell(BmlWarning(request.block, NO_REPLY, "SmartBody did not report the block's end."))
 
     def _wait_for_turn(self, block: Block, starts: float) -> float:
-        """It merges every block, so one that should wait has its times put off."""
+        """Return the seconds by which to delay a block that should wait, since SmartBody merges every block."""
         if block.composition != "APPEND" and not block.after:
             return 0.0
         before = [each for each in self._requests.values() if each.block in block.after or not block.after]
@@ -161,7 +163,7 @@ class SmartBodyLink(TranslatingLink, StompLink):
         return stopped
 
     def _create_pawns(self) -> None:
-        """One that is there from before stays where it was, so each is also moved."""
+        """Create the pawns, and also move each, because one that already exists stays where it was."""
         for target, pawn in self._pawns.items():
             x, y, z = self._to_scene(self.dialect.world.targets[target])
             self._say("sbm", f"pawn {pawn} init loc {x:.3f} {y:.3f} {z:.3f}")

@@ -25,7 +25,7 @@ class Screen(Settings):
 
 
 class Texts(Settings):
-    """Every word on the stage page. A text that ends in `_by_buttons` stands in when there is no camera."""
+    """The texts on the stage page. One that ends in `_by_buttons` is used instead when there is no camera."""
 
     language: str = "en"
     title: Text = "RealAct"
@@ -116,7 +116,9 @@ class Texts(Settings):
 
 
 class StageSettings(Settings):
-    """`avatar` is woman, man or a file. `morphs` gives that file's own name for each ARKit face shape.
+    """The settings of the built-in realizer and its page.
+
+    `avatar` is woman, man or a file. `morphs` gives that file's own name for each ARKit face shape.
 
     Without a `port` the pages take the usual one, or a free one if that is taken. `bml_port` is where other
     programs can send BML over TCP. `blocks` is a folder of BML files, each a button on the console.

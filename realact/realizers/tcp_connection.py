@@ -14,7 +14,9 @@ DEAD_AFTER_MILLISECONDS = 15_000
 SEND_BUFFER_BYTES = 32 * 1024
 
 
-class Wire:
+class TcpConnection:
+    """An open TCP connection whose writes are buffered and never block."""
+
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.reader, self._transport = reader, writer.transport
 
@@ -27,15 +29,18 @@ class Wire:
 
 
 @asynccontextmanager
-async def connect(peer: Address) -> AsyncIterator[Wire]:
-    """Raises OSError in plain words. When the run ends, the peer gets a moment to read what was written."""
+async def connect(peer: Address) -> AsyncIterator[TcpConnection]:
+    """Open a TCP connection to `peer`. Raises OSError in plain words.
+
+    When the run ends, the peer gets a moment to read what was written.
+    """
     reader, writer = await _open(peer)
     try:
         connection = writer.get_extra_info("socket")
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, DEAD_AFTER_MILLISECONDS)
-        yield Wire(reader, writer)
+        yield TcpConnection(reader, writer)
     except asyncio.CancelledError:
         # Closing with unread replies would reset the connection, and could cost the peer the last blocks.
         with suppress(OSError):
@@ -49,7 +54,7 @@ async def connect(peer: Address) -> AsyncIterator[Wire]:
 
 
 async def _open(peer: Address) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-    """At the first of its addresses that answers. If none does, the first one's failure is told."""
+    """Connect to the first of the peer's addresses that answers. If none does, raise the first one's failure."""
     nobody = f"nothing is listening on port {peer.port} of {peer.host}"
     failures = []
     for host in await resolve(peer):

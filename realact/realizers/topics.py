@@ -1,4 +1,4 @@
-"""Topics on an ActiveMQ broker, over STOMP.
+"""Publishes and subscribes to topics on an ActiveMQ broker, over STOMP.
 
 stomp.py writes and reads the frames. Its connections are not used, because they block when a broker hangs.
 """
@@ -14,7 +14,7 @@ from stomp.utils import Frame, convert_frame, parse_frame
 
 from realact.bml.limits import MAX_BLOCK_BYTES
 from realact.realizers.link import READ_BYTES, BmlLink
-from realact.realizers.tcp_connection import CONNECT_SECONDS, Wire, connect
+from realact.realizers.tcp_connection import CONNECT_SECONDS, TcpConnection, connect
 from realact.runtime.transport import REFUSED_LOGIN, broker_login
 
 HEARTBEAT_SECONDS = 2
@@ -25,11 +25,13 @@ Headers = Mapping[str, str]
 
 
 class StompLink(BmlLink):
-    wire: Wire
+    """The base class for links that reach their realizer through a STOMP broker."""
+
+    wire: TcpConnection
 
     @abstractmethod
     async def begin(self) -> None:
-        """The broker has let us in. Subscribe, and go on for as long as there is need; it is cancelled after."""
+        """Subscribe after logging in, and run for as long as needed. It is cancelled when the connection ends."""
 
     @abstractmethod
     def receive(self, headers: Headers, body: bytes) -> None: ...
@@ -52,7 +54,7 @@ class StompLink(BmlLink):
         self._write("SUBSCRIBE", {"id": topic, "destination": f"/topic/{topic}", "ack": "auto", "selector": selector})
 
     def publish(self, topic: str, text: str, **headers: str) -> None:
-        """With no content-length, which would make it a bytes message that the realizers cannot read."""
+        """Publish a text message. A content-length would make it a bytes message, which the realizers cannot read."""
         self._write("SEND", {"destination": f"/topic/{topic}", **headers}, text)
 
     def unsent_bytes(self) -> int:
@@ -62,9 +64,9 @@ class StompLink(BmlLink):
         self.wire.write(b"".join(convert_frame(Frame(command, headers, body))))
 
     async def _log_in(self) -> float | None:
-        """Gives the seconds of silence after which the broker counts as lost, if it has agreed to send heartbeats.
+        """Log in, and return the seconds of silence after which the broker counts as lost, if it sends heartbeats.
 
-        Its own words are never repeated, as they can hold the login.
+        The broker's reply is never quoted, as it can hold the login.
         """
         user, password = broker_login()
         terms = {"accept-version": "1.0,1.1,1.2", "host": self.peer.host, "heart-beat": f"0,{HEARTBEAT_SECONDS}000"}
@@ -101,10 +103,10 @@ class StompLink(BmlLink):
 
 
 class TopicLink(StompLink):
-    """A realizer that reads one topic and answers on another, but has no presence check.
+    """A link to a realizer that reads one topic and answers on another, but has no presence check.
 
-    Its feedback may not be wired up, so blocks are sent whether it answers or not. When it answers after a silence
-    or a lost broker, it may have missed some, and gets the present.
+    Its feedback may not be wired up, so blocks are sent whether it answers or not. When it answers after a silence or
+    a lost broker, it may have missed some, and gets the current state.
     """
 
     topic: str

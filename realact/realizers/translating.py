@@ -1,4 +1,4 @@
-"""What the links to realizers with a dialect of their own share."""
+"""The shared base of the links to realizers that have a BML dialect of their own."""
 
 import asyncio
 import secrets
@@ -13,6 +13,8 @@ from realact.realizers.settings import RealizerSettings
 
 
 class TranslatingLink(BmlLink):
+    """The base class for links that translate each block into a dialect, and report its warnings."""
+
     def __init__(self, settings: RealizerSettings, dialect: Dialect) -> None:
         super().__init__(settings)
         self.dialect = dialect
@@ -20,7 +22,7 @@ class TranslatingLink(BmlLink):
         """Sets this run's ids apart from those that the realizer still holds from an earlier one."""
 
     async def open(self) -> None:
-        """Say, once, what the character lacks."""
+        """Print, once, the gestures and action units that the realizer's character lacks."""
         if compromises := self.dialect.motions.compromises(self.dialect.catalogue):
             lines = [textwrap.fill(line, 100, initial_indent="  ", subsequent_indent="    ") for line in compromises]
             heading = f"{self.settings.address} substitutes these; a `motions` file changes them:"

@@ -1,4 +1,4 @@
-"""`vmc://`: the built-in realizer's pose, sent to a game engine or VTuber program."""
+"""The `vmc://` link, which sends the built-in realizer's pose to a game engine or VTuber program."""
 
 import asyncio
 import math
@@ -15,7 +15,7 @@ from realact.realizers.vmc_packets import VmcEncoder
 
 
 class VmcLink(DatagramLink):
-    """`stage` is its own, so that it runs with or without the page."""
+    """A link that streams poses as VMC packets. It has its own `stage`, so it runs with or without the page."""
 
     def __init__(self, settings: RealizerSettings, stage: StageRealizer) -> None:
         super().__init__(settings)

@@ -1,4 +1,4 @@
-"""One pose in the Virtual Motion Capture protocol: OSC bundles, in Unity's left-handed space and with its names."""
+"""Encodes a pose in the Virtual Motion Capture protocol: OSC bundles, with Unity's left-handed space and names."""
 
 import struct
 from collections.abc import Iterable, Iterator
@@ -38,7 +38,9 @@ _BUNDLE = write_string("#bundle") + write_date(IMMEDIATELY)
 
 
 class VmcEncoder:
-    """Bones carry the skeleton's real offsets, because a receiver that gets zeros collapses the avatar.
+    """Encodes the poses of one skeleton as VMC packets.
+
+    Bones carry the skeleton's real offsets, because a receiver that gets zeros collapses the avatar.
 
     Travel over the floor goes in the root, which a receiver applies even when it ignores the bones' positions.
     """
@@ -70,13 +72,13 @@ class VmcEncoder:
 
 
 def bone_name(joint: str) -> str:
-    """Unity's HumanBodyBones name for one of ours."""
+    """Return Unity's HumanBodyBones name for one of our joints."""
     part = joint.removeprefix("Left").removeprefix("Right")
     return joint.removesuffix(part) + _BONES.get(part, part)
 
 
 def _head(address: str, types: str, arguments: bytes = b"") -> bytes:
-    """A message up to its trailing numbers, with the size that it will have in a bundle."""
+    """Encode a message up to its trailing numbers, with the size that it will have in a bundle."""
     message = write_string(address) + write_string("," + types) + arguments
     return write_int(len(message) + 4 * len(types.lstrip("s"))) + message
 

@@ -1,4 +1,4 @@
-"""`zmq://`: publishes each block as one frame of BML 1.0, and may subscribe to feedback on a second port."""
+"""The `zmq://` link, which publishes each block as one BML 1.0 frame and may take feedback on a second port."""
 
 import asyncio
 
@@ -12,14 +12,14 @@ from realact.realizers.tcp_connection import FAREWELL_SECONDS, SEND_BUFFER_BYTES
 from realact.runtime.transport import resolve, stop
 
 # A subscriber that was waiting for us tries again every 0.1 to 0.2 s.
-GATHERING_SECONDS = 0.3
+SUBSCRIBER_WAIT_SECONDS = 0.3
 MOST_QUEUED_BLOCKS = 200
 KEEPALIVE_SECONDS = 5
 SUBSCRIBED = b"\x01"
 
 
 class ZmqLink(BmlLink):
-    """An XPUB socket is a publisher that hears its subscribers come and go. A slow one loses blocks."""
+    """A link that publishes on an XPUB socket, which reports subscribers coming and going. A slow one loses blocks."""
 
     failures = (zmq.ZMQError,)
 
@@ -68,7 +68,7 @@ class ZmqLink(BmlLink):
             raise OSError(f"cannot listen on {endpoint}; if the realizer listens there, set bind = false") from error
 
     async def _count_subscribers(self) -> None:
-        await asyncio.sleep(GATHERING_SECONDS)
+        await asyncio.sleep(SUBSCRIBER_WAIT_SECONDS)
         # The end of a subscription is reported only when its prefix has no subscriber left.
         prefixes: set[bytes] = set()
         while True:
@@ -85,5 +85,5 @@ class ZmqLink(BmlLink):
 
     async def _listen(self, feedback: zmq.asyncio.Socket) -> None:
         while True:
-            self.hear_message((await feedback.recv_multipart())[-1])
+            self.read_feedback_message((await feedback.recv_multipart())[-1])
             await asyncio.sleep(0)

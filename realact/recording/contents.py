@@ -1,4 +1,4 @@
-"""What a recording holds, found by reading it and without running the engine."""
+"""Summarises what a recording holds, without running the engine."""
 
 from collections import Counter
 from collections.abc import Callable

@@ -12,13 +12,15 @@ from realact.base.errors import InputError
 from realact.recording.entries import Entry, RecordedStep
 from realact.recording.reader import Recording
 from realact.recording.recorder import RecordingFile
-from realact.recording.seek import Playhead, check_span, damage_report
+from realact.recording.seek import Seeker, check_span, damage_report
 from realact.site.loading import Site
 
 Progress = Callable[[float], None]
 
 
 class Written(NamedTuple):
+    """The path and time span of a recording that was written."""
+
     path: Path
     start: float
     end: float
@@ -37,11 +39,14 @@ def trim(
     notices: list[str],
     progress: Progress,
 ) -> Written:
-    """The steps from `start` up to `end`, with their own times. Nothing earlier stays but the state at `start`."""
+    """Write the steps from `start` up to `end` to `out`, keeping their times.
+
+    Nothing earlier is kept but the state at `start`.
+    """
     start, end = check_span(recording, start, end)
     entries: Iterator[Entry]
     if start > recording.start:
-        head = Playhead(recording, start, code, notices)
+        head = Seeker(recording, start, code, notices)
         entries = chain([head.snapshot()], head.entries)
     else:
         entries = recording.entries()
@@ -54,9 +59,9 @@ def trim(
 
 
 def repair(recording: Recording, out: Path, check: Callable[[Path], object], progress: Progress) -> Iterator[Written]:
-    """Each stretch that can be read becomes a file, since no run goes on across a hole: OUT, OUT-2 and so on.
+    """Write each readable stretch to its own file (OUT, OUT-2 and so on), since no run can continue across a gap.
 
-    `check` may refuse a name. As each is given, the recording's `damage` says what ended it.
+    `check` may refuse a name. As each file is yielded, the recording's `damage` says what ended it.
     """
     names = chain([out], (out.with_name(f"{out.stem}-{number}{out.suffix}") for number in count(2)))
     name, landmark = next(names), None
@@ -65,12 +70,12 @@ def repair(recording: Recording, out: Path, check: Callable[[Path], object], pro
         if written := _write(recording, name, recording.entries(landmark), progress):
             yield written
             name = next(names)
-        if (landmark := recording.sequel) is None:
+        if (landmark := recording.resume_mark) is None:
             return
 
 
 def _write(source: Recording, out: Path, entries: Iterable[Entry], progress: Progress) -> Written | None:
-    """`out` appears whole or not at all, and not if there is no step to put in it."""
+    """Write entries to `out` atomically. If they include no step, write nothing and return None."""
     start, end = math.inf, None
     with suppress(_NoStepError), when_complete(out) as stream:
         file = RecordingFile(stream, out.parent, source.epoch, {"made_by": source.made_by})

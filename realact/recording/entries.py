@@ -1,4 +1,4 @@
-"""What a recording holds: an MCAP file of JSON messages, from which the engine can be run again.
+"""Defines a recording's contents: an MCAP file of JSON messages, from which the engine can be run again.
 
 /site       the config and the data files that it used: first, and again after each edit
 /snapshot   the engine's state between two steps: at the start, each minute and after each edit
@@ -34,6 +34,8 @@ Event = Annotated[Phase | Interest | Cue | Round, Field(discriminator="type")]
 
 @dataclass(frozen=True, slots=True)
 class RecordedSite:
+    """A site as a recording stores it: its config, gesture files and gesture catalogue."""
+
     config: dict[str, Any]
     gesture_files: dict[str, str]
     catalogue: dict[str, GestureInfo]
@@ -41,7 +43,9 @@ class RecordedSite:
 
 @dataclass(frozen=True, slots=True)
 class RecordedStep:
-    """`course` is how the encounter went, for a changed replay to be compared with. It is never an input.
+    """One engine step as a recording stores it.
+
+    `course` is how the encounter went, for a changed replay to be compared with. It is never an input.
 
     `signals` is for plotting in a viewer, and has those of SIGNALS that this step changed.
     """
@@ -70,7 +74,10 @@ class RecordedStep:
 
 
 class Snapshot(NamedTuple):
-    """`state` and `site` are JSON. No step before it is later than `t`, and none after it is earlier."""
+    """The engine's state between two steps, with the site that was in force.
+
+    `state` and `site` are JSON. No step before it is later than `t`, and none after it is earlier.
+    """
 
     t: float
     state: bytes
@@ -81,7 +88,9 @@ class Snapshot(NamedTuple):
 
     @classmethod
     def from_message(cls, message: bytes, site: bytes) -> Self:
-        """The state stays as it was written, since only the engine knows its layout. Raises ValueError."""
+        """Parse a /snapshot message. The state stays as JSON, since only the engine knows its layout. Raises
+        ValueError.
+        """
         if not (opening := re.match(rb'\{"t":([-+.\de]+),"state":', message)):
             raise ValueError("not a snapshot")
         return cls(float(opening[1]), message[opening.end() : -1], site)
@@ -98,7 +107,7 @@ def site_json(site: Site | Reconfigure) -> bytes:
 
 
 def read_site(json: bytes, source: str) -> Site:
-    """Raises ValueError if it is no site at all, and InputError if its config is not valid."""
+    """Parse a recorded site. Raises ValueError if it is no site at all, and InputError if its config is invalid."""
     recorded = _SITE.validate_json(json)
     return Site(SiteConfig.from_table(recorded.config, source), recorded.gesture_files, recorded.catalogue)
 

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel, Field, ValidationError
 
 from realact.base.disk import replace_whole
-from realact.recording.retention import DAY, Shelf, stored_files
+from realact.recording.retention import DAY, RetentionFolder, stored_files
 from realact.site.storage import StorageSettings
 
 Suffix = Literal[".mcap", ".log"]
@@ -82,7 +82,7 @@ class Retention:
         keep_days = listed.keep_days if in_use else promised_days or listed.keep_days
         if not in_use and any(time.time() - each > keep_days * DAY for each in written):
             by_age_alone = StorageSettings(keep_days=keep_days, keep_mb=1e9)
-            with suppress(OSError), closing(Shelf(folder, suffix, by_age_alone, 0.0)) as shelf:
+            with suppress(OSError), closing(RetentionFolder(folder, suffix, by_age_alone, 0.0)) as shelf:
                 shelf.tidy(0.0)
             written, _ = stored_files(folder, suffix, in_use=False)
         overdue = sum(time.time() - each > GRACE * keep_days * DAY for each in written)

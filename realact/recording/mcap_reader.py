@@ -31,7 +31,7 @@ _MALFORMED = McapError, ZstdError, struct.error, UnicodeDecodeError
 
 
 class DamageError(Exception):
-    """Its text says why the file cannot be read further."""
+    """An error that says why the file cannot be read further."""
 
 
 Message = tuple[str, int, int, bytes]
@@ -39,7 +39,10 @@ Message = tuple[str, int, int, bytes]
 
 
 class McapReader:
-    """`header` and `metadata` fill as they are passed. `offset` is that of the outermost record last begun."""
+    """A sequential reader of MCAP that reads as much of a cut or damaged file as it can.
+
+    `header` and `metadata` are filled in as they are read. `offset` is that of the outermost record last begun.
+    """
 
     def __init__(self, file: BinaryIO) -> None:
         self.metadata: dict[str, dict[str, str]] = {}
@@ -50,7 +53,7 @@ class McapReader:
         self._topics: dict[int, str] = {}
 
     def messages(self, offset: int = 0) -> Iterator[Message]:
-        """From the record at `offset`. Ends by raising DamageError unless the file is whole from there on."""
+        """Yield the messages from the record at `offset` on. Raises DamageError on reaching a cut or damage."""
         try:
             for opcode, body, whole in self._records(offset):
                 if opcode == Opcode.CHUNK:
@@ -131,6 +134,6 @@ class McapReader:
 
 
 def _check(stated: int, found: int) -> None:
-    """A writer may leave a checksum at 0."""
+    """Raise DamageError if a checksum is wrong. A writer may leave it at 0, which always passes."""
     if stated not in (0, found):
         raise DamageError(DAMAGED)

@@ -27,7 +27,7 @@ INDEX_MEMORY_BYTES = 2**16
 
 
 class McapWriter:
-    """JSON messages, on topics that each have a JSON Schema with a title. `size` counts the bytes written."""
+    """A writer of JSON messages to MCAP. Each topic has a JSON Schema with a title. `size` counts bytes written."""
 
     def __init__(
         self, file: BinaryIO, folder: Path, about: records.Metadata, schemas: Mapping[str, dict[str, Any]]
@@ -53,7 +53,7 @@ class McapWriter:
         self.write(_packed(about))
 
     def add(self, topic: str, stamp: int, data: bytes) -> None:
-        """`stamp` is in nanoseconds, and never goes backward. Each topic's messages are numbered from 0."""
+        """Add a message. `stamp` is in nanoseconds, and never goes backward. Each topic is numbered from 0."""
         channel = self._ids[topic]
         message = _packed(records.Message(channel, stamp, data, stamp, self._counts[channel] % 2**32))
         self._places.setdefault(channel, []).append((stamp, self._pending_bytes))
@@ -114,7 +114,7 @@ class McapWriter:
         self.write(struct.pack("<I", self._crc) + MCAP0_MAGIC)
 
     def release(self) -> None:
-        """Gives up the temporary file, finished or not."""
+        """Close the temporary index file, whether or not the recording is finished."""
         self._index.close()
 
     def _write_group(self, opcode: Opcode, pieces: Iterable[bytes]) -> records.SummaryOffset:

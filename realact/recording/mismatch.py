@@ -1,4 +1,4 @@
-"""A recorded visitor cannot answer a changed character. This finds where what they did stops fitting its game."""
+"""Finds where a recorded visitor's actions stop fitting a changed character, to which they cannot react."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,7 +28,10 @@ EXAMINED_IN: dict[Part, tuple[Focus, ...]] = {
 
 @dataclass(frozen=True, slots=True)
 class Mismatch:
-    """`time` is when it began, which may be a little before it is certain enough to be reported."""
+    """A report that the recorded visitor no longer fits the replay.
+
+    `time` is when it began, which may be a little before it is certain enough to be reported.
+    """
 
     kind: Literal["phase", "throw", "result", "not_examined"]
     time: float
@@ -37,8 +40,8 @@ class Mismatch:
 
 
 @dataclass(slots=True)
-class _Course:
-    """Where one of the two runs stands. `round` is its latest, until the other run's is found to go with it."""
+class _RunState:
+    """The state of one of the two runs. `round` is its latest, until it is paired with the other run's."""
 
     phase: str = ""
     focus: Focus = "room"
@@ -55,15 +58,15 @@ class _Course:
                 self.round, self.round_time = output, round(t, 6)
 
 
-class _Spell:
-    """A condition that is told of once it has lasted for `slack`, and not again until it has been over for `calm`."""
+class _Debouncer:
+    """A debounced condition: reported once it has held for `slack`, and not again until it was over for `calm`."""
 
     def __init__(self, slack: float, calm: float = 0.0) -> None:
         self.since = 0.0
         self._slack, self._calm = slack, calm
         self._holds = self._told = False
 
-    def ripens(self, t: float, holds: bool) -> bool:
+    def becomes_due(self, t: float, holds: bool) -> bool:
         if holds != self._holds:
             self._told &= not (holds and t - self.since >= self._calm)
             self._holds, self.since = holds, round(t, 6)
@@ -73,21 +76,23 @@ class _Spell:
 
 
 class Comparer:
-    """`standing` is what held in both runs as they parted."""
+    """Compares a replay with the recorded run, step by step. `standing` is their shared state when they diverged."""
 
     def __init__(self, standing: Sequence[Output]) -> None:
-        self._then, self._now = _Course(), _Course()
+        self._then, self._now = _RunState(), _RunState()
         for course in self._then, self._now:
             course.follow(0.0, standing)
-        self._apart = _Spell(PHASE_SLACK_SECONDS, IN_STEP_SECONDS)
-        self._unexamined = {part: _Spell(EXAMINE_SLACK_SECONDS) for part in EXAMINED_IN}
+        self._apart = _Debouncer(PHASE_SLACK_SECONDS, IN_STEP_SECONDS)
+        self._unexamined = {part: _Debouncer(EXAMINE_SLACK_SECONDS) for part in EXAMINED_IN}
         self._first: list[Mismatch] = []
         self._count = 0
 
     def compare(
         self, t: float, inputs: Sequence[Input], recorded: Sequence[Output], outputs: Sequence[Output]
     ) -> list[Mismatch]:
-        """`recorded` is the recorded run's course at `t`, and `outputs` are the replay's."""
+        """Return the mismatches found at `t`. `recorded` is the recorded run's course, and `outputs` are the
+        replay's.
+        """
         found = [*self._throws(recorded), *self._looks(t, inputs)]
         self._then.follow(t, recorded)
         self._now.follow(t, outputs)
@@ -114,7 +119,7 @@ class Comparer:
             newly_wanted = self._now.focus in EXAMINED_IN[part] and self._then.focus not in EXAMINED_IN[part]
             if newly_wanted and not bodies:
                 continue
-            if spell.ripens(t, newly_wanted and not any(_examined(body, part) for body in bodies)):
+            if spell.becomes_due(t, newly_wanted and not any(_examined(body, part) for body in bodies)):
                 detail = (
                     f"the character looks for their {part}, which the recording did not examine (see --examine-all)"
                 )
@@ -122,7 +127,7 @@ class Comparer:
 
     def _phases(self, t: float) -> Iterator[Mismatch]:
         then, now = self._then.phase, self._now.phase
-        if self._apart.ripens(t, then != now):
+        if self._apart.becomes_due(t, then != now):
             yield Mismatch("phase", self._apart.since, f"they saw the phase {then}, but the character is in {now}")
 
     def _results(self) -> Iterator[Mismatch]:

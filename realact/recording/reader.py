@@ -21,27 +21,29 @@ from realact.recording.entries import (
 )
 from realact.recording.mcap_reader import CUT, DAMAGED, DamageError, McapReader, Message
 from realact.recording.recorder import Recorder
-from realact.recording.seek_marks import Landmark
+from realact.recording.seek_marks import SeekMark
 from realact.site.loading import Site
 
 __all__ = ["MADE_BY", "RecordedStep", "Recorder", "Recording"]
 
 MAX_OPENING_MESSAGES = 100
 # Each that is tried and found unreadable costs a search, and a file may hold nothing else.
-MAX_LANDMARKS_TRIED = 100
+MAX_SEEK_MARKS_TRIED = 100
 
 
 class Recording:
-    """`site` is the one at `start`, the engine time at which it begins. `epoch` is 0 unless the run was live.
+    """A recording file, opened for reading.
 
-    After a reading has run out, `damage` says why it ended early, if it did, and `sequel` is the next place
+    `site` is the one at `start`, the engine time at which it begins. `epoch` is 0 unless the run was live.
+
+    After a reading has run out, `damage` says why it ended early, if it did, and `resume_mark` is the next place
     after the damage from which the file might be read again.
     """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.damage: str | None = None
-        self.sequel: Landmark | None = None
+        self.resume_mark: SeekMark | None = None
         with self._file() as file:
             reader, opening, problem = McapReader(file), dict[str, tuple[int, bytes]](), CUT
             try:
@@ -79,26 +81,26 @@ class Recording:
     def steps(self) -> Iterator[RecordedStep]:
         return (entry for entry in self.entries() if isinstance(entry, RecordedStep))
 
-    def entries(self, at: Landmark | None = None) -> Generator[Entry, None, None]:
-        """From a landmark, or from the beginning. The first entry is a snapshot."""
-        self.damage = self.sequel = None
+    def entries(self, at: SeekMark | None = None) -> Generator[Entry, None, None]:
+        """Yield the entries from a seek mark, or from the beginning. The first is a snapshot."""
+        self.damage = self.resume_mark = None
         with self._file() as file:
             reader = McapReader(file)
             try:
                 yield from _parse(_messages_from(reader, at))
             except DamageError as error:
                 self.damage = str(error)
-                self.sequel = seek_marks.first_between(
+                self.resume_mark = seek_marks.first_between(
                     file, max(reader.offset, at.offset if at else 0) + 1, reader.size
                 )
                 # In the middle of a file, a length that reaches past the end is no cut.
-                self.damage = DAMAGED if self.sequel and self.damage == CUT else self.damage
+                self.damage = DAMAGED if self.resume_mark and self.damage == CUT else self.damage
 
-    def landmark_before(self, t: float) -> Landmark | None:
-        """Where to read from, so as to get every step from `t` on. None is the beginning."""
+    def seek_mark_before(self, t: float) -> SeekMark | None:
+        """Return the seek mark to read from so as to get every step from `t` on. None means the beginning."""
         with self._file() as file:
             size = McapReader(file).size
-            for _ in range(MAX_LANDMARKS_TRIED):
+            for _ in range(MAX_SEEK_MARKS_TRIED):
                 if (found := seek_marks.last_before(file, t, size)) is None:
                     break
                 with suppress(DamageError):
@@ -108,8 +110,8 @@ class Recording:
         return None
 
     def end(self) -> float:
-        """The time of its last step."""
-        with closing(self.entries(self.landmark_before(math.inf))) as last_minute:
+        """Return the time of the last step."""
+        with closing(self.entries(self.seek_mark_before(math.inf))) as last_minute:
             return max((entry.t for entry in last_minute), default=self.start)
 
     @contextmanager
@@ -140,7 +142,7 @@ class Recording:
         return made_by
 
 
-def _messages_from(reader: McapReader, at: Landmark | None) -> Iterator[Message]:
+def _messages_from(reader: McapReader, at: SeekMark | None) -> Iterator[Message]:
     if at is None:
         return reader.messages()
     # The topics are described before the first message.

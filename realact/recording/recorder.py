@@ -11,7 +11,7 @@ from typing import BinaryIO
 from mcap.records import Metadata
 
 from realact.base.atomic_files import StreamedFile
-from realact.base.background_writer import Spool
+from realact.base.background_writer import BackgroundWriter
 from realact.base.errors import RunError
 from realact.engine.core import Engine
 from realact.messages.inputs import Reconfigure, Status
@@ -20,14 +20,14 @@ from realact.recording import entries
 from realact.recording.entries import Entry, RecordedStep, Snapshot, read_site, site_json
 from realact.recording.mcap_writer import McapWriter
 from realact.recording.redaction import redact_input, redact_site
-from realact.recording.seek_marks import Landmark
+from realact.recording.seek_marks import SeekMark
 from realact.site.loading import Site
 
 SNAPSHOT_SECONDS = 60.0
 FLUSH_SECONDS = 0.5
 
 
-class Scribe:
+class EntryEncoder:
     """Turns steps into a recording's entries. Make it between two steps, and show it every one that follows."""
 
     def __init__(self, site: Site, engine: Engine) -> None:
@@ -53,7 +53,9 @@ class Scribe:
 
 
 class RecordingFile:
-    """Takes over `file`. Its first entry must be a snapshot. Every method may raise OSError, but for `abandon`.
+    """A recording that is being written.
+
+    It takes ownership of `file`. Its first entry must be a snapshot. Every method but `abandon` may raise OSError.
 
     Viewers show MCAP's times as dates, so they count from `epoch`: nanoseconds since 1970 at engine time 0.
     """
@@ -80,7 +82,7 @@ class RecordingFile:
             self._site, self._site_offset = entry.site, mcap.size
             mcap.add("/site", stamp, site_json(redact_site(read_site(entry.site, "the recorded config"))))
             mcap.end_chunk()
-        mcap.write(Landmark(mcap.size, entry.t, self._site_offset).record())
+        mcap.write(SeekMark(mcap.size, entry.t, self._site_offset).record())
         mcap.add("/snapshot", stamp, entry.message())
 
     def flush(self, *, to_disk: bool) -> None:
@@ -95,14 +97,14 @@ class RecordingFile:
         self._file.close()
 
     def abandon(self) -> None:
-        """After a failure. What did reach the disk reads as a recording that was cut short."""
+        """Close the file after a failure. What did reach the disk reads as a recording that was cut short."""
         for close in self._mcap.release, self._file.close:
             with suppress(OSError):
                 close()
 
 
 def epoch_at(t: float) -> int:
-    """The `epoch` of a live run whose engine time is now `t`."""
+    """Return the `epoch` of a live run whose engine time is now `t`."""
     return time.time_ns() - round(t * 1e9)
 
 
@@ -110,21 +112,23 @@ class Recorder(Observer):
     """Records a whole run in one file. Make it before the first step. `live` and `whole` are as in StreamedFile."""
 
     def __init__(self, path: Path, site: Site, engine: Engine, *, live: bool = False, whole: bool = False) -> None:
-        self._path, self._live, self._scribe = path, live, Scribe(site, engine)
+        self._path, self._live, self._entry_encoder = path, live, EntryEncoder(site, engine)
         self._output = StreamedFile(path, live=live, whole=whole)
         self._file: RecordingFile | None = None
         self._epoch = None if live else 0
-        self._spool: Spool[Entry] = Spool(str(path), self._write, FLUSH_SECONDS if live else None, self._output.failure)
+        self._background_writer: BackgroundWriter[Entry] = BackgroundWriter(
+            str(path), self._write, FLUSH_SECONDS if live else None, self._output.failure
+        )
 
     def observe(self, step: Step) -> None:
         if self._epoch is None:
             self._epoch = epoch_at(step.t)
-        for entry in self._scribe.entries(step):
-            self._spool.put(entry)
+        for entry in self._entry_encoder.entries(step):
+            self._background_writer.put(entry)
 
     def close(self, now: float) -> None:
         try:
-            self._spool.close()
+            self._background_writer.close()
             if self._file:
                 self._file.finish()
         except OSError as error:

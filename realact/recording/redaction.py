@@ -55,5 +55,5 @@ def _with_bare_names(value: Any) -> Any:
 
 
 def _name(path: Path | str) -> str:
-    """Either slash separates, since the recording may come from another system."""
+    """Return a path's file name. Either slash separates, since the recording may come from another system."""
     return PureWindowsPath(path).name or "."

@@ -16,9 +16,9 @@ from realact.messages.ports import Observer, Output, Source, Step
 from realact.recording.entries import MADE_BY, RecordedStep
 from realact.recording.mismatch import Comparer
 from realact.recording.reader import Recording
-from realact.recording.seek import Playhead, check_span, damage_report, take_step
-from realact.runtime.faults import Faults, Saboteur
-from realact.runtime.stepping import Rig
+from realact.recording.seek import Seeker, check_span, damage_report, take_step
+from realact.runtime.faults import FaultInjector, Faults
+from realact.runtime.stepping import Stepper
 from realact.site.loading import Site
 
 # A run takes two steps a second even in an empty room. A changed replay would have to fill a longer gap itself.
@@ -26,7 +26,7 @@ MAX_GAP_SECONDS = 7 * 86400.0
 
 
 class Replay:
-    """Takes the recorded steps exactly, from `start` up to but not including `end`, in engine seconds.
+    """A rerun of the recorded steps, exactly, from `start` up to but not including `end`, in engine seconds.
 
     With another `personality`, with `faults`, or with a whole site `instead` of the recorded one, it keeps only what
     the visitors and the operator did, and the change holds from `start` on. `site` supplies a scenario of its own,
@@ -55,38 +55,38 @@ class Replay:
         self.changed = personality is not None or instead is not None or bool(faults)
         self._recording, self._personality, self._faults = recording, personality, faults or Faults()
         self._code, self._instead, self._from_zero, self._sums_up = site or instead, instead, from_zero, sums_up
-        self._playhead: Playhead | None = None
+        self._playhead: Seeker | None = None
         if recording.made_by != MADE_BY:
             self.notices.append(f"it was made by {recording.made_by}, so the trace may differ from that run's.")
 
     @property
-    def playhead(self) -> Playhead:
-        """Where the next call of `steps` begins, for those who need the site or the state of that moment."""
-        self._playhead = self._playhead or Playhead(self._recording, self.start, self._code, self.notices)
+    def playhead(self) -> Seeker:
+        """The position at which the next call of `steps` begins, with the site and the state of that moment."""
+        self._playhead = self._playhead or Seeker(self._recording, self.start, self._code, self.notices)
         return self._playhead
 
     @property
     def site(self) -> Site:
-        """The one that it begins with."""
+        """The site that the replay begins with."""
         return self._instead or self.playhead.site
 
     def run(self, observers: Sequence[Observer], speed: float | None = None) -> None:
-        """`speed` 1 is real time; None is as fast as possible."""
+        """Run the replay to its end. A `speed` of 1 is real time, and None is as fast as possible."""
         began = time.monotonic()
         for step in self.steps(observers):
             if speed:
                 time.sleep(max(0.0, began + (step.t - self.start) / speed - time.monotonic()))
 
     def steps(self, observers: Sequence[Observer] = ()) -> Generator[Step, None, None]:
-        """Each step, after the observers have seen it. They are closed at the end."""
+        """Yield each step after the observers have seen it. Close them at the end."""
         head, self._playhead = self.playhead, None
         standing = head.standing
-        watchers = [Watching(each, *((self.start, standing) if self._from_zero else ())) for each in observers]
+        watchers = [ReplayObserver(each, *((self.start, standing) if self._from_zero else ())) for each in observers]
         # The same code on the same inputs cannot go another way.
         may_differ = self.changed or self._code is not None or self._recording.made_by != MADE_BY
         comparer = Comparer(standing) if may_differ else None
         engine, recorded = self._changed_run(head) if self.changed else (head.engine, head.steps)
-        with closing(Rig(engine, watchers)) as rig:
+        with closing(Stepper(engine, watchers)) as rig:
             rig.now = self.start
             for each in recorded:
                 if each.t >= self.end:
@@ -103,7 +103,7 @@ class Replay:
             self.notices.append(report)
         self.notices += comparer.notices() if comparer and self._sums_up else []
 
-    def _changed_run(self, head: Playhead) -> tuple[Engine, Iterator[RecordedStep]]:
+    def _changed_run(self, head: Seeker) -> tuple[Engine, Iterator[RecordedStep]]:
         engine, opening = head.engine, list[Input]()
         if self._instead:
             engine = self._instead.engine(self._personality)
@@ -118,7 +118,10 @@ class Replay:
         return engine, self._retimed(engine, chain(first, steps))
 
     def _kept(self, step: RecordedStep) -> RecordedStep:
-        """Feedback was about blocks that a changed character never sends. An edit must not undo the change."""
+        """Drop the inputs that do not apply to a changed replay.
+
+        Feedback was about blocks that a changed character never sends. An edit must not undo the change.
+        """
         inputs: list[Input] = [each for each in step.inputs if not isinstance(each, Feedback)]
         if self._instead:
             inputs = [each for each in inputs if not isinstance(each, SetPersonality | Reconfigure)]
@@ -127,8 +130,8 @@ class Replay:
         return RecordedStep(step.t, inputs, step.course)
 
     def _retimed(self, engine: Engine, steps: Iterator[RecordedStep]) -> Iterator[RecordedStep]:
-        """The recorded steps, with one more wherever this engine or a delayed input is due. Take each at once."""
-        saboteur, order, now = Saboteur(self._faults), count(), self.start
+        """Yield the recorded steps, plus one wherever this engine or a delayed input is due. Run each at once."""
+        injector, order, now = FaultInjector(self._faults), count(), self.start
         waiting: list[tuple[float, int, Input]] = []
 
         def arrived(by: float) -> list[Input]:
@@ -141,7 +144,7 @@ class Replay:
             while number and (due := max(now, min(engine.next_due(), waiting[0][0] if waiting else math.inf))) < step.t:
                 yield RecordedStep(now := due, arrived(due))
             for message in step.inputs:
-                if spoiled := saboteur.spoil(step.t, message):
+                if spoiled := injector.spoil(step.t, message):
                     heapq.heappush(waiting, (spoiled[0], next(order), spoiled[1]))
             yield RecordedStep(now := step.t, arrived(step.t), step.course)
 
@@ -154,7 +157,7 @@ def _keeping(personality: Personality, message: Input) -> Input:
     return replace(message, config={**message.config, "character": character})
 
 
-class Watching(Observer):
+class ReplayObserver(Observer):
     """Lets a realizer perform a replay without adding its feedback to the recorded inputs.
 
     It is told times since `zero`, and is shown `standing` first.

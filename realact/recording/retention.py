@@ -50,8 +50,11 @@ class _Ledger(BaseModel):
     files: list[Item] = []
 
 
-class Shelf:
-    """Takes the folder's files of one `suffix` for itself at engine time `t`. Raises OSError."""
+class RetentionFolder:
+    """A folder whose files of one `suffix` are deleted by age and total size.
+
+    Creating it locks those files, at engine time `t`, and may raise OSError.
+    """
 
     def __init__(self, folder: Path, suffix: str, settings: StorageSettings, t: float) -> None:
         self.folder, self._suffix, self._settings = folder, suffix, settings
@@ -60,7 +63,7 @@ class Shelf:
         self._lock = lock(self._path.with_suffix(".lock"))
         try:
             self._ledger = ledger = _read(self._path)
-            self._take_stock()
+            self._refresh_ledger()
             self._add_closure()
         except OSError:
             self._lock.close()
@@ -72,7 +75,9 @@ class Shelf:
         return shutil.disk_usage(self.folder).free / MB
 
     def begin(self, wall: float) -> tuple[BinaryIO, Item]:
-        """A new file, which the caller must begin with the item's token. Its number gives the order, not its date."""
+        """Create a file, which the caller must begin with the item's token. Its number gives the order, not its
+        date.
+        """
         ledger, date = self._ledger, time.strftime("%Y-%m-%d_%H-%M-%S", time.localtime(wall))
         ledger.made += 1
         while os.path.lexists(self.folder / (name := f"{ledger.made:06}_{date}{self._suffix}")):
@@ -91,13 +96,13 @@ class Shelf:
             item.size = self._size_if_ours(item) or 0
 
     def discard(self, item: Item) -> None:
-        """For a file that `begin` has just made, and that could not be written."""
+        """Delete a file that `begin` has just made, and that could not be written."""
         with suppress(OSError):
             (self.folder / item.name).unlink()
             self._ledger.files.remove(item)
 
     def tidy(self, t: float) -> None:
-        """Deletes what is too old, and then the oldest until the rest fit. The open file always stays."""
+        """Delete the files that are too old, and then the oldest until the rest fit. The open file always stays."""
         ledger, settings = self._ledger, self._settings
         ledger.clock = self._zero + t
         expiry, room = ledger.clock - settings.keep_days * DAY, settings.keep_mb * MB
@@ -106,7 +111,7 @@ class Shelf:
             return item.closed is not None and (item.closed <= expiry or sum(each.size for each in ledger.files) > room)
 
         if ledger.files and is_surplus(ledger.files[0]):
-            self._take_stock()
+            self._refresh_ledger()
             for item in ledger.files.copy():
                 if not is_surplus(item):
                     break
@@ -156,7 +161,7 @@ class Shelf:
     def _token(self, name: str, salt: str) -> str:
         return salt + hashlib.sha256(salt.encode() + os.fsencode(self.folder.resolve() / name)).hexdigest()[:16]
 
-    def _take_stock(self) -> None:
+    def _refresh_ledger(self) -> None:
         """Forgets files that somebody has moved or replaced. One that a backup or a virus scanner holds stays ours."""
         for item in self._ledger.files.copy():
             with suppress(OSError):
@@ -166,7 +171,7 @@ class Shelf:
                     self._ledger.files.remove(item)
 
     def _size_if_ours(self, item: Item) -> int | None:
-        """Raises OSError if that cannot be told just now."""
+        """Return a file's size, or None if it is not ours. Raises OSError if that cannot be told just now."""
         path = self.folder / item.name
         if not path.is_file() or path.is_symlink():
             return None

@@ -13,8 +13,8 @@ from realact.recording.reader import Recording
 from realact.site.loading import Site
 
 
-class Playhead:
-    """The engine as it stood at `t`, before any step of that time, and the recorded `entries` that follow.
+class Seeker:
+    """A position in a recording: the engine at `t`, before any step of that time, and the `entries` that follow.
 
     It is restored from the snapshot before `t`, so getting there takes at most a minute's steps.
     """
@@ -22,7 +22,7 @@ class Playhead:
     def __init__(self, recording: Recording, t: float, code: Site | None, notices: list[str]) -> None:
         self.t = max(t, recording.start)
         self.recording, self._code = recording, code
-        for landmark in dict.fromkeys([recording.landmark_before(t) if t > recording.start else None, None]):
+        for landmark in dict.fromkeys([recording.seek_mark_before(t) if t > recording.start else None, None]):
             entries = recording.entries(landmark)
             if not isinstance(snapshot := next(entries, None), Snapshot):
                 raise InputError(f"{recording.path}: {recording.damage}, and the recording ends before its first step.")
@@ -33,7 +33,7 @@ class Playhead:
             notices.append("this version cannot read its saved state, so the character starts afresh.")
         self.engine = restored or self.site.engine()
         self.entries: Iterator[Entry] = entries
-        self._wind_on(reached)
+        self._fast_forward(reached)
         self.standing = self.engine.standing()
 
     @property
@@ -56,7 +56,7 @@ class Playhead:
             return None
         return engine
 
-    def _wind_on(self, reached: float) -> None:
+    def _fast_forward(self, reached: float) -> None:
         for step in self.steps:
             if step.t >= self.t:
                 self.entries = chain([step], self.entries)
@@ -86,13 +86,16 @@ def damage_report(recording: Recording, reached: float, fate: str) -> str | None
     if not recording.damage:
         return None
     report = f"{recording.damage}; everything up to {reached:.2f} s {fate}."
-    if (sequel := recording.sequel) and reached < sequel.t < math.inf:
-        report += f" It goes on at {math.floor(sequel.t) + 1} s: use --from, or `realact recording repair`."
+    if (resume_mark := recording.resume_mark) and reached < resume_mark.t < math.inf:
+        report += f" It goes on at {math.floor(resume_mark.t) + 1} s: use --from, or `realact recording repair`."
     return report
 
 
 def take_step(engine: Engine, step: RecordedStep, recording: Recording) -> list[Output]:
-    """No schema can rule out every state or input that a run would never have recorded."""
+    """Step the engine with a recorded step, and report any failure with the file's name and the time.
+
+    No schema can rule out every state or input that a run would never have recorded.
+    """
     try:
         return engine.step(step.t, step.inputs)
     except (InputError, RunError) as error:

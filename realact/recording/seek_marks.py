@@ -15,8 +15,11 @@ _SIZE = len(_SIGN) + _BODY.size + _CHECK.size
 _SCAN_BYTES = 2**16
 
 
-class Landmark(NamedTuple):
-    """`offset` is its own place in the file, and `site_offset` that of the chunk with the site that holds at `t`."""
+class SeekMark(NamedTuple):
+    """A record that marks a snapshot's place in the file.
+
+    `offset` is its own position, and `site_offset` that of the chunk with the site in force at `t`.
+    """
 
     offset: int
     t: float
@@ -27,20 +30,20 @@ class Landmark(NamedTuple):
         return _SIGN + body + _CHECK.pack(zlib.crc32(body))
 
 
-def first_between(file: BinaryIO, low: int, high: int) -> Landmark | None:
-    """The first whose offset is at least `low` and below `high`."""
+def first_between(file: BinaryIO, low: int, high: int) -> SeekMark | None:
+    """Return the first seek mark whose offset is at least `low` and below `high`."""
     for start in range(low, high, _SCAN_BYTES):
         file.seek(start)
         block, at = file.read(min(_SCAN_BYTES, high - start) + _SIZE - 1), -1
         while 0 <= (at := block.find(_SIGN, at + 1)) <= len(block) - _SIZE:
-            found = Landmark(*_BODY.unpack_from(block, at + len(_SIGN)))
+            found = SeekMark(*_BODY.unpack_from(block, at + len(_SIGN)))
             if found.site_offset < found.offset == start + at and block.startswith(found.record(), at):
                 return found
     return None
 
 
-def last_before(file: BinaryIO, t: float, size: int) -> Landmark | None:
-    """The last that is earlier than `t`, within the first `size` bytes."""
+def last_before(file: BinaryIO, t: float, size: int) -> SeekMark | None:
+    """Return the last seek mark that is earlier than `t`, within the first `size` bytes."""
     low, high, best = 0, size, None
     while low < high:
         middle = (low + high) // 2

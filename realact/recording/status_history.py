@@ -55,6 +55,6 @@ def _steps_with_status(path: Path) -> Iterator[RecordedStep]:
                         yield STEP.validate_json(data)
                     after_snapshot = topic == "/snapshot"
                 return
-            if not (sequel := seek_marks.first_between(file, max(reader.offset, resumed_at) + 1, reader.size)):
+            if not (resume_mark := seek_marks.first_between(file, max(reader.offset, resumed_at) + 1, reader.size)):
                 return
-            messages, resumed_at = reader.messages(sequel.offset), sequel.offset
+            messages, resumed_at = reader.messages(resume_mark.offset), resume_mark.offset

@@ -1,1 +1,1 @@
-"""What surrounds the engine: clocks, recording and replay."""
+"""Runs the engine, live or in virtual time, and provides its clocks, traces, logs and network helpers."""

@@ -1,4 +1,4 @@
-"""The log: what staff would want to look up later, a line each, with the date. It says nothing of anybody's body."""
+"""Writes the log for staff: one dated line for each event. It holds nothing about anybody's body."""
 
 import os
 from collections import Counter
@@ -17,13 +17,13 @@ MAX_LINE_LENGTH = 2000
 
 
 def log_line(wall: float, t: float, text: str) -> bytes:
-    """`t` is there for `realact replay --from`."""
+    """Format one line of the log. It includes the engine time `t`, for use with `realact replay --from`."""
     date = datetime.fromtimestamp(wall).astimezone().isoformat(" ", "seconds")
     return f"{date} {t:10.1f} s  {one_line(text[:MAX_LINE_LENGTH])}\n".encode()
 
 
-class Diarist:
-    """Says what there is to log of each step."""
+class EventLogger:
+    """Turns each step into the notes to log."""
 
     def __init__(self) -> None:
         self._arrived: float | None = None
@@ -51,7 +51,7 @@ class Diarist:
 
 
 class LogFile:
-    """Takes over `file`."""
+    """One open log file. It takes ownership of `file`."""
 
     def __init__(self, file: BinaryIO, token: str) -> None:
         self.size = self._synced = 0

@@ -1,4 +1,4 @@
-"""Seeded faults of sensors, put into a replay: drop-outs, jitter and noise."""
+"""Injects seeded sensor faults into a replay: drop-outs, jitter and noise."""
 
 import random
 from dataclasses import replace
@@ -12,7 +12,9 @@ from realact.messages.sensing import Body, Cue, Frame, Hand, Place, Vec3
 
 
 class Faults(Settings):
-    """`drop` is the share of the time that each sensor is out, for `drop_seconds` at a stretch.
+    """The sensor faults to inject into a replay.
+
+    `drop` is the share of the time that each sensor is out, for `drop_seconds` at a stretch.
 
     `jitter` is the longest delay of a delivery, in seconds. `noise` is the standard deviation, in metres, that is
     added to each coordinate of each position.
@@ -28,8 +30,11 @@ class Faults(Settings):
         return bool(self.drop or self.jitter or self.noise)
 
 
-class Saboteur:
-    """Each fault has its own random stream. Ready-made cues and places count as one sensor. Nothing else is hit."""
+class FaultInjector:
+    """Applies faults to sensor messages, and to no other input.
+
+    Each fault has its own random stream. Ready-made cues and places count as one sensor.
+    """
 
     def __init__(self, faults: Faults) -> None:
         self._faults = faults
@@ -37,15 +42,18 @@ class Saboteur:
         self._delivered: dict[str, float] = {}
 
     def spoil(self, t: float, message: Input) -> tuple[float, Input] | None:
-        """When and how a message that came at `t` comes now, if at all. Its time of capture stays."""
+        """Return the new arrival time and content of a message that came at `t`, or None if it is dropped.
+
+        Its time of capture does not change.
+        """
         faults = self._faults
         if not (faults and isinstance(message, Frame | Cue | Place)):
             return t, message
         sensor = message.sensor if isinstance(message, Frame) else ""
         if faults.noise and isinstance(message, Frame):
-            message = replace(message, bodies=tuple(map(self._shaken_body, message.bodies)))
+            message = replace(message, bodies=tuple(map(self._body_with_noise, message.bodies)))
         elif faults.noise and isinstance(message, Place):
-            message = replace(message, position=self._shaken(message.position))
+            message = replace(message, position=self._with_noise(message.position))
         delay = self._delays.uniform(0, faults.jitter)
         if Dice(f"{faults.seed}/drop/{sensor}/{t // faults.drop_seconds}").chance(faults.drop):
             return None
@@ -53,17 +61,19 @@ class Saboteur:
         self._delivered[sensor] = due = max(t, round(t + delay, 6), self._delivered.get(sensor, t))
         return due, message
 
-    def _shaken_body(self, body: Body) -> Body:
+    def _body_with_noise(self, body: Body) -> Body:
         left, right = (
-            replace(hand, position=self._shaken(hand.position)) if isinstance(hand, Hand) and hand.position else hand
+            replace(hand, position=self._with_noise(hand.position))
+            if isinstance(hand, Hand) and hand.position
+            else hand
             for hand in (body.left_hand, body.right_hand)
         )
         joints = body.joints
         if isinstance(joints, dict):
-            joints = {name: self._shaken(position) for name, position in joints.items()}
-        position = self._shaken(body.position) if body.position else None
+            joints = {name: self._with_noise(position) for name, position in joints.items()}
+        position = self._with_noise(body.position) if body.position else None
         return replace(body, position=position, joints=joints, left_hand=left, right_hand=right)
 
-    def _shaken(self, position: Vec3) -> Vec3:
+    def _with_noise(self, position: Vec3) -> Vec3:
         x, y, z = (round(self._noise.gauss(each, self._faults.noise), 4) for each in position)
         return x, y, z

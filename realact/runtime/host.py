@@ -12,7 +12,7 @@ from typing import Any
 
 from realact.messages.inputs import Input
 from realact.messages.ports import Link, Observer, Output, Port, Source, Step
-from realact.runtime.stepping import Rig, Steppable, close_all
+from realact.runtime.stepping import Steppable, Stepper, close_all
 from realact.runtime.virtual_time import virtual_steps
 
 SIGNAL_SECONDS = 0.5
@@ -24,31 +24,31 @@ def run_live(engine: Steppable, parts: Sequence[Observer], duration: float | Non
 
 
 async def serve(engine: Steppable, parts: Sequence[Observer], duration: float | None = None) -> None:
-    """`run_live` within a running event loop. Cancel it to stop."""
-    with closing(Rig(engine, parts)) as rig:
+    """Do as `run_live` does, within a running event loop. Cancel it to stop."""
+    with closing(Stepper(engine, parts)) as rig:
         await Host(rig).run(duration)
 
 
 def run_virtual_with_links(
     engine: Steppable, parts: Sequence[Observer], duration: float | None, at_least: float
 ) -> None:
-    """Virtual time, with the outputs also poured into links. Their answers would come at random, so are ignored."""
+    """Run in virtual time, and also send the outputs to links. Their replies are ignored, as their timing is random."""
 
-    async def pour() -> None:
-        with closing(Rig(engine, parts)) as rig:
-            async with _running(rig.links, _DeafPort(rig)):
+    async def run_with_links() -> None:
+        with closing(Stepper(engine, parts)) as rig:
+            async with _running(rig.links, _DiscardingPort(rig)):
                 for _ in virtual_steps(rig, duration, at_least):
                     await asyncio.sleep(0)
                     for link in rig.links:
                         await link.catch_up()
 
-    _run_until_signal(pour())
+    _run_until_signal(run_with_links())
 
 
 class Host:
-    """The Port of a live run. Parts can join and leave while it goes on."""
+    """Steps the engine in a live run, and is the Port of its links. Parts can join and leave while it runs."""
 
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: Stepper) -> None:
         self._rig, self._loop = rig, asyncio.get_running_loop()
         self._began: float | None = None
         self._pending: list[Input] = []
@@ -87,7 +87,10 @@ class Host:
                     self._timer.cancel()
 
     async def start(self, parts: Sequence[Observer], present: Iterable[Output]) -> None:
-        """They are first shown `present`, the standing outputs that they missed. If one fails to open, all close."""
+        """Add parts to the run, and first show them `present`, the standing outputs that they missed.
+
+        If one fails to open, all of them are closed.
+        """
         try:
             tasks = await _launch([part for part in parts if isinstance(part, Link)], self)
             self._tasks |= tasks
@@ -113,7 +116,7 @@ class Host:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """Inputs and deadlines wait until the end."""
+        """Hold back inputs and deadlines until the block ends."""
         self._may_step = False
         try:
             yield
@@ -131,7 +134,7 @@ class Host:
             task.add_done_callback(self._on_link_done)
 
     def _step(self, now: float) -> None:
-        """Inputs that are submitted meanwhile, by an observer, get the next step."""
+        """Step the engine. Inputs that an observer submits meanwhile go into the next step."""
         self._may_step = False
         try:
             while True:
@@ -184,8 +187,8 @@ class Host:
             self._over.set_result(None)
 
 
-class _DeafPort:
-    def __init__(self, rig: Rig) -> None:
+class _DiscardingPort:
+    def __init__(self, rig: Stepper) -> None:
         self._rig = rig
 
     def now(self) -> float:

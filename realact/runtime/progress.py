@@ -11,7 +11,7 @@ QUIET_SECONDS = 1.0
 
 
 class Progress(Observer):
-    """Counts engine seconds from `start` to `total`."""
+    """A progress bar that counts engine seconds from `start` to `total`."""
 
     def __init__(self, total: float | None, start: float = 0.0) -> None:
         from rich import console, progress
@@ -48,7 +48,7 @@ class Progress(Observer):
 
 @contextmanager
 def showing_progress(start: float, end: float) -> Iterator[Callable[[float], None]]:
-    """For work that takes no steps: call what this gives with the engine time reached."""
+    """Show a progress bar for work that takes no steps. Call the yielded function with the engine time reached."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return

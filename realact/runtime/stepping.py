@@ -1,4 +1,4 @@
-"""One turn of the engine with the parts around it, the same on any clock."""
+"""Steps the engine together with its sources and observers, in the same way on any clock."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -10,15 +10,18 @@ from realact.messages.ports import Link, Observer, Output, Source, Step
 
 
 class Steppable(Protocol):
-    """The engine, or something that stands in its place, such as a BML player."""
+    """The interface of the engine, or of a substitute for it such as a BML player."""
 
     def step(self, now: float, inputs: Sequence[Input]) -> Sequence[Output]: ...
 
     def next_due(self) -> float: ...
 
 
-class Rig:
-    """Parts observe each step in the order given, so realizers should come first."""
+class Stepper:
+    """Collects due inputs, steps the engine, and shows the step to each part.
+
+    Parts observe each step in the order given, so realizers should come first.
+    """
 
     def __init__(self, engine: Steppable, parts: Sequence[Observer]) -> None:
         self.engine, self.now = engine, 0.0
@@ -47,13 +50,13 @@ class Rig:
 
 
 def close_all(parts: Sequence[Observer], now: float) -> None:
-    """Every part gets to close, even if another fails to."""
+    """Close every part, even if another fails to close."""
     with ExitStack() as closing:
         for part in reversed(parts):
             closing.callback(part.close, now)
 
 
-class Delayed(Source):
+class DelayedSource(Source):
     """A source whose own time starts at `since`, because it joined a run that was under way."""
 
     def __init__(self, source: Source, since: float) -> None:

@@ -1,11 +1,11 @@
-"""What the terminal shows of a run."""
+"""Prints a run's events and its summary on the terminal."""
 
 import os
 import sys
 from collections import Counter
 from contextlib import suppress
 
-from realact.base.background_writer import Spool
+from realact.base.background_writer import BackgroundWriter
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Status
 from realact.messages.outputs import Phase, Round
@@ -15,8 +15,8 @@ from realact.messages.sensing import Cue
 WRITE_SECONDS = 0.1
 
 
-class Narrator(Observer):
-    """A line on standard error for each cue, round and change of health, as it happens.
+class TerminalPrinter(Observer):
+    """Prints a line on standard error for each cue, round and change of health, as it happens.
 
     A service's standard error is kept in the system's log, so there it must say nothing of `visitors`.
     """
@@ -25,15 +25,15 @@ class Narrator(Observer):
         is_service = "NOTIFY_SOCKET" in os.environ
         self._told = (Status, Phase, Cue, Round) if visitors and not is_service else (Status, Phase)
         self._closed = False
-        self._spool = Spool("standard error", self._write, WRITE_SECONDS)
+        self._background_writer = BackgroundWriter("standard error", self._write, WRITE_SECONDS)
 
     def observe(self, step: Step) -> None:
         for output in step.outputs:
             if isinstance(output, self._told) and (line := self._describe(output)):
-                self._spool.put(f"{step.t:8.1f} s  {line}")
+                self._background_writer.put(f"{step.t:8.1f} s  {line}")
 
     def close(self, now: float) -> None:
-        self._spool.close()
+        self._background_writer.close()
 
     def _describe(self, output: Output) -> str | None:
         if not isinstance(output, Phase):
@@ -48,8 +48,8 @@ class Narrator(Observer):
                 print(one_line(line), file=sys.stderr, flush=True)
 
 
-class Tally(Observer):
-    """One line on standard error at the end."""
+class SummaryPrinter(Observer):
+    """Counts visits, rounds and BML blocks, and prints them on standard error when the run ends."""
 
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
@@ -85,5 +85,5 @@ def status_line(status: Status, failing: str = "not working") -> str:
 
 
 def one_line(text: str) -> str:
-    """A peer's words cannot forge a line or steer the terminal."""
+    """Replace unprintable characters with spaces, so that a peer's text cannot forge a line or control the terminal."""
     return "".join(each if each.isprintable() else " " for each in text)

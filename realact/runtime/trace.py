@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from pydantic_core import SchemaSerializer, to_json
 
 from realact.base.atomic_files import StreamedFile
-from realact.base.background_writer import Spool
+from realact.base.background_writer import BackgroundWriter
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Status
 from realact.messages.outputs import Round
@@ -40,20 +40,20 @@ def _serializer(kind: Any) -> SchemaSerializer:
 
 
 class TraceWriter(Observer):
-    """The path - is standard output. A run that fails to start leaves the file untouched."""
+    """Writes the trace to a file, or to standard output for the path -. A failed start leaves the file untouched."""
 
     def __init__(self, path: Path, *, live: bool = False) -> None:
         self._output = None if str(path) == "-" else StreamedFile(path, live=live)
         explain = self._output.failure if self._output else None
-        self._spool = Spool(str(path), self._write, WRITE_SECONDS if live else None, explain)
+        self._background_writer = BackgroundWriter(str(path), self._write, WRITE_SECONDS if live else None, explain)
 
     def observe(self, step: Step) -> None:
         if step.outputs:
-            self._spool.put(step)
+            self._background_writer.put(step)
 
     def close(self, now: float) -> None:
         with closing(self._output) if self._output else nullcontext():
-            self._spool.close()
+            self._background_writer.close()
 
     def _write(self, steps: list[Step]) -> None:
         # World follows every movement of a visitor, so it would drown the rest.

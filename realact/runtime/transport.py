@@ -1,4 +1,4 @@
-"""What every network adapter shares: addresses, brokers, and staying connected."""
+"""Helpers that all network adapters share: addresses, broker connections, and reconnection."""
 
 import asyncio
 import logging
@@ -19,19 +19,19 @@ if TYPE_CHECKING:
     import aiomqtt
 
 RETRY_SECONDS = 0.25
-INSIST_SECONDS = 3.0
+CANCEL_AGAIN_SECONDS = 3.0
 MQTT_KEEPALIVE_SECONDS = 10
-MQTT_PARTING_SECONDS = 1.0
+MQTT_DISCONNECT_SECONDS = 1.0
 MQTT_REFUSED_LOGIN_CODES = (134, 135)
 SEND_AT_ONCE = socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
 REFUSED_LOGIN = "the broker refused the login; set REALACT_BROKER_USER and REALACT_BROKER_PASSWORD"
 
-_partings: set[asyncio.Task[None]] = set()
+_disconnect_tasks: set[asyncio.Task[None]] = set()
 
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """`scheme://host:port/path`. The path has no leading slash, and may be empty."""
+    """A network address, `scheme://host:port/path`. The path has no leading slash, and may be empty."""
 
     scheme: str
     host: str
@@ -40,7 +40,7 @@ class Address:
 
     @classmethod
     def parse(cls, text: str, default_port: int | None = None) -> Self:
-        """Raises ValueError with the remedy. No host means loopback."""
+        """Parse an address, in which no host means loopback. Raises ValueError with the remedy."""
         if "@" in text:
             raise ValueError("an address must not hold a login; set REALACT_BROKER_USER and REALACT_BROKER_PASSWORD.")
         try:
@@ -54,7 +54,7 @@ class Address:
 
 
 async def resolve(peer: Address) -> list[str]:
-    """Its IP addresses. Raises OSError.
+    """Return the peer's IP addresses. Raises OSError.
 
     IPv4 comes first: most peers listen only there, and Windows takes 2 s to find that nothing is on `::1`.
     """
@@ -68,11 +68,11 @@ async def resolve(peer: Address) -> list[str]:
 
 
 def broker_login() -> tuple[str | None, str | None]:
-    """User name and password. They come from the environment so that no config, log or recording has them."""
+    """Return the broker's user name and password, from the environment so that no config, log or recording has them."""
     return os.environ.get("REALACT_BROKER_USER"), os.environ.get("REALACT_BROKER_PASSWORD")
 
 
-class Health:
+class StatusReporter:
     """Reports a part's Status to the engine, when it changes."""
 
     def __init__(self, part: str, port: Port) -> None:
@@ -86,7 +86,7 @@ class Health:
 
 
 async def keep_connected(
-    converse: Callable[[], Awaitable[None]], health: Health, *failures: type[Exception]
+    converse: Callable[[], Awaitable[None]], health: StatusReporter, *failures: type[Exception]
 ) -> NoReturn:
     """Call `converse` again whenever it returns, or raises OSError or one of `failures`.
 
@@ -108,14 +108,14 @@ async def keep_connected(
 
 
 async def stop(*tasks: asyncio.Future[Any]) -> None:
-    """Cancel them until they end, even if the caller is cancelled meanwhile.
+    """Cancel the tasks repeatedly until they end, even if the caller is cancelled meanwhile.
 
     Once is not enough: Python 3.11's `wait_for`, which aiomqtt uses, can swallow a cancellation.
     """
     interruption = None
     while going := [task for task in tasks if task.cancel()]:
         try:
-            await asyncio.wait(going, timeout=INSIST_SECONDS)
+            await asyncio.wait(going, timeout=CANCEL_AGAIN_SECONDS)
         except asyncio.CancelledError as error:
             interruption = error
     await asyncio.gather(*tasks, return_exceptions=True)
@@ -127,7 +127,10 @@ async def stop(*tasks: asyncio.Future[Any]) -> None:
 async def mqtt_connection(
     broker: Address, socket_options: Iterable[tuple[int, int, int]] = (), **options: Any
 ) -> AsyncIterator["aiomqtt.Client"]:
-    """`options` are aiomqtt's. Any failure, then or later, is an OSError with the remedy."""
+    """Connect to an MQTT broker, and yield the client.
+
+    `options` are aiomqtt's. Any failure, then or later, is an OSError with the remedy.
+    """
     import aiomqtt
 
     user, password = broker_login()
@@ -160,9 +163,9 @@ async def mqtt_connection(
         refused = isinstance(error, aiomqtt.MqttCodeError) and error.rc in MQTT_REFUSED_LOGIN_CODES
         raise ConnectionError(REFUSED_LOGIN if refused else f"{error}; check that the broker runs") from error
     finally:
-        _partings.add(parting := asyncio.create_task(part()))
-        parting.add_done_callback(_partings.discard)
-        await asyncio.wait([parting], timeout=MQTT_PARTING_SECONDS)
+        _disconnect_tasks.add(parting := asyncio.create_task(part()))
+        parting.add_done_callback(_disconnect_tasks.discard)
+        await asyncio.wait([parting], timeout=MQTT_DISCONNECT_SECONDS)
 
 
 @cache

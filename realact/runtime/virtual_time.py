@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from realact.messages.ports import Observer, Step
-from realact.runtime.stepping import Rig, Steppable
+from realact.runtime.stepping import Steppable, Stepper
 
 SIMULATED_SECONDS = 60.0
 """How long a simulation lasts, unless a file is longer or the user says otherwise."""
@@ -15,13 +15,13 @@ def run_virtual(
     engine: Steppable, parts: Sequence[Observer], duration: float | None = None, at_least: float = 0.0
 ) -> None:
     """Run for `duration`. Without one, run until the finite sources have ended and `at_least` has passed."""
-    with closing(Rig(engine, parts)) as rig:
+    with closing(Stepper(engine, parts)) as rig:
         for _ in virtual_steps(rig, duration, at_least):
             pass
 
 
-def virtual_steps(rig: Rig, duration: float | None = None, at_least: float = 0.0) -> Iterator[Step]:
-    """The steps of `run_virtual`, each taken only when it is asked for. The caller closes the rig."""
+def virtual_steps(rig: Stepper, duration: float | None = None, at_least: float = 0.0) -> Iterator[Step]:
+    """Yield the steps of `run_virtual`, each taken only when it is asked for. The caller closes the Stepper."""
     finite = [source for source in rig.sources if source.finite]
     due = 0.0
     while True:

@@ -1,1 +1,1 @@
-"""One adapter per source. Each delivers Frames or Cues in stage space."""
+"""Sensor adapters, one for each source. Each delivers Frames or Cues in stage space."""

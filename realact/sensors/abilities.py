@@ -1,4 +1,4 @@
-"""Which cues each sensor can deliver."""
+"""Lists the cues that each kind of sensor can deliver."""
 
 from realact.sensors.addresses import Kind
 from realact.sensors.emg.table import is_emg_table
@@ -17,7 +17,7 @@ _CUES: dict[Kind, tuple[str, ...]] = {
 
 
 def cues_of(settings: SensorSettings, face: bool) -> tuple[str, ...]:
-    """For a network sensor, what its messages can carry."""
+    """Return the cues that a sensor can deliver. For a network sensor, those that its messages can carry."""
     where = settings.where
     is_emg = where.kind == "table" and where.path and is_emg_table(where.path, settings)
     cues = ("smile",) if is_emg else _CUES.get(where.kind, EVERY_CUE)

@@ -1,4 +1,4 @@
-"""What a sensor's address can be, told from its text alone."""
+"""Parses a sensor's address, and tells the kind of sensor from the text alone."""
 
 import os
 from dataclasses import dataclass
@@ -40,7 +40,10 @@ _SCHEMES: dict[str, Kind] = {"osc": "osc", "zmq": "zmq", "mqtt": "mqtt"}
 
 @dataclass(frozen=True, slots=True)
 class SensorAddress:
-    """`text` is the address as RealAct spells it. At most one of the last three is set."""
+    """A parsed sensor address.
+
+    `text` is the address as RealAct spells it. At most one of `number`, `path` and `network` is set.
+    """
 
     kind: Kind
     text: str
@@ -50,12 +53,12 @@ class SensorAddress:
 
     @property
     def identity(self) -> object:
-        """Equal for two spellings of one sensor."""
+        """A value that is equal for two spellings of the same sensor."""
         return self.kind, self.number or 0, self.path and self.path.resolve(), self.network
 
     @classmethod
     def parse(cls, text: str, folder: Path = Path()) -> Self:
-        """Raises ValueError with the remedy. A file is taken to be in `folder`."""
+        """Parse an address, with file names relative to `folder`. Raises ValueError with the remedy."""
         text = text.strip()
         if "://" in text:
             return cls.on_network(text)

@@ -23,14 +23,14 @@ from realact.messages.inputs import Status
 from realact.messages.ports import Link, Port, Step
 from realact.messages.sensing import Cue, Frame, Interest
 from realact.messages.world import World
-from realact.runtime.transport import Health
-from realact.sensors.memory_growth import Growth, megabytes_held
+from realact.runtime.transport import StatusReporter
+from realact.sensors.memory_growth import MemoryGrowth, megabytes_held
 
 PATIENCE_SECONDS = 5.0
 START_SECONDS = 120.0
 STALE_SECONDS = 0.5
 RESTART_SECONDS, LONGEST_RESTART_SECONDS = 0.25, 30.0
-SOUND_LIFE_SECONDS = 10.0
+STABLE_RUN_SECONDS = 10.0
 LEAK_MEGABYTES = 500
 WEIGH_SECONDS = 1.0
 RESTARTING = "; starting it again"
@@ -40,8 +40,8 @@ clock = time.perf_counter
 
 
 @dataclass(frozen=True, slots=True)
-class Film:
-    """An order to keep a camera's pictures, from the moment `began` on `clock`."""
+class FilmRequest:
+    """A request to save a camera's pictures as a video, from the time `began` on `clock`."""
 
     path: Path
     began: float
@@ -53,7 +53,7 @@ class _Begin:
 
 
 class _LostError(RunError):
-    """The process failed, and not its work."""
+    """An error that says the child process failed, rather than the work that it ran."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ class _Alive:
 
 @dataclass(frozen=True, slots=True)
 class _Ended:
-    """Without an `error`, the work was done."""
+    """The child's last message. Without an `error`, its work finished normally."""
 
     error: InputError | RunError | None = None
 
@@ -72,20 +72,20 @@ _Message = Frame | Cue | Status | _Alive | _Ended
 
 
 class Channel:
-    """The child's end of the line. `interest` is always the engine's latest.
+    """The child process's connection to its parent. `interest` is always the engine's latest.
 
-    Once it is ready, `played` has the seconds that went by since its first life began: where a file goes on.
+    After `ready`, `played` is the seconds since the sensor first started: where a restarted child resumes a file.
     """
 
     def __init__(self, orders: Connection, reports: Connection) -> None:
         self.interest = Interest("everything")
-        self.film: Film | None = None
+        self.film: FilmRequest | None = None
         self.played = 0.0
         self._reports, self._sending, self._started = reports, threading.Lock(), threading.Event()
         threading.Thread(target=self._listen, args=[orders], daemon=True).start()
 
     def now(self) -> float:
-        """Stamp Frames and Cues with this. The parent turns it into engine time."""
+        """Return the time to stamp Frames and Cues with. The parent converts it to engine time."""
         return clock()
 
     def ready(self) -> None:
@@ -94,7 +94,10 @@ class Channel:
         self._started.wait()
 
     def alive(self, patience: float = PATIENCE_SECONDS) -> None:
-        """Promise another word within `patience` seconds. Any other message promises one within the default."""
+        """Send a heartbeat that promises another message within `patience` seconds.
+
+        Any other message promises one within the default time.
+        """
         self.send(_Alive(patience))
 
     def report(self, working: bool, detail: str = "") -> None:
@@ -134,7 +137,7 @@ def _serve(work: Work, orders: Connection, reports: Connection) -> None:
 
 
 class _Child:
-    """One life of the process, as the parent sees it."""
+    """The parent's handle on one child process, from its start to its end."""
 
     def __init__(self, work: Work) -> None:
         context = multiprocessing.get_context("spawn")
@@ -148,12 +151,12 @@ class _Child:
         # A thread, because the selector loop on Windows cannot wait on a pipe.
         threading.Thread(target=self._listen, args=[reports, asyncio.get_running_loop()], daemon=True).start()
 
-    def tell(self, order: Interest | _Begin | Film | None) -> None:
+    def tell(self, order: Interest | _Begin | FilmRequest | None) -> None:
         with contextlib.suppress(OSError):
             self._orders.send(order)
 
     async def receive(self, patience: float) -> _Message:
-        """The next message. After a stall, Frames that have gone stale give way to what came after them."""
+        """Return the next message. After a stall, skip stale Frames if later messages are waiting."""
         try:
             async with asyncio.timeout(patience):
                 message = await self._inbox.get()
@@ -184,11 +187,13 @@ class _Child:
 
 
 class ChildSensor(Link):
-    """Calls `work` in a spawned process, so it must pickle: a module's function, or a partial of one.
+    """A sensor that runs `work` in a spawned process, and restarts it when it fails.
 
-    An InputError or RunError that `work` raises before `Channel.ready` stops start-up. Later, any failure is
-    a Status and a fresh start. A `finite` sensor gets that only if its process was lost: its own errors end the run.
-    Start-up does not wait for one that is `unawaited`, and so all of its failures are Statuses.
+    `work` must pickle: a module's function, or a partial of one.
+
+    An InputError or RunError that `work` raises before `Channel.ready` stops start-up. Later, any failure gives a
+    Status and a restart. A `finite` sensor restarts only if its process was lost: its own errors end the run.
+    Start-up does not wait for a sensor that is `unawaited`, so all of its failures are Statuses.
     """
 
     def __init__(self, name: str, work: Work, *, finite: bool = False, unawaited: bool = False) -> None:
@@ -204,7 +209,7 @@ class ChildSensor(Link):
             await self._start()
 
     async def run(self, port: Port) -> None:
-        health, pause = Health(self._name, port), RESTART_SECONDS
+        health, pause = StatusReporter(self._name, port), RESTART_SECONDS
         try:
             while True:
                 began = clock()
@@ -218,7 +223,7 @@ class ChildSensor(Link):
                         raise RunError(f"{self._name}: {error}") from error
                     health.report(False, f"{str(error).rstrip('.')}{RESTARTING}")
                 self._stop()
-                if clock() - began > SOUND_LIFE_SECONDS:
+                if clock() - began > STABLE_RUN_SECONDS:
                     pause = RESTART_SECONDS
                 await asyncio.sleep(pause)
                 pause = min(2 * pause, LONGEST_RESTART_SECONDS)
@@ -235,10 +240,10 @@ class ChildSensor(Link):
                 self._visited = output.partner is not None
 
     def film(self, path: Path | None) -> None:
-        """Have a camera keep its pictures from now on, or stop. A child that is started again does not go on."""
+        """Start saving the camera's pictures to `path`, or stop if it is None. A restarted child does not resume."""
         self._filming = path is not None
         if self._child:
-            self._child.tell(Film(path, clock()) if path else None)
+            self._child.tell(FilmRequest(path, clock()) if path else None)
 
     def close(self, now: float) -> None:
         self._stop()
@@ -251,12 +256,12 @@ class ChildSensor(Link):
             raise first.error or RunError(f"{self._name}: it ended before it was ready.")
         return child
 
-    async def _relay(self, child: _Child, port: Port, health: Health) -> None:
+    async def _relay(self, child: _Child, port: Port, health: StatusReporter) -> None:
         self._running = True
         child.tell(self._interest)
         child.tell(_Begin(0.0 if self._began is None else clock() - self._began))
         self._began = self._began or clock()
-        patience, growth, weigh_at, has_seen = PATIENCE_SECONDS, Growth(LEAK_MEGABYTES), 0.0, False
+        patience, growth, memory_check_at, has_seen = PATIENCE_SECONDS, MemoryGrowth(LEAK_MEGABYTES), 0.0, False
         while True:
             message = await child.receive(patience)
             patience = message.patience if isinstance(message, _Alive) else PATIENCE_SECONDS
@@ -270,9 +275,9 @@ class ChildSensor(Link):
                 case _Ended(Exception() as error):
                     raise error
             if isinstance(message, Frame) and not has_seen:  # Some drivers load their models with the first picture.
-                growth, weigh_at, has_seen = Growth(LEAK_MEGABYTES), 0.0, True
-            if clock() >= weigh_at:
-                weigh_at = clock() + WEIGH_SECONDS
+                growth, memory_check_at, has_seen = MemoryGrowth(LEAK_MEGABYTES), 0.0, True
+            if clock() >= memory_check_at:
+                memory_check_at = clock() + WEIGH_SECONDS
                 if leak := growth.complaint(child.megabytes(), busy=self._visited or self._filming):
                     raise _LostError(leak)
 

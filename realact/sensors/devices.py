@@ -1,4 +1,4 @@
-"""What the child process runs for each device. Its libraries are imported only there."""
+"""The entry points of each device's child process. A device's libraries are imported only in that process."""
 
 from typing import TYPE_CHECKING
 

@@ -19,8 +19,11 @@ def megabytes_held(processes: Iterable[psutil.Process]) -> float:
     return total / MEGABYTE
 
 
-class Growth:
-    """Counts from the first look, because what a healthy process needs differs widely by device and driver."""
+class MemoryGrowth:
+    """Detects a memory leak as growth since the first measurement.
+
+    It sets no absolute limit, because what a healthy process needs differs widely by device and driver.
+    """
 
     def __init__(self, allowed_megabytes: float) -> None:
         self._allowed = allowed_megabytes

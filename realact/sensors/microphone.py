@@ -24,8 +24,11 @@ RESTING_BLOCKS = 200
 DEAD_BLOCKS = 500
 
 
-class NoiseWatch:
-    """A startling noise is loud, reaches its level within 20 ms, and stands out from the room's loud moments."""
+class NoiseDetector:
+    """Detects startling noises.
+
+    Such a noise is loud, reaches its level within 20 ms, and stands out from the room's loud moments.
+    """
 
     def __init__(self, sensitivity: float = 1.0) -> None:
         self._loud = LOUD_DB - 20 * math.log10(sensitivity)
@@ -33,7 +36,7 @@ class NoiseWatch:
         self._resting = SETTLING_BLOCKS
 
     def startles(self, level: float) -> bool:
-        """Takes each block's level in turn."""
+        """Take the next block's level, and return whether it is a startling noise."""
         self._resting -= 1
         startling = self._resting < 0 and level >= self._loud and self._stands_out(level)
         self._levels.append(level)
@@ -49,13 +52,16 @@ class NoiseWatch:
 
 
 def decibels(samples: Any) -> float:
-    """The level of a numpy array of samples in -1..1, less any constant offset."""
+    """Return the level in decibels of a numpy array of samples in -1..1, less any constant offset."""
     amplitude = float(samples.std())
     return max(20 * math.log10(amplitude), SILENCE_DB) if amplitude > 0 else SILENCE_DB
 
 
 def listen(channel: Channel, name: str, number: int | None, sensitivity: float) -> None:
-    """PortAudio lists devices only as it loads, so a lost microphone is cured by a new process."""
+    """Read the microphone, and send a startle cue for each sudden noise.
+
+    PortAudio lists devices only as it loads, so recovering a lost microphone takes a new process.
+    """
     try:
         import sounddevice
     except ImportError as error:
@@ -65,7 +71,7 @@ def listen(channel: Channel, name: str, number: int | None, sensitivity: float) 
     channel.ready()
     try:
         with sounddevice.InputStream(device=number, channels=1, dtype="float32", latency="low") as stream:
-            _follow(channel, stream, NoiseWatch(sensitivity))
+            _follow(channel, stream, NoiseDetector(sensitivity))
     except (sounddevice.PortAudioError, ValueError) as error:
         raise RunError(
             f"the microphone cannot be read ({error}); plug it in, or choose one that `python -m sounddevice` "
@@ -73,9 +79,9 @@ def listen(channel: Channel, name: str, number: int | None, sensitivity: float) 
         ) from error
 
 
-def _follow(channel: Channel, stream: Any, watch: NoiseWatch) -> None:
+def _follow(channel: Channel, stream: Any, watch: NoiseDetector) -> None:
     block_size = round(BLOCK_SECONDS * stream.samplerate)
-    silent_blocks, working, last_word = 0, None, -math.inf
+    silent_blocks, working, last_heartbeat = 0, None, -math.inf
     while True:
         samples, _ = stream.read(READ_BLOCKS * block_size)
         for level in map(decibels, samples.reshape(READ_BLOCKS, -1)):
@@ -87,6 +93,6 @@ def _follow(channel: Channel, stream: Any, watch: NoiseWatch) -> None:
         elif silent_blocks > DEAD_BLOCKS and working is not False:
             working = False
             channel.report(False, "it hears nothing at all; unmute it, and allow this program to use it")
-        if channel.now() - last_word > 1:
-            last_word = channel.now()
+        if channel.now() - last_heartbeat > 1:
+            last_heartbeat = channel.now()
             channel.alive()

@@ -16,7 +16,7 @@ from realact.sensors.overhead_geometry import BODY_HEIGHT, HEAD_HEIGHT, USUAL_HE
 from realact.sensors.settings import SensorSettings
 from realact.sensors.vision.lens import straighten
 from realact.sensors.vision.nets import Floats, Image
-from realact.sensors.vision.rates import Pace
+from realact.sensors.vision.rates import WorkTimer
 
 WIDTH = 160
 LOOKS_PER_SECOND = 15
@@ -37,12 +37,14 @@ class _Track:
 
 
 class _Floor:
+    """A background model of the empty floor."""
+
     def __init__(self, picture: Floats, time: float, different: float) -> None:
         self._empty, self._previous, self._time, self._different = picture.copy(), picture, time, different
         self._stirred = np.full(picture.shape[:2], time)
 
     def blobs(self, picture: Floats, time: float) -> list[tuple[Floats, int]]:
-        """The centre and area, in pixels, of each thing that is not floor."""
+        """Return the centre and area, in pixels, of each region that differs from the floor."""
         # The camera's own exposure, or a cloud, changes the whole picture alike.
         light = np.median(((picture + 1) / (self._empty + 1))[::4, ::4], axis=(0, 1))
         evened = picture / light
@@ -73,17 +75,19 @@ class _Floor:
 
 
 class OverheadTracker:
+    """Finds and tracks people in an overhead camera's pictures, by background subtraction."""
+
     def __init__(self, settings: SensorSettings) -> None:
         self._settings, self._name = settings, settings.name
         self._to_stage = looking_down(settings).to_stage(USUAL_HEIGHT)
-        self._pace = Pace()
+        self._pace = WorkTimer()
         self._floor: _Floor | None = None
         self._size = 0, 0
         self._tracks: dict[int, _Track] = {}
         self._numbers = count()
 
     def load(self) -> None:
-        """There is no model."""
+        """Do nothing, since this tracker has no model to load."""
 
     def look(self, image: Image, time: float, interest: Interest) -> Frame | None:
         if not self._pace.due(time, LOOKS_PER_SECOND):
@@ -100,7 +104,7 @@ class OverheadTracker:
         return Frame(self._name, time, bodies) if bodies or had_anybody else None
 
     def _person(self, pixel: Floats, area: int) -> Vec3 | None:
-        """The head above the point where this pixel's ray meets the middle of a body."""
+        """Return the head position above the point where this pixel's ray meets the middle of a body."""
         width, height = self._size
         focal = self._settings.focal_pixels(width, height)
         ray = ((width - 1) / 2 - pixel[0]) / focal, ((height - 1) / 2 - pixel[1]) / focal, 1.0
@@ -111,7 +115,7 @@ class OverheadTracker:
         return round(across + depth * x, 3), HEAD_HEIGHT, round(out + depth * z, 3)
 
     def _follow(self, heads: list[Vec3], time: float) -> tuple[Body, ...]:
-        """The nearest pairs of an old track and a new head are matched first."""
+        """Assign a track to each head, matching the nearest pairs of old track and new head first."""
         tracks = {number: track for number, track in self._tracks.items() if time - track.seen < TRACK_SECONDS}
         pairs = sorted(
             (math.dist(track.position, head), number, head) for number, track in tracks.items() for head in heads

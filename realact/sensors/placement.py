@@ -1,4 +1,4 @@
-"""Where a sensor stands: the one place that turns its coordinates into stage space.
+"""Describes where a sensor stands. This is the only module that converts its coordinates to stage space.
 
 Sensor space is the Kinect's: metres from the lens, y up, z along the view, and x toward the right hand of
 someone who faces it. A level sensor on the floor under the screen's centre sees stage space itself.
@@ -15,13 +15,16 @@ from realact.messages.sensing import Vec3
 
 @dataclass(frozen=True, slots=True)
 class ToStage:
-    """Call it with a point in sensor space. `rows` are those of a rotation, and `origin` is the sensor."""
+    """A callable transform from sensor space to stage space. `rows` is a rotation; `origin` is the sensor."""
 
     rows: tuple[Vec3, Vec3, Vec3]
     origin: Vec3
 
     def __call__(self, point: Vec3) -> Vec3:
-        """Rounded to a tenth of a millimetre, which keeps recordings small. round() would triple the cost."""
+        """Return the point in stage space, rounded to 0.1 mm to keep recordings small.
+
+        Using round() would triple the cost.
+        """
         x, y, z = point
         (a, b, c), (d, e, f), (g, h, i) = self.rows
         across, up, out = self.origin
@@ -33,7 +36,7 @@ class ToStage:
 
 
 class Placement(Settings):
-    """Metres and degrees. Without a height, each kind of sensor assumes its usual one.
+    """A sensor's position and orientation, in metres and degrees. Each kind of sensor has a default height.
 
     `offset` is from the screen's centre, to the right as the visitor sees it, and `forward` is out from the
     screen. `tilt` is positive upward, `turn` toward the side of positive offset, and `roll` lifts that side.

@@ -6,14 +6,14 @@ from realact.messages.inputs import Input, Status
 from realact.messages.ports import Output
 from realact.messages.sensing import Cue, Frame
 from realact.sensors.child import RESTARTING
-from realact.sensors.relay import Enough, Relay
+from realact.sensors.relay import SensorRelay, StopRun
 
 WATCH_SECONDS = 1.5
 PATIENCE_SECONDS = 100.0
 
 
-class Probe(Relay):
-    """Stands in the engine's place. It ends the run at a failure, or a moment after the first sign of work."""
+class Probe(SensorRelay):
+    """Runs in place of the engine to test a sensor. It ends the run at a failure, or soon after the first input."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,7 +37,7 @@ class Probe(Relay):
                 case Cue():
                     self._cues += 1
         if self.working is False or now >= self._until:
-            raise Enough
+            raise StopRun
         return super().step(now, inputs)
 
     @property

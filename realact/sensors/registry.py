@@ -1,4 +1,4 @@
-"""From a sensor's settings to its adapter. Only the adapter that is asked for gets imported."""
+"""Opens the adapter for a sensor's settings. Only the adapter that is asked for gets imported."""
 
 from functools import partial
 from pathlib import Path
@@ -11,11 +11,14 @@ from realact.sensors.addresses import SensorAddress
 from realact.sensors.settings import SensorSettings
 
 if TYPE_CHECKING:
-    from realact.sensors.vision.cameras import MakeLooker
+    from realact.sensors.vision.cameras import TrackerFactory
 
 
 def open_sensor(settings: SensorSettings, *, live: bool, face: bool, seed: int = 0) -> Source | Link | None:
-    """Without `live` it is a Source, since virtual time cannot wait for a device. `face` allows smiles."""
+    """Return the adapter for a sensor, or None for the sensor "none". `face` allows smiles.
+
+    Without `live` it is a Source, since virtual time cannot wait for a device.
+    """
     where = settings.where
     if where.kind == "none":
         return None
@@ -88,7 +91,7 @@ def _open_device(where: SensorAddress, settings: SensorSettings, face: bool) -> 
             return open_webcam(settings.name, where.number or 0, settings, face=face, tracker=_own_tracker(settings))
 
 
-def _own_tracker(settings: SensorSettings) -> "MakeLooker | None":
+def _own_tracker(settings: SensorSettings) -> "TrackerFactory | None":
     from realact.sensors.devices import overhead_tracker
 
     return partial(overhead_tracker, settings) if settings.where.kind == "overhead" else None

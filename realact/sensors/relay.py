@@ -1,4 +1,4 @@
-"""Stands in the engine's place when sensors run without a character."""
+"""Replaces the engine when sensors run without a character."""
 
 import math
 from collections.abc import Sequence
@@ -10,12 +10,15 @@ from realact.messages.sensing import Cue, Focus, Frame, Interest
 EMPTY_AFTER_SECONDS = 3.0
 
 
-class Enough(Exception):  # noqa: N818
+class StopRun(Exception):  # noqa: N818
     """Raised within a run to end it, once it has served its purpose."""
 
 
-class Relay:
-    """Not knowing what will matter, it asks sensors for everything while anybody is in view."""
+class SensorRelay:
+    """A substitute for the engine that passes on cues and statuses.
+
+    It cannot know what will matter, so it asks sensors for everything while anybody is in view.
+    """
 
     def __init__(self) -> None:
         self._focus: Focus | None = None

@@ -1,4 +1,4 @@
-"""A [[sensors]] table."""
+"""The settings in a [[sensors]] table."""
 
 from pathlib import Path
 from typing import Any, Literal
@@ -14,7 +14,10 @@ EmgSignal = Literal["raw", "envelope", "power"]
 
 
 class SensorSettings(SkeletonSettings, CameraSettings):
-    """`sensitivity` is for the overhead camera, the microphone and EMG: at 2, half the signal is enough."""
+    """One sensor's settings.
+
+    `sensitivity` is for the overhead camera, the microphone and EMG: at 2, half the signal is enough.
+    """
 
     address: str
     sensitivity: float = Field(1.0, ge=0.1, le=10)
@@ -37,6 +40,6 @@ class SensorSettings(SkeletonSettings, CameraSettings):
 
     @property
     def name(self) -> str:
-        """What Frames and Statuses call this sensor: its address, or a file's name without the folder."""
+        """The sensor's name in Frames and Statuses: its address, or a file's name without the folder."""
         path = self.where.path
         return path.name if path else self.address

@@ -1,4 +1,4 @@
-"""What the headings of a skeleton table mean, however they are spelled."""
+"""Interprets the headings of a skeleton table, however they are spelled."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -53,14 +53,17 @@ _FILLER = re.compile("|".join(FILLERS))
 
 
 def joint_named(name: str, renamed: Mapping[str, str]) -> str | None:
-    """`renamed` is the user's column map, folded."""
+    """Return the joint that a name refers to, or None. `renamed` is the user's column map, after `fold`."""
     name = fold(name)
     return SPELLINGS.get(_FILLER.sub("", renamed.get(name, name)))
 
 
 @dataclass(slots=True)
 class Columns:
-    """Column numbers. `roles` has time, frame and track, and in a table with a row per joint, joint, x, y, z."""
+    """The column numbers of a skeleton table.
+
+    `roles` has time, frame and track. In a table with a row per joint, it also has joint, x, y and z.
+    """
 
     roles: dict[str, int] = field(default_factory=dict)
     axes: dict[str, dict[str, int]] = field(default_factory=dict)
@@ -75,7 +78,7 @@ class Columns:
 
 
 def read_headings(headings: Sequence[str], renamed: Mapping[str, str]) -> Columns:
-    """Headings that mean nothing to us are passed over."""
+    """Return the columns that the headings name. Unknown headings are ignored."""
     columns, seen = Columns(), set()
     for number, heading in sorted(enumerate(headings), key=lambda each: "nose" in each[1].casefold()):
         name = renamed.get(fold(heading), fold(heading))

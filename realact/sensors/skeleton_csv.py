@@ -15,7 +15,7 @@ from realact.messages.ports import Source
 from realact.messages.sensing import Body, Frame, Vec3
 from realact.sensors.crowd import nearest
 from realact.sensors.skeleton_ntu import NtuSkeletons
-from realact.sensors.skeleton_rows import Row, RowReader
+from realact.sensors.skeleton_rows import RowReader, SkeletonRow
 from realact.sensors.skeleton_settings import SkeletonSettings
 from realact.sensors.skeleton_table import SkeletonTable
 
@@ -59,7 +59,7 @@ BELOW_THE_HEAD = {
 
 
 class SkeletonFile(Source):
-    """The whole file is checked at once, so that a bad line never stops a run half way."""
+    """A sensor that plays a skeleton file. It checks the whole file first, so a bad line never stops a run."""
 
     finite = True
 
@@ -79,7 +79,7 @@ class SkeletonFile(Source):
 
 
 def read_frames(path: Path, settings: SkeletonSettings) -> Iterator[Frame]:
-    """In stage space, the first at time 0."""
+    """Yield the file's Frames in stage space, starting at time 0."""
     lines = read_text(path, MAX_BYTES).splitlines()
     is_ntu = path.suffix.lower() == ".skeleton"
     reader: RowReader = NtuSkeletons(path, lines) if is_ntu else SkeletonTable(path, lines, settings.columns)
@@ -103,7 +103,7 @@ def read_frames(path: Path, settings: SkeletonSettings) -> Iterator[Frame]:
     to_stage = settings.to_stage(-median(soles) if soles else USUAL_HEIGHT)
     tracks: dict[str, int] = {}
 
-    def on_stage(row: Row) -> dict[str, Vec3]:
+    def on_stage(row: SkeletonRow) -> dict[str, Vec3]:
         """No sensor sees as far as MAX_METRES, so such a number stands for a joint that was not tracked."""
         return {
             name: to_stage((flipped * x, flipped * y, scale * z))
@@ -111,7 +111,7 @@ def read_frames(path: Path, settings: SkeletonSettings) -> Iterator[Frame]:
             if scale * math.hypot(x, y, z) < MAX_METRES
         }
 
-    def body(row: Row, joints: dict[str, Vec3]) -> Body:
+    def body(row: SkeletonRow, joints: dict[str, Vec3]) -> Body:
         return Body(tracks.setdefault(row.track, len(tracks)), _head(joints), joints, row.left_hand, row.right_hand)
 
     for stamp, rows in groupby(reader.rows(), key=lambda row: row.stamp):
@@ -127,13 +127,13 @@ class _Survey:
     poses: list[dict[str, Vec3]] = field(default_factory=list)
     steps: list[float] = field(default_factory=list)
     first: float = 0.0
-    last: Row | None = None
+    last: SkeletonRow | None = None
     rows: int = 0
     repeats: int = 0
     bodies: int = 0
     stride: int = 1
 
-    def add(self, row: Row) -> None:
+    def add(self, row: SkeletonRow) -> None:
         if self.last is None:
             self.first = row.stamp
         elif row.stamp < self.last.stamp:
@@ -152,7 +152,7 @@ class _Survey:
                 self.poses, self.stride = self.poses[::2], 2 * self.stride
 
     def tick(self, reader: RowReader, rate: float | None) -> float:
-        """Seconds in one unit of the file's clock."""
+        """Return the seconds in one unit of the file's clock."""
         assert self.last is not None
         if 3 * self.repeats > self.rows:
             raise InputError(
@@ -176,7 +176,7 @@ class _Survey:
         return tick
 
     def scale(self, unit: str | None) -> float:
-        """Metres in one unit of the file's lengths."""
+        """Return the metres in one unit of the file's lengths."""
         bones = [math.dist(pose[a], pose[b]) for pose in self.poses for a, b in BONES if a in pose and b in pose]
         bone = median(bones) if bones else None
         remedy = "Set `unit` to m, cm or mm (--unit of `realact recording import`)"

@@ -24,7 +24,7 @@ NOT_READ = {
 
 
 def find_skeleton_files(named: Iterable[Path]) -> Iterator[tuple[Path, Path]]:
-    """Each file, and its path within the folder that was named."""
+    """Yield each skeleton file, with its path relative to the folder that was named."""
     for path in named:
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder.")
@@ -39,7 +39,7 @@ def find_skeleton_files(named: Iterable[Path]) -> Iterator[tuple[Path, Path]]:
 
 
 def read_column_map(path: Path) -> dict[str, str]:
-    """Each line is the file's name for a column or joint, then ours."""
+    """Read a column map. Each line has the file's name for a column or joint, then RealAct's."""
     names = {}
     for number, line in enumerate(read_text(path, MAX_MAP_BYTES).splitlines(), 1):
         cells = [cell.strip(" \"'") for cell in re.split(r"[=,;\t]", line.partition("#")[0])]

@@ -10,12 +10,14 @@ from pathlib import Path
 
 from realact.base.errors import InputError
 from realact.messages.sensing import JOINTS
-from realact.sensors.skeleton_rows import Row, kinect_hand
+from realact.sensors.skeleton_rows import SkeletonRow, kinect_hand
 
 BODY_VALUES, JOINT_VALUES = 10, 12
 
 
 class NtuSkeletons:
+    """Reads the rows of an NTU RGB+D .skeleton file."""
+
     unit: str | None = "m"
     tick: float | None = 1 / 30
     counts_frames = True
@@ -23,13 +25,13 @@ class NtuSkeletons:
     def __init__(self, path: Path, lines: list[str]) -> None:
         self._path, self._lines, self._line = path, lines, 0
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[SkeletonRow]:
         self._line = 0
         try:
             for frame in range(self._count()):
                 bodies = self._count()
                 if not bodies:
-                    yield Row(self._line, frame, "", {})
+                    yield SkeletonRow(self._line, frame, "", {})
                 for _ in range(bodies):
                     yield self._body(frame)
         except ValueError as error:
@@ -37,10 +39,10 @@ class NtuSkeletons:
                 f"{self._path}, line {self._line}: not an NTU RGB+D skeleton ({error!s:.100}); copy the file again."
             ) from error
 
-    def _body(self, frame: int) -> Row:
+    def _body(self, frame: int) -> SkeletonRow:
         track, _, left_sure, left, right_sure, right, *_ = self._values(BODY_VALUES)
         hands = kinect_hand(int(left), left_sure == "1"), kinect_hand(int(right), right_sure == "1")
-        row = Row(self._line, frame, track, {}, *hands)
+        row = SkeletonRow(self._line, frame, track, {}, *hands)
         if self._count() != len(JOINTS):
             raise ValueError(f"a body should have {len(JOINTS)} joints")
         for name in JOINTS:

@@ -1,4 +1,4 @@
-"""What every reader of skeleton files gives."""
+"""The row type and the interface that all readers of skeleton files share."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ KINECT_SHAPES: dict[int, Throw] = {2: "paper", 3: "rock", 4: "scissors"}
 
 
 @dataclass(slots=True)
-class Row:
+class SkeletonRow:
     """One person at one moment, in the file's own units. Without joints, it is a moment with nobody."""
 
     line: int
@@ -22,17 +22,19 @@ class Row:
 
 
 class RowReader(Protocol):
+    """The interface of a reader for one format of skeleton file."""
+
     unit: str | None
     """Of length, if the file says."""
     tick: float | None
     """Seconds in one unit of `Row.stamp`, if the file says."""
     counts_frames: bool
 
-    def rows(self) -> Iterator[Row]:
-        """From the start, each time. Raises InputError at a line that cannot be read."""
+    def rows(self) -> Iterator[SkeletonRow]:
+        """Yield the rows, from the start on every call. Raises InputError at a line that cannot be read."""
 
 
 def kinect_hand(state: int, confident: bool) -> Hand | Unseen:
-    """A Kinect v2 hand state. Its lasso, two fingers out, is the nearest thing to scissors."""
+    """Convert a Kinect v2 hand state to a Hand. Its lasso, with two fingers out, counts as scissors."""
     shape = KINECT_SHAPES.get(state)
     return Hand(shape, 0.9 if confident else 0.4) if shape else Unseen.ABSENT

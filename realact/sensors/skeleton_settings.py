@@ -11,7 +11,10 @@ Unit = Literal["m", "cm", "mm"]
 
 
 class SkeletonSettings(Placement):
-    """What is left out is read off the file. `columns` maps a name in the file to ours."""
+    """The settings for reading a skeleton file.
+
+    What is left out is inferred from the file. `columns` maps a name in the file to RealAct's.
+    """
 
     unit: Unit | None = None
     rate: float | None = Field(None, ge=1, le=1000)

@@ -10,7 +10,7 @@ from realact.base.errors import InputError, suggest
 from realact.base.table import Table, fold, split
 from realact.messages.sensing import JOINTS, Vec3
 from realact.sensors.skeleton_columns import AXES, Columns, joint_named, read_headings
-from realact.sensors.skeleton_rows import Row, kinect_hand
+from realact.sensors.skeleton_rows import SkeletonRow, kinect_hand
 
 MAX_JOINT_ROWS = 1000
 HAND_STATES = {"open": 2, "closed": 3, "lasso": 4}  # By name only: as a number, 2 also means "tracked".
@@ -21,10 +21,12 @@ HEADINGS_REMEDY = (
 
 
 class NoJointsError(InputError):
-    """The file is some other kind of table."""
+    """An error that says a table names no joints, and so is some other kind of table."""
 
 
 class SkeletonTable:
+    """Reads the rows of a skeleton table, such as a CSV file."""
+
     def __init__(self, path: Path, lines: list[str], renamed: Mapping[str, str]) -> None:
         self._renamed = {fold(theirs): fold(ours) for theirs, ours in renamed.items()}
         for theirs, ours in renamed.items():
@@ -47,7 +49,7 @@ class SkeletonTable:
         self.tick = columns.tick
         self.counts_frames = "time" not in columns.roles
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[SkeletonRow]:
         rows = (self._row(*record) for record in self._table.stamped(self._clock))
         if not self._columns.row_per_joint:
             yield from rows
@@ -58,14 +60,14 @@ class SkeletonTable:
                 whole.joints |= part.joints
             yield whole
 
-    def _row(self, stamp: float, line: int, cells: list[str]) -> Row:
+    def _row(self, stamp: float, line: int, cells: list[str]) -> SkeletonRow:
         columns, roles = self._columns, self._columns.roles
         names: Iterable[str] = columns.axes
         if columns.row_per_joint:
             named = joint_named(cells[roles["joint"]], self._renamed)
             names = [named] if named else []
         track = cells[roles["track"]].strip() if "track" in roles else ""
-        row = Row(line, stamp, track, self._joints(line, cells, names) if names else {})
+        row = SkeletonRow(line, stamp, track, self._joints(line, cells, names) if names else {})
         for joint, column in columns.states.items():
             state = fold(cells[column])
             if joint in ("left_hand", "right_hand"):
@@ -75,7 +77,7 @@ class SkeletonTable:
         return row
 
     def _joints(self, line: int, cells: list[str], names: Iterable[str]) -> dict[str, Vec3]:
-        """Without those that were not tracked, which exporters leave empty or write as zeros."""
+        """Return the row's tracked joints. Exporters leave the others empty, or write them as zeros."""
         numbers = iter(self._table.numbers(line, cells, self._coordinates))
         return {
             name: (x, y, z)

@@ -22,8 +22,11 @@ def _lower(word: object) -> str:
     return str(word).lower()
 
 
-class Action(Settings):
-    """`after` counts from the action before. `finish_game` waits until no game is on."""
+class VisitorAction(Settings):
+    """One action of a scripted visitor.
+
+    `after` is the seconds since the previous action. `finish_game` waits until no game is on.
+    """
 
     after: float = Field(0.0, ge=0, le=86400)
     do: Literal["arrive", "leave", "wave", "smile", "startle", "ball", "move", "finish_game", "cue"]
@@ -43,10 +46,10 @@ class Action(Settings):
         return self
 
 
-class Script(Settings):
-    """`throws` are played in turn, and at random if there are none."""
+class VisitorScript(Settings):
+    """A scripted visitor's actions and throws. `throws` are played in turn, or at random if there are none."""
 
-    actions: tuple[Action, ...] = Field(min_length=1)
+    actions: tuple[VisitorAction, ...] = Field(min_length=1)
     throws: tuple[Annotated[Literal[Throw, "unseen"], BeforeValidator(_lower)], ...] = ()
     repeat: bool = False
 
@@ -57,25 +60,27 @@ class Script(Settings):
         return self
 
 
-def usual_visit() -> Script:
-    """About a minute with a brisk game of five rounds, and the same with none."""
+def usual_visit() -> VisitorScript:
+    """Return the built-in script. It lasts about a minute, with a brisk game of five rounds or with no game."""
     actions = (
-        Action(after=1.0, do="arrive", position=(0.3, 1.65, 2.0)),
-        Action(after=1.5, do="wave"),
-        Action(after=1.5, do="smile"),
-        Action(after=16.0, do="smile"),
-        Action(after=20.0, do="finish_game"),
-        Action(after=2.0, do="move", position=(-0.5, 1.65, 1.8)),
-        Action(after=2.0, do="smile"),
-        Action(after=7.0, do="leave"),
-        Action(after=9.0, do="finish_game"),
+        VisitorAction(after=1.0, do="arrive", position=(0.3, 1.65, 2.0)),
+        VisitorAction(after=1.5, do="wave"),
+        VisitorAction(after=1.5, do="smile"),
+        VisitorAction(after=16.0, do="smile"),
+        VisitorAction(after=20.0, do="finish_game"),
+        VisitorAction(after=2.0, do="move", position=(-0.5, 1.65, 1.8)),
+        VisitorAction(after=2.0, do="smile"),
+        VisitorAction(after=7.0, do="leave"),
+        VisitorAction(after=9.0, do="finish_game"),
     )
-    return Script(actions=actions, repeat=True)
+    return VisitorScript(actions=actions, repeat=True)
 
 
 class ScriptedVisitor(Source):
-    def __init__(self, script: Path | Script | None = None, seed: int = 0) -> None:
-        self._script = Script.from_file(script) if isinstance(script, Path) else script or usual_visit()
+    """A sensor that plays a visitor's script, and throws a hand whenever the game asks for one."""
+
+    def __init__(self, script: Path | VisitorScript | None = None, seed: int = 0) -> None:
+        self._script = VisitorScript.from_file(script) if isinstance(script, Path) else script or usual_visit()
         self.finite = not self._script.repeat
         self._dice = Dice(f"{seed}/visitor")
         self._done = self._thrown = 0

@@ -15,7 +15,7 @@ _SPAN = re.compile(rf"{_TIME} *(?:[-\u2013\u2014]|to) *{_TIME}")
 
 
 def spans(written: str) -> list[tuple[int, int]]:
-    """Opening and closing, in minutes from the day's start. A span that passes midnight ends after 24:00."""
+    """Parse a day's hours into opening and closing times, in minutes. A span that passes midnight ends after 24:00."""
     text = written.strip().lower()
     return [] if text == "closed" else [_span(part.strip()) for part in re.split(r"[,;]|\band\b", text)]
 
@@ -48,7 +48,10 @@ Day = Annotated[str, Field(max_length=200), AfterValidator(_checked)]
 
 
 class OpeningHours(Settings):
-    """A weekday that is left out follows `daily`. `dates` has the exceptions, such as holidays."""
+    """The installation's opening hours.
+
+    A weekday that is left out follows `daily`. `dates` has the exceptions, such as holidays.
+    """
 
     daily: Day = "00:00-24:00"
     monday: Day | None = None

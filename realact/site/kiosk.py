@@ -9,7 +9,9 @@ OWN_FLAGS = ("--user-data-dir", "--remote-debugging-pipe", "--remote-debugging-i
 
 
 class KioskSettings(Settings):
-    """Displays count from 1, left to right; without one it is the main display. Times are in seconds.
+    """The kiosk browser's settings.
+
+    Displays count from 1, left to right; without one it is the main display. Times are in seconds.
 
     The browser is replaced after `patience` without a frame. It is also replaced between visitors, once it has
     grown by `leak_mb` or run for `renew_hours`. It comes to the front after `uncover_after` behind another window.

@@ -1,4 +1,4 @@
-"""A site: its config file, the flags that override it, and the data files that it names."""
+"""Loads a site: its config file, the flags that override it, and the data files that it names."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -25,6 +25,8 @@ from realact.site.storage import StorageSettings
 
 
 class SiteConfig(EngineSettings):
+    """All the settings in a site's TOML file."""
+
     sensors: list[SensorSettings] = [SensorSettings(address="webcam")]  # noqa: RUF012 (pydantic copies it)
     realizers: list[RealizerSettings] = [RealizerSettings(address="stage")]  # noqa: RUF012
     stage: StageSettings = StageSettings()
@@ -48,6 +50,8 @@ class SiteConfig(EngineSettings):
 
 @dataclass(frozen=True)
 class Site:
+    """A loaded site: its settings, its gestures, and its own scenario if it has one."""
+
     config: SiteConfig
     gesture_files: GestureFiles
     catalogue: Catalogue
@@ -62,7 +66,10 @@ class Site:
         return Reconfigure(config, dict(self.gesture_files), dict(self.catalogue), now, lead)
 
     def with_code_of(self, other: "Site") -> "Site":
-        """A recording names its scenario's file, but only a site that the user names may supply the code."""
+        """Return this site with the scenario code of `other`.
+
+        A recording names its scenario's file, but only a site that the user names may supply the code.
+        """
         return replace(self, own_scenario=other.own_scenario)
 
     @property
@@ -85,7 +92,7 @@ def load_site(
     examine_all: bool = False,
     simulated: bool = False,
 ) -> Site:
-    """The site at `path`, or the defaults. The keywords are flags, and replace the site's values.
+    """Load the site at `path`, or the defaults. The keywords are flags, and replace the site's values.
 
     A `simulated` site leaves out its own devices and links, and gets the scripted visitor if no file is left.
     """

@@ -14,7 +14,7 @@ MODULE_PREFIX = "realact_site_"
 
 
 def load_scenario(path: Path) -> type[Encounter[Any]]:
-    """The one subclass of Encounter that the file defines."""
+    """Run a scenario's file, and return the one subclass of Encounter that it defines."""
     source = read_text(path)
     module = ModuleType(MODULE_PREFIX + path.stem)
     module.__file__ = str(path)
@@ -49,7 +49,7 @@ def _check_tables(scenario: type[Encounter[Any]], path: Path) -> None:
 
 
 def blame(error: Exception) -> str | None:
-    """The error, at the last line of a site's code that it passed through, if it did."""
+    """Describe an error at the last line of a site's code in its traceback. Return None if there is no such line."""
     places = [
         f"{frame.f_code.co_filename}, line {line}"
         for frame, line in traceback.walk_tb(error.__traceback__)

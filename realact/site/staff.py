@@ -39,7 +39,7 @@ class StaffSettings(Settings):
 
     @property
     def broker(self) -> Address | None:
-        """Its path is this site's own topic."""
+        """The broker's address, with this site's own topic as its path, or None."""
         if self.mqtt is None:
             return None
         where = Address.parse(self.mqtt, MQTT_PORT)

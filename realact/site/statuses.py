@@ -17,7 +17,7 @@ class Statuses:
     latest: tuple[Status, ...] = ()
 
     def under(self, config: SiteConfig) -> Self:
-        """Take on a site's settings, and forget the sensors and links that they no longer name."""
+        """Return these statuses for a site's new settings, without the sensors and links that it no longer names."""
         sensors = tuple(each.name for each in config.sensors if each.where.kind != "none")
         links = tuple(each.address for each in config.realizers if each.kind not in LOCAL)
         removed = {*self.sensors, *self.links} - {*sensors, *links}

@@ -8,7 +8,9 @@ from realact.base.settings import Settings, SitePath
 
 
 class StorageSettings(Settings):
-    """`recordings` and `logs` are folders. Nothing is stored unless one is named, and each has the limits to itself.
+    """The settings for storing and rotating recordings and logs.
+
+    `recordings` and `logs` are folders. Nothing is stored unless one is named, and each has the limits to itself.
 
     A file's age counts from when it was closed. A megabyte is a million bytes.
     """

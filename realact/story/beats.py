@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from realact.character.affect import BasicEmotion
-from realact.character.fuzzy import Part
+from realact.character.fuzzy import StoryRole
 from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.personality import Personality
 from realact.messages.reflex import Reaction
 from realact.messages.style import Catalogue
 from realact.realizers.stage_settings import StageSettings
-from realact.story.lexicon import Action
+from realact.story.lexicon import LexiconAction
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,7 +34,7 @@ class Deed(_Beat):
     """`who` is empty when a thing does it. `toward` has people, and `place` is a thing's name or a direction."""
 
     name: str
-    action: Action
+    action: LexiconAction
     toward: tuple[str, ...] = ()
     place: str = ""
     pace: float = 1.0
@@ -87,7 +87,7 @@ class Member:
     colour: str
     personality: Personality
     rules: FuzzySettings
-    part: Part
+    part: StoryRole
     reaction: Reaction
     place: str
     meanings: tuple[str, ...]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from realact.story.english import WORDS, Word, is_joiner, words_of
 from realact.story.lexicon import Lexicon
-from realact.story.people import CROWDS, Mention, People, Person
+from realact.story.people import CROWDS, Mention, People, StoryPerson
 
 _EXCLUDERS = sorted((tuple(each.split("_")) for each in WORDS["excluding"]), key=len, reverse=True)
 _BEGINNINGS = {each[0] for each in _EXCLUDERS} - {"and"}
@@ -14,7 +14,7 @@ _OF_A_LIST = ("and", "or", "nor")
 
 class Remainder(NamedTuple):
     words: list[Word]
-    excluded: tuple[Person, ...]
+    excluded: tuple[StoryPerson, ...]
 
 
 def without_exclusions(words: list[Word], people: People, lexicon: Lexicon) -> Remainder:
@@ -24,7 +24,7 @@ def without_exclusions(words: list[Word], people: People, lexicon: Lexicon) -> R
     pronouns = {each.end: each.pronoun for each in mentions.values()}
     verb = next((match.at[0] for match in lexicon.described.find(words) if match.action), len(words))
     kept: list[Word] = []
-    excluded: list[Person] = []
+    excluded: list[StoryPerson] = []
     index = 0
     while index < len(words):
         before = pronouns.get(index - (index > 0 and words[index - 1].lower == ","))

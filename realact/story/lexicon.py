@@ -67,7 +67,7 @@ class Meaning(Settings):
         return [0.5 * (signs.get(trait, "").count("+") - signs.get(trait, "").count("-")) for trait in OCEAN]
 
 
-class Action(Settings):
+class LexiconAction(Settings):
     phrases: Phrases = Field(min_length=1)
     means: Names = ()
     negated: Names | None = None
@@ -86,7 +86,7 @@ class Action(Settings):
 
 class _File(Settings):
     meanings: dict[Annotated[str, AfterValidator(_phrase)], Meaning] = Field(default_factory=dict)
-    actions: dict[Annotated[str, AfterValidator(str.lower)], Action] = Field(default_factory=dict)
+    actions: dict[Annotated[str, AfterValidator(str.lower)], LexiconAction] = Field(default_factory=dict)
 
 
 class Match(NamedTuple):
@@ -94,21 +94,21 @@ class Match(NamedTuple):
 
     at: tuple[int, ...]
     name: str
-    action: Action | None
+    action: LexiconAction | None
 
 
 class _Pattern(NamedTuple):
     stems: tuple[frozenset[str], ...]
     rank: int
     name: str
-    action: Action | None
+    action: LexiconAction | None
 
 
 class _Phrasebook:
     def __init__(self) -> None:
         self._by_first_stem: defaultdict[str, list[_Pattern]] = defaultdict(list)
 
-    def add(self, phrases: Iterable[str], rank: int, name: str, action: Action | None = None) -> None:
+    def add(self, phrases: Iterable[str], rank: int, name: str, action: LexiconAction | None = None) -> None:
         for phrase in phrases:
             stems = tuple(_stems_of(phrase))
             self._index(_Pattern(stems, rank, name, action))
@@ -146,7 +146,7 @@ class Lexicon:
 
     def __init__(self, files: Sequence[Path], catalogue: Catalogue) -> None:
         self.meanings: dict[str, Meaning] = {}
-        self.actions: dict[str, Action] = {}
+        self.actions: dict[str, LexiconAction] = {}
         self.described, self.said = _Phrasebook(), _Phrasebook()
         ranks: dict[tuple[str, str], int] = {}
         for rank, path in enumerate((BUILT_IN, *files)):
@@ -163,7 +163,7 @@ class Lexicon:
         for name, action in self.actions.items():
             self.described.add(action.phrases, ranks["action", name], name, action)
 
-    def _check(self, place: str, action: Action, catalogue: Catalogue) -> None:
+    def _check(self, place: str, action: LexiconAction, catalogue: Catalogue) -> None:
         uses: dict[str, tuple[Iterable[str], Iterable[str]]] = {
             "means": (action.means, self.meanings),
             "negated": (action.negated or (), self.meanings),

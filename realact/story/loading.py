@@ -7,7 +7,7 @@ from itertools import cycle
 from pathlib import Path
 
 from realact.base.settings import read_text
-from realact.character.fuzzy import part_of
+from realact.character.fuzzy import story_role_of
 from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.personality import TRAITS, Personality
 from realact.character.reflex_tree import reaction_of
@@ -17,7 +17,7 @@ from realact.story.beats import Beat, Feeling, Member, Scene, Story
 from realact.story.inference import Inference, habits_of
 from realact.story.lexicon import Lexicon
 from realact.story.notes import COLOURS, Notes
-from realact.story.people import Person
+from realact.story.people import StoryPerson
 from realact.story.reading import Reader
 from realact.story.script import MAX_SCRIPT_BYTES, lay_out
 
@@ -51,7 +51,7 @@ def read_story(text: str, path: Path, site: Site, lexicons: tuple[Path, ...] = (
 
 
 def _member(
-    person: Person, reader: Reader, inference: Inference, colours: Iterator[str], lexicon: Lexicon, site: Site
+    person: StoryPerson, reader: Reader, inference: Inference, colours: Iterator[str], lexicon: Lexicon, site: Site
 ) -> Member:
     notes = reader.notes[person]
     personality = Personality(**dict(zip(TRAITS, inference.traits, strict=True)) | notes.traits)
@@ -63,7 +63,7 @@ def _member(
         colour=notes.colour or next(colours),
         personality=personality,
         rules=rules,
-        part=part_of(personality, rules),
+        part=story_role_of(personality, rules),
         reaction=notes.reaction
         or reader.reactions.get(person)
         or reaction_of(personality, site.config.character.reflex_tree),
@@ -82,7 +82,7 @@ def _overruled(rules: FuzzySettings, notes: Notes) -> FuzzySettings:
     return rules.model_copy(update={"personality_rules": verdicts})
 
 
-def _with_feelings(reader: Reader, inferences: dict[Person, Inference]) -> Iterator[tuple[Beat, ...]]:
+def _with_feelings(reader: Reader, inferences: dict[StoryPerson, Inference]) -> Iterator[tuple[Beat, ...]]:
     """Each scene's beats, with the inferred emotions of those whose emotion the author did not give there."""
     overridden = [{beat.who for beat in beats if isinstance(beat, Feeling)} for beats in reader.scenes]
     before: defaultdict[tuple[int, int], list[Feeling]] = defaultdict(list)

@@ -32,7 +32,7 @@ _OF_THINGS = ("crash", "fall")
 
 
 @dataclass(slots=True, eq=False)
-class Person:
+class StoryPerson:
     name: str
     gender: Gender | None
 
@@ -45,9 +45,9 @@ class Mention(NamedTuple):
 
     start: int
     end: int
-    people: tuple[Person, ...] = ()
+    people: tuple[StoryPerson, ...] = ()
     pronoun: str = ""
-    excluded: tuple[Person, ...] = ()
+    excluded: tuple[StoryPerson, ...] = ()
 
 
 def gender_in(words: Sequence[Word]) -> Gender | None:
@@ -63,13 +63,13 @@ class People:
     """With a cast list, it has those in it. Without one, it has whoever speaks or acts."""
 
     def __init__(self, script: Script, lexicon: Lexicon) -> None:
-        self.cast: list[Person] = []
+        self.cast: list[StoryPerson] = []
         self._script, self._lexicon = script, lexicon
-        self._called: dict[tuple[str, ...], Person] = {}
+        self._called: dict[tuple[str, ...], StoryPerson] = {}
         self._shared: set[tuple[str, ...]] = set()
         """Parts of names that fit several people, such as a family's name."""
-        self._recent: dict[Person, None] = {}
-        self._group: tuple[Person, ...] = ()
+        self._recent: dict[StoryPerson, None] = {}
+        self._group: tuple[StoryPerson, ...] = ()
         for entry in script.cast:
             self._add(entry.name, entry.line, words_of(entry.text))
         paragraphs = [paragraph for scene in script.scenes for paragraph in scene.paragraphs]
@@ -79,7 +79,7 @@ class People:
         if not self.cast:
             raise script.error(script.scenes[0].line, f"nobody is in this story; {_ADD_A_CAST}")
 
-    def named(self, name: str, line: int) -> Person:
+    def named(self, name: str, line: int) -> StoryPerson:
         if _key(name) in self._shared and all(_key(each.name) != _key(name) for each in self.cast):
             raise self._script.error(line, f"more than one person is called {name}; write the whole name.")
         if person := self._called.get(_key(name)):
@@ -97,7 +97,7 @@ class People:
             index = mention.end if mention else index + 1
         return found
 
-    def resolve(self, mention: Mention, subjects: Sequence[Person] = ()) -> tuple[Person, ...]:
+    def resolve(self, mention: Mention, subjects: Sequence[StoryPerson] = ()) -> tuple[StoryPerson, ...]:
         """A pronoun means whoever was spoken of last, but not the `subjects` of its own clause."""
         if not (pronoun := mention.pronoun):
             return mention.people
@@ -115,7 +115,9 @@ class People:
         left_out = {*mention.excluded, *self._voices}
         return tuple(each for each in self._several(pronoun, subjects, latest) if each not in left_out)
 
-    def _several(self, pronoun: str, subjects: Sequence[Person], latest: Sequence[Person]) -> tuple[Person, ...]:
+    def _several(
+        self, pronoun: str, subjects: Sequence[StoryPerson], latest: Sequence[StoryPerson]
+    ) -> tuple[StoryPerson, ...]:
         if pronoun == "both" and len(self._group) != 2:
             return tuple(each for each in dict.fromkeys(latest) if each not in subjects)[:2][::-1]
         for group in (self._group, self._recent) if pronoun in _THEY else ():
@@ -124,7 +126,7 @@ class People:
         left_out = subjects or (latest[:1] if pronoun == "others" else ())
         return tuple(each for each in self.cast if each not in left_out)
 
-    def speak_of(self, people: Sequence[Person]) -> None:
+    def speak_of(self, people: Sequence[StoryPerson]) -> None:
         self._group = tuple(people) if len(people) > 1 else self._group
         for person in (each for each in people if each not in self._voices):
             self._recent.pop(person, None)
@@ -134,7 +136,7 @@ class People:
         """In a new place, 'they' are not those of the last one."""
         self._recent, self._group = {}, ()
 
-    def _only_heard(self, paragraphs: Sequence[Paragraph]) -> set[Person]:
+    def _only_heard(self, paragraphs: Sequence[Paragraph]) -> set[StoryPerson]:
         """Such as a narrator, whom no pronoun means."""
         voices = {person for each in paragraphs if each.unseen and (person := self._called.get(_key(each.name)))}
         for paragraph in paragraphs:
@@ -186,7 +188,7 @@ class People:
         guess: Gender | None = "woman" if first in WORDS["womens_names"] else "man" if first in _FIRST_NAMES else None
         name = " ".join(word.written for word in words).replace(" 's", "'s")
         shown = name.title() if name.isupper() or name.islower() else name
-        person = Person(shown, gender_in([*description, *words]) or guess)
+        person = StoryPerson(shown, gender_in([*description, *words]) or guess)
         self.cast.append(person)
         self._called[_key(name)] = person
         parts = words[:-1] if first in WORDS["womens_titles"] else words
@@ -229,7 +231,7 @@ class People:
     def _refuse_doubts(self, paragraphs: Sequence[Paragraph], narration: Sequence[tuple[int, list[Word]]]) -> None:
         """Ask for a cast list if 'the Fox bows' and is not cast, or if 'Vanity' is cast and never does anything."""
         certain = {self._called.get(_key(each.name)) for each in paragraphs if each.kind == "speech"}
-        guessed: dict[Person, int] = {}
+        guessed: dict[StoryPerson, int] = {}
         for line, words in narration:
             for clause in clauses_of(words):
                 if (name := self._uncast_doer(clause.words)) is not None:

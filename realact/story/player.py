@@ -229,7 +229,7 @@ class Player:
         posture = bml.Posture(
             id="posture",
             stance=next((lexeme for lexeme, part in parts.items() if part == "stance"), None),
-            poses=tuple(bml.Pose(part.upper(), lexeme) for lexeme, part in parts.items() if part != "stance"),
+            poses=tuple(bml.PostureElement(part.upper(), lexeme) for lexeme, part in parts.items() if part != "stance"),
             shift=True,
             sync={"start": 0.0, "end": POSTURE_SECONDS},
         )

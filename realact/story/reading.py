@@ -13,15 +13,15 @@ from realact.story.beats import Beat, Deed, Direction, Feeling, Gloss, Line
 from realact.story.clauses import Parsed, parse
 from realact.story.english import GRAMMAR_WORDS, WORDS, is_addressed, negations, quotations_of, sentences_of, words_of
 from realact.story.inference import Evidence
-from realact.story.lexicon import Action, Lexicon, Match
+from realact.story.lexicon import Lexicon, LexiconAction, Match
 from realact.story.notes import Notes, items_of, read_feeling, read_place
-from realact.story.people import CROWDS, People, Person, gender_in
+from realact.story.people import CROWDS, People, StoryPerson, gender_in
 from realact.story.script import Paragraph, Script
 
 # Stand-ins: the votes of an adjective in the cast list, of words that are spoken, and of what is denied.
 LISTED_WEIGHT, SAID_WEIGHT, DENIED_WEIGHT = 3.0, 0.5, -0.5
 MAX_SENTENCE_WORDS = 250
-_A_MOMENT = Action(phrases=("feel",), pause=1.2)
+_A_MOMENT = LexiconAction(phrases=("feel",), pause=1.2)
 """Time for a feeling to show, where a clause only states it."""
 _AGE = re.compile(r"(?:(?:aged?|about|early|mid|late) )?\d{1,3}(?:'?s)?(?: years old)?", re.IGNORECASE)
 _WITHOUT_A_DOER = ("crash", "fall", "throw")
@@ -33,17 +33,17 @@ class Reader:
     def __init__(self, script: Script, lexicon: Lexicon) -> None:
         self.people = People(script, lexicon)
         self.scenes: list[list[Beat]] = []
-        self.notes: defaultdict[Person, Notes] = defaultdict(Notes)
-        self.evidence: defaultdict[Person, list[Evidence]] = defaultdict(list)
-        self.reactions: dict[Person, Reaction | None] = {}
+        self.notes: defaultdict[StoryPerson, Notes] = defaultdict(Notes)
+        self.evidence: defaultdict[StoryPerson, list[Evidence]] = defaultdict(list)
+        self.reactions: dict[StoryPerson, Reaction | None] = {}
         self.places: dict[str, str] = {}
         self.glosses: list[Gloss] = []
         self._script, self._lexicon = script, lexicon
         self._beats: list[Beat] = []
-        self._subjects: tuple[Person, ...] = ()
-        self._objects: tuple[Person, ...] = ()
-        self._addressed: tuple[Person, ...] = ()
-        self._speakers: list[Person] = []
+        self._subjects: tuple[StoryPerson, ...] = ()
+        self._objects: tuple[StoryPerson, ...] = ()
+        self._addressed: tuple[StoryPerson, ...] = ()
+        self._speakers: list[StoryPerson] = []
         self._in_a_crowd = False
         self._line = 0
         for entry in script.places:
@@ -88,7 +88,7 @@ class Reader:
             raise ValueError("say where it is: left, right, front, back, centre, or x and z in metres.")
         self.places[entry.name.lower().removeprefix("the ")] = place
 
-    def _note(self, person: Person, text: str, listed: bool) -> None:
+    def _note(self, person: StoryPerson, text: str, listed: bool) -> None:
         if text.startswith("<") and not listed:
             reading = read_block(text)
             if reading.warnings:
@@ -108,7 +108,7 @@ class Reader:
                 self._turn_to(person)
                 self._sentence(item)
 
-    def _describe(self, person: Person, item: str) -> None:
+    def _describe(self, person: StoryPerson, item: str) -> None:
         words = words_of(item)
         denied, stated = negations(words), [each for each in self._lexicon.described.find(words) if not each.action]
         for match in stated:
@@ -119,7 +119,7 @@ class Reader:
         if not (stated or is_somebody or _AGE.fullmatch(item)):
             self.glosses.append(Gloss(self._line, item))
 
-    def _speech(self, speaker: Person, text: str) -> None:
+    def _speech(self, speaker: StoryPerson, text: str) -> None:
         first = len(self._beats)
         for index, piece in enumerate(re.split(r"\(([^()]*)\)", text)):
             self._turn_to(speaker)
@@ -163,12 +163,12 @@ class Reader:
         if is_spoken:
             self._say(speaker, sentence)
 
-    def _next_speaker(self) -> Person:
+    def _next_speaker(self) -> StoryPerson:
         """Where no speaker is named, two people take turns."""
         others = (each for each in (*self._speakers[::-1], *self.people.cast) if each not in self._speakers[-1:])
         return next(others, self.people.cast[0])
 
-    def _say(self, speaker: Person, text: str, goes_with: Sequence[Beat] = ()) -> None:
+    def _say(self, speaker: StoryPerson, text: str, goes_with: Sequence[Beat] = ()) -> None:
         text, words = re.sub(",$", ".", " ".join(text.split())), words_of(text)
         if not words:
             return
@@ -187,7 +187,7 @@ class Reader:
         self._speakers = [*(each for each in self._speakers[-2:] if each is not speaker), speaker]
         self._turn_to(speaker)
 
-    def _turn_to(self, person: Person) -> None:
+    def _turn_to(self, person: StoryPerson) -> None:
         self._subjects, self._in_a_crowd = (person,), False
         self.people.speak_of(self._subjects)
 
@@ -201,7 +201,7 @@ class Reader:
             self._take_subjects(later)
         of_a_thing = False
         # The subject of 'Ann, as Ben nods, waves' waits for its verb. That of 'Ann or Ben waves' waits in vain.
-        waiting: tuple[Person, ...] = ()
+        waiting: tuple[StoryPerson, ...] = ()
         for number, parsed in enumerate(clauses):
             of_a_thing = parsed.of_a_thing or parsed.clause.joiner == "which" or (of_a_thing and not parsed.subjects)
             if parsed.clause.joiner == "who" and self._objects:
@@ -225,7 +225,7 @@ class Reader:
             self._subjects = tuple(dict.fromkeys(who for each in parsed.subjects for who in self.people.resolve(each)))
             self._in_a_crowd = parsed.subjects[0].pronoun in CROWDS
 
-    def _clause(self, parsed: Parsed, doers: tuple[Person, ...], is_alongside: bool) -> None:
+    def _clause(self, parsed: Parsed, doers: tuple[StoryPerson, ...], is_alongside: bool) -> None:
         self._objects = objects = self._objects_of(parsed, doers)
         self.people.speak_of(objects)
         self.people.speak_of(doers)
@@ -255,8 +255,8 @@ class Reader:
         elif any(word.lower not in GRAMMAR_WORDS for word in parsed.clause.words):
             self.glosses += [] if _AGE.fullmatch(parsed.clause.text) else [Gloss(self._line, parsed.clause.text)]
 
-    def _objects_of(self, parsed: Parsed, doers: tuple[Person, ...]) -> tuple[Person, ...]:
-        objects: list[Person] = []
+    def _objects_of(self, parsed: Parsed, doers: tuple[StoryPerson, ...]) -> tuple[StoryPerson, ...]:
+        objects: list[StoryPerson] = []
         for mention in parsed.objects:
             gender = {"his": "man", "her": "woman"}.get(mention.pronoun)
             is_own = not gender or any(each.gender in (gender, None) for each in doers)
@@ -265,7 +265,12 @@ class Reader:
         return tuple(dict.fromkeys(objects))
 
     def _match(
-        self, parsed: Parsed, match: Match, doers: tuple[Person, ...], objects: tuple[Person, ...], joins: bool
+        self,
+        parsed: Parsed,
+        match: Match,
+        doers: tuple[StoryPerson, ...],
+        objects: tuple[StoryPerson, ...],
+        joins: bool,
     ) -> None:
         action, denied, weight = match.action, parsed.negated[match.at[0]], parsed.strength(match)
         meanings = action.means if action else (match.name,)
@@ -303,7 +308,7 @@ class Reader:
             toward = tuple(each.name for each in objects or doers * action.mutual if each.name != who)
             self._beats.append(replace(deed, who=who, toward=toward, joins=joins or number > 0))
 
-    def _weigh(self, person: Person, meanings: tuple[str, ...], weight: float) -> None:
+    def _weigh(self, person: StoryPerson, meanings: tuple[str, ...], weight: float) -> None:
         if meanings:
             self.evidence[person].append(Evidence(self._line, meanings, weight, len(self.scenes) - 1, len(self._beats)))
 

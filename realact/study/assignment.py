@@ -10,7 +10,7 @@ from itertools import combinations, groupby
 from typing import TypeVar
 
 from realact.base.dice import Dice
-from realact.study.design import Block, Check, Condition, Design
+from realact.study.design import AttentionCheck, Condition, Design, StudyBlock
 
 T = TypeVar("T")
 
@@ -20,13 +20,13 @@ class PlannedBlock:
     """`position` counts from 1. `condition` is None for a block that is the same for all, or that shows videos."""
 
     position: int
-    block: Block
+    block: StudyBlock
     condition: Condition | None
     seed: int
 
 
 @dataclass(frozen=True, slots=True)
-class Clip:
+class VideoClip:
     item: str
     condition: str
 
@@ -36,8 +36,8 @@ class PlannedTrial:
     """One clip, or the left and the right one. Only an attention `check` has an `expected` answer."""
 
     number: int
-    clips: tuple[Clip, ...]
-    check: Check | None = None
+    clips: tuple[VideoClip, ...]
+    check: AttentionCheck | None = None
 
     @property
     def expected(self) -> int | None:
@@ -78,7 +78,7 @@ def assign(design: Design, slot: int) -> tuple[str, ...]:
 
 def plan_blocks(design: Design, participant: str, conditions: Sequence[str]) -> list[PlannedBlock]:
     """Neighbouring blocks that come in each condition are repeated together."""
-    steps: list[tuple[Block, Condition | None]] = []
+    steps: list[tuple[StudyBlock, Condition | None]] = []
     for repeated, run in groupby(design.blocks, key=lambda block: block.in_each_condition):
         blocks = list(run)
         rounds = [design.conditions[name] for name in conditions] if repeated else [None]
@@ -93,15 +93,17 @@ def plan_blocks(design: Design, participant: str, conditions: Sequence[str]) -> 
 def plan_trials(design: Design, planned: PlannedBlock, conditions: Sequence[str]) -> list[PlannedTrial]:
     """Single clips keep the slot's order of conditions. Pairs, their sides and the checks' places are drawn."""
     block, dice = planned.block, Dice(f"{planned.seed}/trials")
-    shown: list[tuple[Sequence[Clip], Check | None]]
+    shown: list[tuple[Sequence[VideoClip], AttentionCheck | None]]
     if block.compare == "single":
-        shown = [([Clip(item, name)], None) for name in conditions for item in _shuffled(block.items, dice)]
+        shown = [([VideoClip(item, name)], None) for name in conditions for item in _shuffled(block.items, dice)]
     else:
         pairs = [pair for pair in combinations(conditions, 2) if len(differing_factors(design, *pair)) == 1]
-        shown = _shuffled([([Clip(item, name) for name in pair], None) for pair in pairs for item in block.items], dice)
+        shown = _shuffled(
+            [([VideoClip(item, name) for name in pair], None) for pair in pairs for item in block.items], dice
+        )
     for check in block.checks:
         name = dice.choice(conditions)
-        shown.insert(int(dice.uniform(1, len(shown) + 1)), ([Clip(item, name) for item in check.items], check))
+        shown.insert(int(dice.uniform(1, len(shown) + 1)), ([VideoClip(item, name) for item in check.items], check))
     return [
         PlannedTrial(number, tuple(_shuffled(clips, dice)), check) for number, (clips, check) in enumerate(shown, 1)
     ]

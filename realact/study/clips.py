@@ -8,12 +8,12 @@ from pathlib import Path
 import tomlkit
 
 from realact.base.errors import InputError, RunError
-from realact.study.assignment import Clip
-from realact.study.design import Block
+from realact.study.assignment import VideoClip
+from realact.study.design import StudyBlock
 from realact.study.study import BEHAVIOUR, Study
 
 
-def missing_clips(study: Study) -> list[tuple[Block, Clip]]:
+def missing_clips(study: Study) -> list[tuple[StudyBlock, VideoClip]]:
     """Blocks that share an item share its clips."""
     by_file = {study.clip_file(clip): (block, clip) for block, clip in study.clips()}
     return [wanted for file, wanted in by_file.items() if not file.is_file()]
@@ -27,7 +27,7 @@ def require_clips(study: Study) -> None:
         )
 
 
-def render_clip(study: Study, block: Block, clip: Clip) -> None:
+def render_clip(study: Study, block: StudyBlock, clip: VideoClip) -> None:
     """Every condition gets the same seed, and so the same visitor. A clip that is cut short never gets its name."""
     file, config = study.clip_file(clip), study.behaviour(block, study.design.conditions[clip.condition])
     if file.suffix.lower() != ".webm":

@@ -56,7 +56,7 @@ class Consent(Settings):
     video: Prose = ""
 
 
-class Check(Settings):
+class AttentionCheck(Settings):
     """An attention check: a question with one right answer, about one clip or a pair of them."""
 
     text: Label
@@ -81,7 +81,7 @@ class Check(Settings):
         return Question(name="attention_check", text=self.text, kind="choice", labels=self.labels)
 
 
-class Block(Settings):
+class StudyBlock(Settings):
     """A part of the procedure: its `text`, then what its `kind` does, then its `questionnaires`.
 
     A videos block asks its questionnaires about each clip or pair. `items` are its clips, by name, each with
@@ -99,7 +99,7 @@ class Block(Settings):
     seconds: float | None = Field(None, ge=1, le=7200)
     compare: Literal["single", "pairs"] = "single"
     items: dict[Word, tuple[str, ...]] = Field(default_factory=dict, max_length=500)
-    checks: tuple[Check, ...] = Field((), max_length=100)
+    checks: tuple[AttentionCheck, ...] = Field((), max_length=100)
 
     @property
     def in_each_condition(self) -> bool:
@@ -141,7 +141,7 @@ class Design(Settings):
     consent: Consent
     debrief: Prose = ""
     factors: tuple[Factor, ...] = Field((), max_length=8)
-    blocks: tuple[Block, ...] = Field(min_length=1, max_length=200)
+    blocks: tuple[StudyBlock, ...] = Field(min_length=1, max_length=200)
     questionnaires: dict[Name, Annotated[Questionnaire, BeforeValidator(spell_out)]] = Field(default_factory=dict)
     wording: Wording = Wording()
     analysis: AnalysisSettings = AnalysisSettings()
@@ -192,7 +192,7 @@ class Design(Settings):
             raise ValueError("clips: browsers play .webm and .mp4 files; name one of those.")
         return self
 
-    def _problem_with(self, block: Block) -> str | None:
+    def _problem_with(self, block: StudyBlock) -> str | None:
         in_pairs = block.compare == "pairs"
         if in_pairs and not self.factors_that_vary("within"):
             return "pairs need a factor that varies within participants."

@@ -15,8 +15,8 @@ from realact.engine.scenarios.settings import BUILT_IN
 from realact.motion.catalogue import read_gesture_files
 from realact.site.loading import Site, SiteConfig, load_site
 from realact.site.own_scenario import load_scenario
-from realact.study.assignment import Clip
-from realact.study.design import Block, Condition, Design, Table
+from realact.study.assignment import VideoClip
+from realact.study.design import Condition, Design, StudyBlock, Table
 
 MAX_FILE_BYTES = 4 * 2**20
 # What may differ between blocks. The rest of a site is the laboratory's equipment.
@@ -42,7 +42,7 @@ class Study:
         scenarios = dict.fromkeys(config.scenario for config in self.interactions())
         self._own_scenarios = {name: load_scenario(Path(name)) for name in scenarios if name not in BUILT_IN}
 
-    def behaviour(self, block: Block | None, condition: Condition | None) -> SiteConfig:
+    def behaviour(self, block: StudyBlock | None, condition: Condition | None) -> SiteConfig:
         """The site with, one over the other, the design's settings, the condition's levels and the block's own."""
         levels = [factor.levels[condition.levels[factor.name]] for factor in self.design.factors] if condition else []
         layers = [self.design.settings, *levels, block.settings if block else {}]
@@ -81,12 +81,12 @@ class Study:
         """The settings of every interaction that a participant could have."""
         return (config for block, config in self._settings_in_use() if block.kind == "interaction")
 
-    def clip_file(self, clip: Clip) -> Path:
+    def clip_file(self, clip: VideoClip) -> Path:
         return self.path.parent / self.design.clips.replace("{item}", clip.item).replace("{condition}", clip.condition)
 
-    def clips(self) -> Iterator[tuple[Block, Clip]]:
+    def clips(self) -> Iterator[tuple[StudyBlock, VideoClip]]:
         for block in self.design.blocks:
-            yield from ((block, Clip(item, name)) for item in block.items for name in self.design.conditions)
+            yield from ((block, VideoClip(item, name)) for item in block.items for name in self.design.conditions)
 
     def frozen(self) -> dict[str, Any]:
         """All that must stay the same once there is real data."""
@@ -129,7 +129,7 @@ class Study:
             if config.scenario == "mimicry" and not config.perception.face:
                 raise InputError(f"{self.path}: block '{block.name}' is about smiles; set `face` in [perception].")
 
-    def _settings_in_use(self) -> Iterator[tuple[Block, SiteConfig]]:
+    def _settings_in_use(self) -> Iterator[tuple[StudyBlock, SiteConfig]]:
         for block in (block for block in self.design.blocks if block.kind != "page"):
             varied = block.in_each_condition or block.kind == "videos"
             for condition in self.design.conditions.values() if varied else [None]:

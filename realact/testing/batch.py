@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from realact.runtime.virtual_time import SIMULATED_SECONDS
 from realact.sensors.vision.settings import VIDEO_SUFFIXES
-from realact.testing.cases import Case, Result, Saving
+from realact.testing.cases import Case, CaseResult, Saving
 from realact.testing.running import keep_draft, run_case
 
 MOST_JOBS_ON_WINDOWS = 61
@@ -26,8 +26,13 @@ def usable_cores() -> int:
     return min(cores, MOST_JOBS_ON_WINDOWS) if os.name == "nt" else cores
 
 
-def run_batch(cases: Sequence[Case], saving: Saving = "no", jobs: int | None = None) -> Generator[Result, None, None]:
-    """Without `jobs`, it uses every core if the batch is large enough to gain by that."""
+def run_batch(
+    cases: Sequence[Case], saving: Saving = "no", jobs: int | None = None
+) -> Generator[CaseResult, None, None]:
+    """Run the cases, and yield their results in order.
+
+    Without `jobs`, it uses every core if the batch is large enough to gain by that.
+    """
     jobs = min(jobs or (usable_cores() if sum(map(_weight, cases)) > 1 else 1), len(cases))
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         work = deque((case, saving, Path(folder, str(index))) for index, case in enumerate(cases))
@@ -38,11 +43,11 @@ def run_batch(cases: Sequence[Case], saving: Saving = "no", jobs: int | None = N
             if work:
                 # A process died, and took the pool with it. The oldest case goes alone, to see if it was to blame.
                 yield from _pooled(alone := deque([work.popleft()]), 1)
-                yield from (Result(case.source, case.title, "failed", problem=DIED) for case, _, _ in alone)
+                yield from (CaseResult(case.source, case.title, "failed", problem=DIED) for case, _, _ in alone)
 
 
-def _pooled(work: deque[tuple[Case, Saving, Path]], jobs: int) -> Generator[Result, None, None]:
-    """Takes from `work` what it finishes."""
+def _pooled(work: deque[tuple[Case, Saving, Path]], jobs: int) -> Generator[CaseResult, None, None]:
+    """Run cases in a process pool, and remove each from `work` as its result is yielded."""
     # Ctrl-C reaches every process. The workers just stop, and the command says so once.
     context, quiet = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_DFL)
     pool = ProcessPoolExecutor(jobs, context, initializer=signal.signal, initargs=quiet)

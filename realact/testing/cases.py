@@ -7,7 +7,7 @@ from typing import Literal
 from realact.sensors.settings import SensorSettings
 from realact.site.loading import Site
 from realact.testing.rule_checker import Failure
-from realact.testing.rules import Likeness, Rule
+from realact.testing.rules import Rule, TraceMatch
 from realact.testing.setups import Setup
 
 RECORDING, TRACE = ".mcap", ".jsonl"
@@ -18,7 +18,7 @@ Saving = Literal["no", "missing", "changed"]
 
 @dataclass(frozen=True)
 class Case:
-    """One run. `input` is None for the built-in visitor.
+    """One test run: an input, its setup, and what is expected. `input` is None for the built-in visitor.
 
     `source` is where the expectations stand. `site` has the setup's site and scenario, but not the scenario's code.
     `sensor` says how to read the input, if that is no recording.
@@ -32,7 +32,7 @@ class Case:
     site: Site
     sensor: SensorSettings
     rules: tuple[Rule, ...] = ()
-    likeness: Likeness | None = None
+    trace_match: TraceMatch | None = None
     saved: Path | None = None
     was_found: bool = False
 
@@ -42,10 +42,12 @@ class Case:
 
 
 @dataclass
-class Result:
-    """`error` is bad input, and `problem` then has the message. A run that broke down has `failed`.
+class CaseResult:
+    """The outcome of one case.
 
-    `draft` is a trace to be saved, until it has been; `wrote` then says where.
+    The status `error` means bad input, and `problem` then has the message. A run that broke down has `failed`.
+
+    `draft` is a trace that is still to be saved. Once it has been, `wrote` says where.
     """
 
     source: str

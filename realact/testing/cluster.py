@@ -22,7 +22,7 @@ from realact import __version__
 from realact.base.errors import InputError, RunError
 from realact.engine.scenarios.settings import BUILT_IN
 from realact.testing.batch import DIED, usable_cores
-from realact.testing.cases import Case, Result, Saving
+from realact.testing.cases import Case, CaseResult, Saving
 from realact.testing.running import keep_draft, run_case
 
 SMALL_BYTES = 2**19
@@ -31,7 +31,7 @@ CASES_PER_THREAD = 3
 CONNECT_SECONDS, WORKERS_SECONDS = 10, 120
 
 
-class Parcel(NamedTuple):
+class ClientFile(NamedTuple):
     """A file of the client's: its compressed `content`, or else its `checksum`. With neither, there is none."""
 
     place: str
@@ -39,16 +39,16 @@ class Parcel(NamedTuple):
     checksum: bytes | None = None
 
 
-class Reply(NamedTuple):
-    """Without a `result`, the worker needs the files."""
+class WorkerReply(NamedTuple):
+    """A worker's answer for one case. Without a `result`, it asks for the case's files to be sent."""
 
-    result: Result | None = None
+    result: CaseResult | None = None
     trace: bytes | None = None
 
 
 @contextmanager
 def connect(address: str, jobs: int | None = None) -> Iterator[Any]:
-    """A client of the scheduler at `address`. "local" starts a cluster on loopback, with no dashboard."""
+    """Yield a client of the Dask scheduler at `address`. "local" starts a cluster on loopback, with no dashboard."""
     if address.lower() == "local":
         # The scheduler serves HTTP even with no dashboard, so that too is kept to loopback.
         scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
@@ -81,18 +81,18 @@ def _dask() -> Any:
     return distributed
 
 
-def run_on_cluster(cases: Sequence[Case], client: Any, saving: Saving = "no") -> Generator[Result, None, None]:
-    """Results come in the cases' order. Only a few cases for each thread are under way at a time."""
+def run_on_cluster(cases: Sequence[Case], client: Any, saving: Saving = "no") -> Generator[CaseResult, None, None]:
+    """Run the cases on a cluster, and yield their results in order. Only a few per thread are under way at once."""
     _check_workers(client)
     checksum, finished = cache(_checksum), _dask().as_completed(loop=client.loop)
     under_way: dict[Any, tuple[int, int]] = {}
-    done: dict[int, Result] = {}
+    done: dict[int, CaseResult] = {}
     offered, given, room, wanting = 0, 0, 0, list[int]()
 
     def send(index: int, *, whole: bool) -> None:
         case = cases[index]
         parcels = [_pack(path, whole, checksum) if path else None for path in _files(case)]
-        future = client.submit(work_on, case, parcels, saving, pure=False)
+        future = client.submit(run_on_worker, case, parcels, saving, pure=False)
         under_way[future] = index, sum(len(each.content or b"") for each in parcels if each)
         finished.add(future)
 
@@ -113,7 +113,7 @@ def run_on_cluster(cases: Sequence[Case], client: Any, saving: Saving = "no") ->
             try:
                 result, trace = future.result()
             except _dask().KilledWorker:
-                result, trace = Result(case.source, case.title, "failed", problem=DIED), None
+                result, trace = CaseResult(case.source, case.title, "failed", problem=DIED), None
             except Exception as error:
                 raise RunError(f"the cluster failed on {case.name}: {error!r:.300}; see its logs.") from error
             if result is None:
@@ -155,13 +155,13 @@ def _checksum(path: Path) -> bytes | None:
         return None
 
 
-def _pack(path: Path, whole: bool, checksum: Callable[[Path], bytes | None]) -> Parcel:
+def _pack(path: Path, whole: bool, checksum: Callable[[Path], bytes | None]) -> ClientFile:
     try:
         if not whole and path.stat().st_size > SMALL_BYTES:
-            return Parcel(str(path.absolute()), checksum=checksum(path))
-        return Parcel(str(path), _compressed(path))
+            return ClientFile(str(path.absolute()), checksum=checksum(path))
+        return ClientFile(str(path), _compressed(path))
     except FileNotFoundError:
-        return Parcel(str(path))
+        return ClientFile(str(path))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
 
@@ -176,10 +176,10 @@ def _unpack(content: bytes, path: Path) -> None:
         file.writelines(zstandard.ZstdDecompressor().read_to_iter(content))
 
 
-def work_on(case: Case, parcels: list[Parcel | None], saving: Saving) -> Reply:
-    """Runs on a worker."""
+def run_on_worker(case: Case, parcels: list[ClientFile | None], saving: Saving) -> WorkerReply:
+    """Run one case on a worker, or reply that its files must be sent first."""
     if any(each and each.checksum and _checksum(Path(each.place)) != each.checksum for each in parcels):
-        return Reply()
+        return WorkerReply()
     with TemporaryDirectory() as folder:
         here = [each and _place(each, Path(folder, str(index))) for index, each in enumerate(parcels)]
         result = run_case(_moved(case, *here), saving, Path(folder, "draft"))
@@ -190,11 +190,11 @@ def work_on(case: Case, parcels: list[Parcel | None], saving: Saving) -> Reply:
             result.notes = [note.replace(str(path), parcel.place) for note in result.notes]
             for failure in result.failures:
                 failure.problem = failure.problem.replace(str(path), parcel.place)
-    return Reply(result, trace)
+    return WorkerReply(result, trace)
 
 
-def _place(parcel: Parcel, folder: Path) -> Path:
-    """A copy keeps the file's name, which is also its sensor's name in the trace."""
+def _place(parcel: ClientFile, folder: Path) -> Path:
+    """Return the file's path on this worker. A copy keeps its name, which is also its sensor's name in the trace."""
     if parcel.checksum:
         return Path(parcel.place)
     folder.mkdir()

@@ -1,4 +1,4 @@
-"""From the files, folders and globs that a user names to the cases that they make."""
+"""Collects test cases from the files, folders and globs that a user names."""
 
 import glob
 import os
@@ -15,8 +15,8 @@ from realact.sensors.skeleton_settings import SKELETON_SUFFIXES
 from realact.sensors.vision.settings import VIDEO_SUFFIXES
 from realact.site.loading import Site, load_site
 from realact.testing.cases import RECORDING, TRACE, Case
-from realact.testing.expectations import SUFFIX, Group, load_expectations
-from realact.testing.rules import Likeness, Rule
+from realact.testing.expectations import SUFFIX, ExpectationGroup, load_expectations
+from realact.testing.rules import Rule, TraceMatch
 from realact.testing.setups import MAX_VARIATIONS, Choices, Setup, setups
 
 VISITOR = "visitor"
@@ -39,7 +39,7 @@ class Entry:
 
 
 def find(names: Iterable[str | Path], folder: Path = Path()) -> list[Entry]:
-    """Windows' shells leave globs to the program, and so does an expectations file."""
+    """Expand files, folders and globs into entries. Windows' shells and expectations files leave globs to us."""
     entries: dict[Path | None, Entry] = {}
     for name in names:
         path = Path(os.path.normpath(folder / os.path.expanduser(name)))  # noqa: PTH111 (Path's raises on ~draft.csv)
@@ -77,7 +77,10 @@ def _is_of_use(path: Path, by_glob: bool) -> bool:
 
 
 class Collector:
-    """`flags` replace the files' settings. `notes` says what was left out."""
+    """Builds test cases from inputs and expectations files.
+
+    `flags` replace the files' settings. `notes` says what was left out.
+    """
 
     def __init__(self, flags: Choices | None = None) -> None:
         self.notes: list[str] = []
@@ -93,7 +96,10 @@ class Collector:
         against: Path | None = None,
         saving: bool = False,
     ) -> list[Case]:
-        """`expect` and `against` apply to every input named. When `saving`, an unchecked input gets a saved trace."""
+        """Return the cases for the files, folders and globs in `names`.
+
+        `expect` and `against` apply to every input named. When `saving`, an unchecked input gets a saved trace.
+        """
         entries = find(names, folder)
         files = [each for each in entries if each.suffix == SUFFIX]
         inputs, against = _inputs_and_trace([each for each in entries if each.suffix != SUFFIX], against, bool(files))
@@ -110,7 +116,11 @@ class Collector:
         return _checked(cases + self._of_the_rest(inputs, cases, saving))
 
     def of_file(self, path: Path, inputs: Sequence[Entry] = (), was_found: bool = False) -> list[Case]:
-        """Without a `run` line, it is for its namesake, or else for the inputs named with it or in its folder."""
+        """Return the cases of one expectations file.
+
+        Without a `run` line, it applies to the input of the same name, or else to the inputs named with it or in its
+        folder.
+        """
         groups = load_expectations(path)
         if all("run" in group.choices for group in groups):
             inputs = []
@@ -121,13 +131,21 @@ class Collector:
             inputs = [
                 each for each in inputs if each.path and each.path.resolve().is_relative_to(path.parent.resolve())
             ]
-        namesakes = [each for each in inputs if each.path and _is_namesake(each.path, path)]
+        namesakes = [each for each in inputs if each.path and _is_named_after(each.path, path)]
         return self.of_groups(groups, str(path), path, namesakes or inputs)
 
     def of_groups(
-        self, groups: list[Group], source: str, path: Path, inputs: Sequence[Entry], *, overriding: bool = False
+        self,
+        groups: list[ExpectationGroup],
+        source: str,
+        path: Path,
+        inputs: Sequence[Entry],
+        *,
+        overriding: bool = False,
     ) -> list[Case]:
-        """`path` is the file that holds them, beside which their inputs and saved traces are."""
+        """Return the cases of these groups. Their inputs and saved traces are beside `path`, the file that holds
+        them.
+        """
         cases: list[Case] = []
         for group in groups:
             try:
@@ -143,20 +161,20 @@ class Collector:
                 raise InputError(f"{place}: {error}") from error
         return cases
 
-    def _of_group(self, group: Group, source: str, path: Path, inputs: Sequence[Entry]) -> Iterator[Case]:
+    def _of_group(self, group: ExpectationGroup, source: str, path: Path, inputs: Sequence[Entry]) -> Iterator[Case]:
         choices = {**group.choices, **self._flags}
         telling = {key: values for key, values in choices.items() if len(values) > 1 or key in self._flags}
         rules = tuple(each for each in group.checks if isinstance(each, Rule))
-        likenesses = (each for each in group.checks if isinstance(each, Likeness))
-        likeness = next(likenesses, None)
-        if next(likenesses, None):
+        trace_matches = (each for each in group.checks if isinstance(each, TraceMatch))
+        trace_match = next(trace_matches, None)
+        if next(trace_matches, None):
             raise ValueError("a case has one saved trace; put the other under a [heading] of its own.")
         for entry in inputs:
             for setup in setups(choices):
                 title = ", ".join(filter(None, (group.name, _label(entry, path.parent), *setup.describe(telling))))
                 saved = None
-                if likeness:
-                    saved = path.parent / (likeness.file or f"traces/{path.stem}/{_slug(title)}{SAVED_SUFFIX}")
+                if trace_match:
+                    saved = path.parent / (trace_match.file or f"traces/{path.stem}/{_slug(title)}{SAVED_SUFFIX}")
                 site = self._site(setup)
                 yield Case(
                     source,
@@ -166,13 +184,13 @@ class Collector:
                     site,
                     _sensor(site, entry),
                     rules,
-                    likeness,
+                    trace_match,
                     saved,
                     entry.was_found,
                 )
 
     def _of_the_rest(self, inputs: list[Entry], cases: list[Case], saving: bool) -> list[Case]:
-        """An input is also checked against the expectations and the trace that bear its name."""
+        """Return the cases that check each input against the expectations and the trace of the same name."""
         covered, sources = {each.input and each.input.resolve() for each in cases}, {each.source for each in cases}
         rest: list[Case] = []
         unchecked = []
@@ -216,7 +234,7 @@ class Collector:
                 site,
                 _sensor(site, entry),
                 (),
-                Likeness(),
+                TraceMatch(),
                 saved,
                 entry.was_found,
             )
@@ -229,7 +247,7 @@ class Collector:
 
 
 def _sensor(site: Site, entry: Entry) -> SensorSettings:
-    """As in `realact simulate`, a file that is one of the site's sensors keeps its table."""
+    """Return an input's sensor settings. As in `realact simulate`, one of the site's own sensors keeps its table."""
     if entry.path is None or entry.suffix in (RECORDING, TRACE):
         return SensorSettings(address=VISITOR)
     try:
@@ -243,19 +261,24 @@ def _sensor(site: Site, entry: Entry) -> SensorSettings:
 
 
 def _inputs_and_trace(entries: list[Entry], against: Path | None, expected: bool) -> tuple[list[Entry], Path | None]:
-    """A trace that is named alone is checked. With an input, it is what that input is compared with."""
+    """Separate the inputs from the trace to compare with.
+
+    A trace that is named alone is checked. One that is named with an input is what that input is compared with.
+    """
     runs = [each for each in entries if each.suffix != TRACE]
     traces = [each for each in entries if each.path and each.suffix == TRACE]
     strays = [
-        each for each in traces if not any(run.path and each.path and _is_namesake(run.path, each.path) for run in runs)
+        each
+        for each in traces
+        if not any(run.path and each.path and _is_named_after(run.path, each.path) for run in runs)
     ]
     if len(runs) == len(strays) == 1 and not (against or expected):
         return runs, strays[0].path
     return runs + strays, against
 
 
-def _is_namesake(path: Path, other: Path) -> bool:
-    """Such as visit.mcap to visit.expect, and to visit.mcap.trace.jsonl."""
+def _is_named_after(path: Path, other: Path) -> bool:
+    """Return whether `other` is named after `path`, as visit.expect and visit.mcap.trace.jsonl are after visit.mcap."""
     is_alike = other.stem == path.stem or other.name.startswith(f"{path.name}.")
     return is_alike and path.parent.resolve() == other.parent.resolve()
 
@@ -279,7 +302,10 @@ def _checked(cases: list[Case]) -> list[Case]:
 
 
 def refuse_shared_traces(cases: Sequence[Case]) -> None:
-    """Several runs may be compared with one trace, but only one may write it. Some disks ignore letter case."""
+    """Raise InputError if several cases would write the same saved trace.
+
+    Several may be compared with one. Letter case is ignored, as it is on some disks.
+    """
     writers = Counter(str(each.saved.resolve()).lower() for each in cases if each.saved)
     for case in cases:
         if case.saved and writers[str(case.saved.resolve()).lower()] > 1:

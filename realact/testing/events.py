@@ -1,4 +1,4 @@
-"""The lines of a trace as expectations see them: patterns that pick some out, and a few words about each."""
+"""Represents the lines of a trace as events, with patterns to match them and a short description of each."""
 
 import json
 import operator
@@ -24,7 +24,7 @@ _ORDERS: dict[str, Callable[[float, float], bool]] = {
 }
 
 
-class Event:
+class TraceEvent:
     """One line of a trace. Raises ValueError if `line` is not one."""
 
     def __init__(self, line: bytes) -> None:
@@ -37,7 +37,7 @@ class Event:
                 raise ValueError("it needs a time `t` and a `type`")
 
     def values(self, field: str) -> list[Any]:
-        """A block also has the attributes of its BML, and `does`: its elements and lexemes."""
+        """Return a field's values. A block also has its BML's attributes, and `does`: its elements and lexemes."""
         if field not in self.fields:
             return self.bml.get(field, [None])
         value = self.fields[field]
@@ -74,20 +74,23 @@ class Event:
         return f"{', '.join(f'{key} {json.dumps(value)}' for key, value in rest.items()):.160}"
 
 
-def events_of(steps: Iterable[Step]) -> Iterator[Event]:
-    """What --trace would write."""
+def events_of(steps: Iterable[Step]) -> Iterator[TraceEvent]:
+    """Yield the events that --trace would write for these steps."""
     for step in steps:
-        yield from (Event(trace_line(step.t, each)) for each in step.outputs if not isinstance(each, World))
+        yield from (TraceEvent(trace_line(step.t, each)) for each in step.outputs if not isinstance(each, World))
 
 
-class Condition(NamedTuple):
-    """Words are in lower case. `under` is for sources, where gaze stands for gaze.avert and the like."""
+class FieldCondition(NamedTuple):
+    """A comparison of one field of an event with a value.
+
+    Words are in lower case. `under` is for sources, where gaze also matches gaze.avert and the like.
+    """
 
     field: str
     comparison: Comparison
     value: str | float | None
 
-    def holds(self, event: Event) -> bool:
+    def holds(self, event: TraceEvent) -> bool:
         return any(map(self._holds_for, event.values(self.field))) != (self.comparison == "!=")
 
     def _holds_for(self, actual: Any) -> bool:
@@ -105,16 +108,18 @@ class Condition(NamedTuple):
             return False
 
 
-class Shape(NamedTuple):
-    type: str
-    conditions: tuple[Condition, ...] = ()
+class EventShape(NamedTuple):
+    """An event type, with the conditions that an event of that type must meet to match."""
 
-    def fits(self, event: Event) -> bool:
+    type: str
+    conditions: tuple[FieldCondition, ...] = ()
+
+    def fits(self, event: TraceEvent) -> bool:
         return event.type == self.type and all(each.holds(event) for each in self.conditions)
 
 
 class Name(NamedTuple):
-    """A word that only the site can vouch for, such as a lexeme. `kind` is a key of NAMED_BY."""
+    """A word that must be checked against the site, such as a lexeme. `kind` is a key of NAMED_BY."""
 
     kind: str
     word: str
@@ -122,13 +127,13 @@ class Name(NamedTuple):
 
 @dataclass(frozen=True)
 class Pattern:
-    """The events of any of these shapes. `text` is how the user put it."""
+    """A pattern that matches an event of any of its shapes. `text` is how the user wrote it."""
 
     text: str
-    shapes: tuple[Shape, ...]
+    shapes: tuple[EventShape, ...]
     names: tuple[Name, ...] = ()
 
-    def matches(self, event: Event) -> bool:
+    def matches(self, event: TraceEvent) -> bool:
         return any(shape.fits(event) for shape in self.shapes)
 
 

@@ -17,7 +17,7 @@ from typing import Any
 
 from realact.base.errors import InputError, suggest
 from realact.base.settings import read_text
-from realact.testing.rules import Likeness, Rule
+from realact.testing.rules import Rule, TraceMatch
 from realact.testing.sentences import read_sentence
 from realact.testing.setups import KEYS, key_named, read_values
 
@@ -35,22 +35,22 @@ _TYPOGRAPHY = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u2013\u2212", '"""\'
 
 
 @dataclass
-class Group:
-    """What is expected, and the settings under which. It includes all that it inherits."""
+class ExpectationGroup:
+    """A group of expectations, with the settings to run them under. It includes all that it inherits."""
 
     name: str
     line: int
     choices: dict[str, list[Any]] = field(default_factory=dict)
-    checks: list[Rule | Likeness] = field(default_factory=list)
-    parts: list["Group"] = field(default_factory=list)
+    checks: list[Rule | TraceMatch] = field(default_factory=list)
+    parts: list["ExpectationGroup"] = field(default_factory=list)
 
 
-def load_expectations(path: Path) -> list[Group]:
+def load_expectations(path: Path) -> list[ExpectationGroup]:
     return read_expectations(read_text(path, MAX_FILE_BYTES), str(path), path.parent)
 
 
-def read_expectations(text: str, source: str, folder: Path = Path()) -> list[Group]:
-    """An InputError has a line for each mistake."""
+def read_expectations(text: str, source: str, folder: Path = Path()) -> list[ExpectationGroup]:
+    """Parse the text of an expectations file. Raises InputError with a line for each mistake."""
     reader, mistakes = _Reader(folder), []
     for number, written in enumerate(re.split(r"\r\n?|\n", text), 1):
         try:
@@ -59,7 +59,7 @@ def read_expectations(text: str, source: str, folder: Path = Path()) -> list[Gro
             mistakes.append(f"{source}, line {number}: {error}")
         if len(mistakes) == MAX_MISTAKES:
             break
-    groups = [] if mistakes else list(_flattened(reader.top, Group("", 1)))
+    groups = [] if mistakes else list(_flattened(reader.top, ExpectationGroup("", 1)))
     for group in groups:
         if not group.checks:
             problem = "nothing is expected here; add a sentence, such as: within 0.3 s of a wave, a WAVE block"
@@ -71,7 +71,7 @@ def read_expectations(text: str, source: str, folder: Path = Path()) -> list[Gro
 
 class _Reader:
     def __init__(self, folder: Path) -> None:
-        self.top = self._section = self._group = Group("", 1)
+        self.top = self._section = self._group = ExpectationGroup("", 1)
         self._folder, self._count = folder, 0
 
     def read(self, written: str, number: int) -> None:
@@ -122,11 +122,11 @@ class _Reader:
         for key, value, amount, fault in re.findall(_PAIR, settings[len("with ") :], re.IGNORECASE):
             self._set(group, key_named(key or fault) or "", value or amount)
 
-    def _begin(self, parent: Group, name: str, number: int) -> Group:
-        parent.parts.append(group := Group(name[:100], number))
+    def _begin(self, parent: ExpectationGroup, name: str, number: int) -> ExpectationGroup:
+        parent.parts.append(group := ExpectationGroup(name[:100], number))
         return group
 
-    def _set(self, group: Group, key: str, text: str) -> None:
+    def _set(self, group: ExpectationGroup, key: str, text: str) -> None:
         if key in group.choices and (key != "run" or group.checks):
             raise ValueError(
                 f"{key} is given twice; list the values on one line, or begin another case with a [heading]."
@@ -134,9 +134,9 @@ class _Reader:
         group.choices[key] = group.choices.get(key, []) + read_values(key, text, self._folder)
 
 
-def _flattened(group: Group, parent: Group) -> Iterator[Group]:
+def _flattened(group: ExpectationGroup, parent: ExpectationGroup) -> Iterator[ExpectationGroup]:
     name = ", ".join(filter(None, (parent.name, group.name)))
-    whole = Group(name, group.line, parent.choices | group.choices, parent.checks + group.checks)
+    whole = ExpectationGroup(name, group.line, parent.choices | group.choices, parent.checks + group.checks)
     # Sentences above groups that each name their own input have nothing else to run on.
     is_preamble = "run" not in whole.choices and any("run" in part.choices for part in group.parts)
     if not group.parts or (group.checks and not is_preamble):

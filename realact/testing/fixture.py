@@ -1,4 +1,4 @@
-"""What the `realact_test` fixture gives. Paths are relative to the test's file."""
+"""Implements the `realact_test` fixture. Paths are relative to the test's file."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,22 +10,25 @@ import pytest
 from realact.base.errors import InputError
 from realact.testing import report
 from realact.testing.batch import run_batch
-from realact.testing.cases import Case, Result, Saving
+from realact.testing.cases import Case, CaseResult, Saving
 from realact.testing.collecting import VISITOR, Collector, find, refuse_shared_traces
-from realact.testing.expectations import SUFFIX, Group, read_expectations
+from realact.testing.expectations import SUFFIX, ExpectationGroup, read_expectations
 from realact.testing.running import Run
 from realact.testing.setups import read_flags
 
 
 class Tester:
-    """Keywords are the settings of an expectations file. A list, or a range of seeds, makes a case of each value."""
+    """The callable that the `realact_test` fixture returns, which runs an input against expectations.
+
+    Keywords are the settings of an expectations file. A list, or a range of seeds, makes a case of each value.
+    """
 
     def __init__(self, test_file: Path, test_name: str, saving: Saving) -> None:
         self._file, self._name, self._saving = test_file, test_name, saving
         self._calls = 0
 
-    def __call__(self, run: str | Path, *expectations: str | Path, jobs: int = 1, **settings: Any) -> list[Result]:
-        """Fails the test unless every case passes. An expectation is sentences, or the name of an .expect file."""
+    def __call__(self, run: str | Path, *expectations: str | Path, jobs: int = 1, **settings: Any) -> list[CaseResult]:
+        """Run the cases, and fail the test unless all pass. An expectation is sentences, or an .expect file's name."""
         __tracebackhide__ = True
         self._calls += 1
         try:
@@ -37,9 +40,9 @@ class Tester:
         return require(cases, self._saving, jobs)
 
     def trace(self, run: str | Path = VISITOR, **settings: Any) -> Iterator[dict[str, Any]]:
-        """The lines of one run's trace, for checks of your own."""
+        """Yield the lines of one run's trace, for checks of your own."""
         cases = self._collector(settings).of_groups(
-            [Group("", 1)], self._name, self._file, find([run], self._file.parent)
+            [ExpectationGroup("", 1)], self._name, self._file, find([run], self._file.parent)
         )
         if len(cases) != 1:
             raise InputError(f"{run}: a trace is that of one run, and this makes {len(cases)}.")
@@ -63,7 +66,7 @@ class Tester:
         return cases + (collector.collect([run], folder=folder, expect=files) if files else [])
 
 
-def require(cases: Sequence[Case], saving: Saving, jobs: int = 1) -> list[Result]:
+def require(cases: Sequence[Case], saving: Saving, jobs: int = 1) -> list[CaseResult]:
     __tracebackhide__ = True
     results = list(run_batch(cases, saving, jobs))
     told = "\n".join(report.describe(each) for each in results if each.status != "passed" or each.notes or each.wrote)

@@ -11,7 +11,7 @@ from typing import get_args
 from realact.base.errors import suggest
 from realact.messages.outputs import Prompt
 from realact.messages.sensing import THROWS
-from realact.testing.events import Comparison, Condition, Name, Pattern, Shape
+from realact.testing.events import Comparison, EventShape, FieldCondition, Name, Pattern
 
 NUMBER = r"[-+]?(?:\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9})"
 WORD = r'(?:\^?[\w.:-]+|"[^"]*")'
@@ -129,43 +129,43 @@ def split_unquoted(separator: str, text: str) -> list[str]:
 
 
 def read_event(text: str) -> Pattern:
-    """Raises ValueError with the remedy."""
+    """Parse a phrase that names an event. Raises ValueError with the remedy."""
     text, names = text.strip(" ,"), list[Name]()
     shapes = tuple(_shape(each, names.append) for each in split_unquoted(" or ", text))
     return Pattern(as_written(text), shapes, tuple(names))
 
 
-def read_level(text: str) -> Shape | None:
-    """A range of valence, arousal or mood."""
+def read_level(text: str) -> EventShape | None:
+    """Parse a range of valence, arousal or mood. Return None if the text is about none of them."""
     found = re.fullmatch(r"(?:the |its )?(valence|arousal|mood) ?(?:is |be )?(.+)", text)
     if not found:
         return None
     field, bounds = found[1], {"positive": "> 0", "negative": "< 0"}.get(found[2], found[2])
     if ends := re.fullmatch(rf"(?:between |from |within |in )?({NUMBER}) ?(?:and|to|\.\.) ?({NUMBER})", bounds):
         low, high = sorted(map(number, ends.groups()))
-        conditions = [Condition(field, ">=", low), Condition(field, "<=", high)]
+        conditions = [FieldCondition(field, ">=", low), FieldCondition(field, "<=", high)]
     elif (end := re.fullmatch(rf"({_COMPARED}) ?({NUMBER})", bounds)) and end[1] not in ("containing", "contains"):
-        conditions = [Condition(field, COMPARISONS[end[1]], number(end[2]))]
+        conditions = [FieldCondition(field, COMPARISONS[end[1]], number(end[2]))]
     else:
         raise ValueError(f"'{text:.60}' needs a bound, as in {field} above 0.2 or {field} between -0.5 and 0.5.")
     if any(isinstance(each.value, float) and abs(each.value) > 1 for each in conditions):
         raise ValueError(f"{field} lies in -1..1, so '{text:.60}' says nothing; correct the number.")
-    return Shape("emotion", tuple(conditions))
+    return EventShape("emotion", tuple(conditions))
 
 
-def _shape(text: str, note: Callable[[Name], None]) -> Shape:
+def _shape(text: str, note: Callable[[Name], None]) -> EventShape:
     if level := read_level(text):
         return level
     head, *details = split_unquoted(" (?:with|where) ", _ARTICLE.sub("", text))
     kind, conditions = _head(_HAPPENS.sub("", head), note)
     for detail in details:
         conditions += [_detail(kind, each, note) for each in split_unquoted(" and ", detail)]
-    return Shape(kind, tuple(conditions))
+    return EventShape(kind, tuple(conditions))
 
 
-def _head(text: str, note: Callable[[Name], None]) -> tuple[str, list[Condition]]:
+def _head(text: str, note: Callable[[Name], None]) -> tuple[str, list[FieldCondition]]:
     if text in ("warning", "warnings"):
-        return "feedback", [Condition("warning", "!=", None)]
+        return "feedback", [FieldCondition("warning", "!=", None)]
     for phrase, kind, implied in _PHRASES:
         if found := re.fullmatch(phrase, text):
             fields = {field: word for field, word in found.groupdict().items() if word} | implied
@@ -180,7 +180,7 @@ def _head(text: str, note: Callable[[Name], None]) -> tuple[str, list[Condition]
     raise ValueError(f"'{as_written(text):.80}' is no event that I know; write one like {LIKE}.")
 
 
-def _detail(kind: str, text: str, note: Callable[[Name], None]) -> Condition:
+def _detail(kind: str, text: str, note: Callable[[Name], None]) -> FieldCondition:
     found = re.fullmatch(rf"(?:an? |the )?\^?(\w+)(?: ?({_COMPARED}) ?| )({NUMBER}|{WORD})", text)
     if not found or found[1] not in FIELDS[kind].split():
         field = found[1] if found else text
@@ -188,12 +188,14 @@ def _detail(kind: str, text: str, note: Callable[[Name], None]) -> Condition:
     return _condition(kind, found[1], COMPARISONS[found[2] or "="], found[3], note)
 
 
-def _condition(kind: str, field: str, how: Comparison, word: str | None, note: Callable[[Name], None]) -> Condition:
-    """A word in quotes is taken on trust. Any other is checked, since a misspelt one would `never` happen."""
+def _condition(
+    kind: str, field: str, how: Comparison, word: str | None, note: Callable[[Name], None]
+) -> FieldCondition:
+    """Build a condition on a field. Unless quoted, its word is checked, since a misspelt one would `never` happen."""
     if word is None or word in ("null", "none"):
-        return Condition(field, how, None)
+        return FieldCondition(field, how, None)
     if re.fullmatch(NUMBER, word) and how != "contains":
-        return Condition(field, how, number(word))
+        return FieldCondition(field, how, number(word))
     if how not in ("=", "!=", "contains"):
         raise ValueError(f"{field} can only be {how} a number, not '{word:.60}'.")
     plain = word.strip('"^')
@@ -203,4 +205,4 @@ def _condition(kind: str, field: str, how: Comparison, word: str | None, note: C
             raise ValueError(f"'{plain:.60}' is no {field}; {suggest(plain[:60], CHOICES[field])}")
         if field in _NAME_IN and kind != "attention":
             note(Name(_NAME_IN[field], plain))
-    return Condition(field, "under" if (field, how) == ("source", "=") else how, plain)
+    return FieldCondition(field, "under" if (field, how) == ("source", "=") else how, plain)

@@ -24,7 +24,10 @@ def saving_of(config: pytest.Config) -> "Saving":
 
 @pytest.fixture
 def realact_test(request: pytest.FixtureRequest) -> "Tester":
-    """realact_test("visit.mcap", "within 0.3 s of a wave, a WAVE block", personality="HEHS")"""
+    """Return a function that runs an input against RealAct expectations.
+
+    realact_test("visit.mcap", "within 0.3 s of a wave, a WAVE block", personality="HEHS")
+    """
     from realact.testing.fixture import Tester
 
     name = "::".join(request.node.nodeid.split("::")[1:])
@@ -41,6 +44,8 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 
 class ExpectFile(pytest.File):
+    """A pytest collector for an .expect file."""
+
     def collect(self) -> Iterator[pytest.Item]:
         from realact.base.errors import InputError
         from realact.testing.collecting import Collector, refuse_shared_traces
@@ -55,6 +60,8 @@ class ExpectFile(pytest.File):
 
 
 class ExpectCase(pytest.Item):
+    """A pytest item that runs one case of an .expect file."""
+
     def __init__(self, *, case: Any, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self._case = case

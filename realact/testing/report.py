@@ -1,4 +1,4 @@
-"""Results as text for people, and as JUnit XML for CI."""
+"""Formats results as text for people, and as JUnit XML for CI."""
 
 import re
 from collections import Counter
@@ -8,19 +8,22 @@ from textwrap import indent
 
 from lxml import etree
 
-from realact.testing.cases import Result
+from realact.testing.cases import CaseResult
 from realact.testing.rule_checker import Failure, clock
 
 MOST_EXPLAINED = 3
 _UNPRINTABLE = re.compile("[^\n -~\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
-def headline(result: Result) -> str:
+def headline(result: CaseResult) -> str:
     return printable(f"{result.status.upper():<7} {result.name}")
 
 
-def details(result: Result) -> str:
-    """The earliest failures come with the scheduler's reasons. Later ones often only follow from them."""
+def details(result: CaseResult) -> str:
+    """Return a result's problem, failures and notes as text.
+
+    Only the earliest failures come with the scheduler's reasons, since later ones often just follow from them.
+    """
     lines = [result.problem] if result.problem else []
     for index, failure in enumerate(result.failures):
         lines += [_opening(failure, first=index == 0), f"  {failure.problem}"]
@@ -31,11 +34,11 @@ def details(result: Result) -> str:
     return printable("\n".join(lines))
 
 
-def describe(result: Result) -> str:
+def describe(result: CaseResult) -> str:
     return "\n".join(filter(None, (headline(result), indent(details(result), "    "))))
 
 
-def summary(results: Sequence[Result], seconds: float) -> str:
+def summary(results: Sequence[CaseResult], seconds: float) -> str:
     counts = Counter(each.status for each in results)
     counts_told = [f"{counts[status]} {status}" for status in ("passed", "failed", "skipped") if counts[status]]
     counts_told += [f"{counts['error']} with bad input"] * bool(counts["error"])
@@ -44,14 +47,14 @@ def summary(results: Sequence[Result], seconds: float) -> str:
     return f"{', '.join(counts_told)} ({tested}) in {seconds:.1f} s."
 
 
-def exit_status(results: Sequence[Result]) -> int:
-    """A batch in which nothing could be run has not passed."""
+def exit_status(results: Sequence[CaseResult]) -> int:
+    """Return 0 if the cases passed, 1 if one failed, and 2 on bad input or if none could be run."""
     statuses = {each.status for each in results}
     return 2 if "error" in statuses or statuses <= {"skipped"} else int("failed" in statuses)
 
 
-def junit(results: Sequence[Result]) -> bytes:
-    """A suite for each file of expectations, and a test case for each run."""
+def junit(results: Sequence[CaseResult]) -> bytes:
+    """Return the results as JUnit XML, with a suite for each expectations file and a test case for each run."""
     root = etree.Element("testsuites", _totals("realact", results))
     for source, grouped in groupby(results, key=lambda each: each.source):
         members = list(grouped)
@@ -71,7 +74,7 @@ def junit(results: Sequence[Result]) -> bytes:
 
 
 def printable(text: str) -> str:
-    """Names come from files, and control characters would act on a terminal and are not allowed in XML."""
+    """Replace control characters, which file names may hold. They would act on a terminal, and XML forbids them."""
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
@@ -80,7 +83,7 @@ def _opening(failure: Failure, *, first: bool) -> str:
     return f"{'First divergence' if first else 'Then'} at {clock(failure.t)} s, {where}{failure.sentence}"
 
 
-def _totals(name: str, results: Sequence[Result]) -> dict[str, str]:
+def _totals(name: str, results: Sequence[CaseResult]) -> dict[str, str]:
     counts = Counter(each.status for each in results)
     totals = {"tests": len(results), "failures": counts["failed"], "errors": counts["error"]}
     return {

@@ -1,11 +1,11 @@
-"""Holds rules against a trace as it streams past, in memory that does not grow with its length."""
+"""Checks rules against a trace as it streams past, in memory that does not grow with its length."""
 
 import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from realact.testing.events import Event, Shape
+from realact.testing.events import EventShape, TraceEvent
 from realact.testing.rules import Claim, Count, Level, Order, Rule, Scope
 
 ROUNDING = 1e-6
@@ -13,17 +13,20 @@ ROUNDING = 1e-6
 REMEMBERED = 400
 SHOWN = 12
 LEAD_SECONDS = 1.0
-TELLING = "cue", "phase", "round", "decision", "status", "mismatch"
+CONTEXT_TYPES = "cue", "phase", "round", "decision", "status", "mismatch"
 
 
 def clock(t: float) -> str:
-    """To the millisecond, however long the run."""
+    """Format a time to the millisecond, however long the run."""
     return f"{round(t, 3):.15g}"
 
 
 @dataclass
 class Failure:
-    """`t` is when it became certain. `context` is what the scheduler decided around then, and why."""
+    """A failed expectation.
+
+    `t` is when it became certain. `context` is what the scheduler decided around then, and why.
+    """
 
     line: int
     sentence: str
@@ -33,17 +36,20 @@ class Failure:
 
 
 class History:
-    """The last few hundred lines that explain something."""
+    """The last few hundred events that could explain a failure."""
 
     def __init__(self) -> None:
-        self._events: deque[Event] = deque(maxlen=REMEMBERED)
+        self._events: deque[TraceEvent] = deque(maxlen=REMEMBERED)
 
-    def add(self, event: Event) -> None:
-        if event.type in TELLING:
+    def add(self, event: TraceEvent) -> None:
+        if event.type in CONTEXT_TYPES:
             self._events.append(event)
 
-    def around(self, start: float, end: float, *musts: Event | None) -> list[str]:
-        """Where there is too much, requests that met no obstacle go first, and then the oldest lines."""
+    def around(self, start: float, end: float, *musts: TraceEvent | None) -> list[str]:
+        """Return lines that describe `musts` and the events from `start` to `end`.
+
+        If there are too many, drop the requests that were simply sent first, and then the oldest lines.
+        """
         wanted = [each for each in musts if each]
         ids = [each.fields.get("id") for each in wanted if each.type == "block"]
         wanted += [each for each in self._events if each.type == "decision" and each.fields.get("id") in ids]
@@ -56,27 +62,32 @@ class History:
 
 @dataclass
 class _Window:
-    """`found` counts matches, steps of an order, or readings within bounds. `seen` counts readings."""
+    """One stretch of time in which a claim is checked.
 
-    opener: Event | None
+    `found` counts matches, steps of an order, or readings within bounds. `seen` counts readings.
+    """
+
+    opener: TraceEvent | None
     start: float
     end: float
-    bounds: Shape | None = None
+    bounds: EventShape | None = None
     found: int = 0
     seen: int = 0
-    last: Event | None = None
+    last: TraceEvent | None = None
 
     def covers(self, t: float) -> bool:
         return self.start - ROUNDING <= t <= self.end + ROUNDING
 
 
-class _Gate:
+class _OuterWindow:
+    """Tracks a rule's outer window, outside which its triggers do not count."""
+
     def __init__(self, scope: Scope, began: float) -> None:
         self._scope = scope
         self._window = _window(scope, None, began) if scope.also_at_start or not scope.trigger else None
         self._opened = 0
 
-    def admits(self, event: Event) -> bool:
+    def admits(self, event: TraceEvent) -> bool:
         scope = self._scope
         if scope.until and scope.until.matches(event):
             self._window = None
@@ -85,22 +96,25 @@ class _Gate:
         return self._window is not None and self._window.covers(event.t)
 
 
-def _window(scope: Scope, opener: Event | None, t: float) -> _Window:
+def _window(scope: Scope, opener: TraceEvent | None, t: float) -> _Window:
     origin = 0.0 if scope.absolute else t
     return _Window(opener, origin + scope.start, origin + scope.end)
 
 
-class Watch:
-    """One rule over one run. `tested` and `broken` count its windows, and `failure` is about the first broken one."""
+class RuleState:
+    """The state of one rule during one run.
+
+    `tested` and `broken` count its windows, and `failure` is about the first broken one.
+    """
 
     def __init__(self, rule: Rule, history: History, began: float) -> None:
         self.rule, self.tested, self.broken = rule, 0, 0
         self.failure: Failure | None = None
         self._claim, self._scope, self._history = rule.claim, rule.scope, history
-        self._gate = _Gate(rule.gate, began) if rule.gate else None
+        self._gate = _OuterWindow(rule.gate, began) if rule.gate else None
         self._open: list[_Window] = []
-        self._recent: deque[Event] = deque()
-        self._emotion: Event | None = None
+        self._recent: deque[TraceEvent] = deque()
+        self._emotion: TraceEvent | None = None
         self._late: _Window | None = None
         self._triggers = self._closings = 0
         self._claimed = {shape.type for each in rule.claim.patterns for shape in each.shapes} or {"emotion"}
@@ -108,7 +122,7 @@ class Watch:
         if self._scope.also_at_start or not self._scope.trigger:
             self._open.append(_window(self._scope, None, began))
 
-    def see(self, event: Event) -> None:
+    def see(self, event: TraceEvent) -> None:
         scope = self._scope
         self.advance(event.t)
         if scope.until and self._open and scope.until.matches(event):
@@ -129,7 +143,7 @@ class Watch:
             self._close(self._open.pop(0))
 
     def finish(self, now: float) -> None:
-        """A window that the end cuts short cannot be blamed for what might still have come."""
+        """Close the open windows. One that the run's end cuts short does not fail for what might still have come."""
         self.advance(now)
         scope = self._scope
         for window in self._open:
@@ -151,11 +165,14 @@ class Watch:
             return f"'{awaited.text}' never happened{' within the outer window' if self._gate else ''}.{remedy}"
         return f"the run ended at {clock(now)} s, before any window had passed; make it longer."
 
-    def _concerns(self, event: Event) -> bool:
+    def _concerns(self, event: TraceEvent) -> bool:
         return not isinstance(self._claim, Count) or self._claim.what.matches(event)
 
-    def _remember(self, event: Event) -> None:
-        """Windows that look back need these. So do others, as one step gives a cause and its effect in any order."""
+    def _remember(self, event: TraceEvent) -> None:
+        """Keep a recent event for windows that open later.
+
+        Windows that look back need these. So do others, as one step gives a cause and its effect in any order.
+        """
         if event.type == "emotion":
             self._emotion = event
         if self._scope.trigger and not self._scope.lasts:
@@ -163,7 +180,7 @@ class Watch:
             while self._recent[0].t < event.t + min(self._scope.start, 0) - ROUNDING:
                 self._recent.popleft()
 
-    def _begin(self, trigger: Event) -> None:
+    def _begin(self, trigger: TraceEvent) -> None:
         scope = self._scope
         if (scope.first_only and self._triggers) or (scope.lasts and self._open):
             return
@@ -182,7 +199,7 @@ class Watch:
         else:
             self._open.append(window)
 
-    def _settles(self, window: _Window, event: Event) -> bool:
+    def _settles(self, window: _Window, event: TraceEvent) -> bool:
         """Takes the event into the window, and says whether nothing more can change its verdict."""
         if not window.covers(event.t):
             return False
@@ -241,14 +258,14 @@ class Watch:
         word = "before" if self._scope.start < 0 else "after"
         return f", {word} '{self._scope.trigger.text}' at {clock(window.opener.t)} s"
 
-    def _note_lateness(self, event: Event, window: _Window) -> None:
+    def _note_lateness(self, event: TraceEvent, window: _Window) -> None:
         if self.failure:
             self.failure.problem += f" The next came at {clock(event.t)} s, {event.t - window.end:.3g} s too late."
             if event.t - window.end <= 10 * LEAD_SECONDS:
                 self.failure.context = self._history.around(window.start, window.end, window.opener, event)
             self._late = None
 
-    def _fail(self, t: float, problem: str, window: _Window, culprit: Event | None = None) -> None:
+    def _fail(self, t: float, problem: str, window: _Window, culprit: TraceEvent | None = None) -> None:
         self.broken += 1
         if self.failure is None:
             start = t - LEAD_SECONDS if culprit else min(window.start, t - LEAD_SECONDS)
@@ -256,7 +273,7 @@ class Watch:
             self.failure = Failure(self.rule.line, self.rule.sentence, t, problem, context)
 
 
-def _counted_from(claim: Level, reading: Event) -> Shape:
+def _counted_from(claim: Level, reading: TraceEvent) -> EventShape:
     if not claim.change:
         return claim.bounds
     (bound,) = claim.bounds.conditions
@@ -265,21 +282,21 @@ def _counted_from(claim: Level, reading: Event) -> Shape:
     return claim.bounds._replace(conditions=(bound._replace(value=moved),))
 
 
-def _reading(claim: Claim, event: Event) -> str:
+def _reading(claim: Claim, event: TraceEvent) -> str:
     assert isinstance(claim, Level)
     name = claim.bounds.conditions[0].field
     return f"{name} was {event.fields.get(name)!s:.20}"
 
 
-class Judge:
-    """Give it every event in order, then `finish`."""
+class RuleChecker:
+    """Checks a set of rules against one run. Call `see` with every event in order, then `finish`."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self.history = History()
-        self.watches: list[Watch] = []
+        self.watches: list[RuleState] = []
         self._rules, self._now = rules, -1.0
 
-    def see(self, event: Event) -> None:
+    def see(self, event: TraceEvent) -> None:
         if self._now < 0:
             self._start(event.t)
         if event.t > self._now:
@@ -300,4 +317,4 @@ class Judge:
         return [watch.failure for watch in self.watches if watch.failure]
 
     def _start(self, began: float) -> None:
-        self.watches = [Watch(rule, self.history, began) for rule in self._rules]
+        self.watches = [RuleState(rule, self.history, began) for rule in self._rules]

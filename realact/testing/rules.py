@@ -1,15 +1,15 @@
-"""What a sentence comes to: a claim, and the stretches of the run in which it must hold."""
+"""The parsed form of an expectation: a claim, and the stretches of the run in which it must hold."""
 
 import math
 from dataclasses import dataclass
 from typing import Literal
 
-from realact.testing.events import Name, Pattern, Shape
+from realact.testing.events import EventShape, Name, Pattern
 
 
 @dataclass(frozen=True)
 class Scope:
-    """A window opens at each `trigger`, or at the start if there is none.
+    """The windows of time in which a claim must hold. One opens at each `trigger`, or at the start if there is none.
 
     It covers `start` to `end` seconds from there, or from 0 on the trace's clock if it is `absolute`, and an
     `until` closes it early. A window that `lasts` is a state of affairs: a trigger within it opens no other.
@@ -39,6 +39,8 @@ class Scope:
 
 @dataclass(frozen=True)
 class Count:
+    """A claim that an event happens from `least` to `most` times."""
+
     what: Pattern
     least: int = 1
     most: float = math.inf
@@ -50,17 +52,17 @@ class Count:
 
 @dataclass(frozen=True)
 class Order:
-    """Other events may come between them."""
+    """A claim that events happen in this order. Other events may come between them."""
 
     patterns: list[Pattern]
 
 
 @dataclass(frozen=True)
 class Level:
-    """The emotion is within `bounds`. With `change`, the bounds count from its value as the window opens."""
+    """A claim that the emotion is within `bounds`. With `change`, they count from its value as the window opens."""
 
     text: str
-    bounds: Shape
+    bounds: EventShape
     when: Literal["always", "ever", "never", "last", "unsaid"]
     change: bool = False
 
@@ -74,7 +76,10 @@ Claim = Count | Order | Level
 
 @dataclass(frozen=True)
 class Rule:
-    """Only the triggers within `gate` count. A rule that was never put to the test fails, unless it is `optional`."""
+    """One expectation: a claim, and the scope in which it must hold.
+
+    Only the triggers within `gate` count. A rule that was never put to the test fails, unless it is `optional`.
+    """
 
     line: int
     sentence: str
@@ -93,8 +98,8 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Likeness:
-    """The run's trace is a saved one. Without a `file`, the case gives it a name."""
+class TraceMatch:
+    """An expectation that the run's trace matches a saved one. Without a `file`, the case chooses the name."""
 
     line: int = 0
     sentence: str = "the same as the saved trace"

@@ -21,31 +21,34 @@ from realact.engine.scenarios.settings import BUILT_IN
 from realact.messages.ports import Step
 from realact.recording.reader import Recording
 from realact.recording.replay import Replay
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import SIMULATED_SECONDS, virtual_steps
 from realact.sensors.skeleton_table import NoJointsError
 from realact.site.loading import Site
 from realact.site.own_scenario import load_scenario
-from realact.testing.cases import RECORDING, TRACE, Case, Result, Saving
-from realact.testing.events import Event, events_of
-from realact.testing.rule_checker import Judge
-from realact.testing.saved import Comparison, read_trace
+from realact.testing.cases import RECORDING, TRACE, Case, CaseResult, Saving
+from realact.testing.events import TraceEvent, events_of
+from realact.testing.rule_checker import RuleChecker
+from realact.testing.saved import TraceComparison, read_trace
 from realact.testing.setups import Setup
 from realact.testing.vocabulary import Vocabulary
 
-_ONE_PAIR_OF_EYES = threading.Lock()
+_VISION_LOCK = threading.Lock()
 """A process has one set of vision models, and a cluster's worker may have several threads."""
 
 
 class Run:
-    """`ended` and `notes` are known once the events have run out, and the rest from the first event on."""
+    """The run of one case, as a stream of trace events.
+
+    `ended` and `notes` are known once the events have run out, and the rest from the first event on.
+    """
 
     def __init__(self, case: Case) -> None:
         self.site, self.ended, self.notes = case.site, 0.0, list[str]()
         self.has_feedback = not case.setup.faults
         self._path, self._setup, self._sensor = case.input, case.setup, case.sensor
 
-    def events(self) -> Generator[Event, None, None]:
+    def events(self) -> Generator[TraceEvent, None, None]:
         path = self._path
         if path and path.suffix.lower() == TRACE:
             if replace(self._setup, site=None, scenario=None) != Setup():
@@ -82,17 +85,19 @@ class Run:
 
     def _virtual(self, site: Site, record: Path | None) -> Generator[Step, None, None]:
         sees = any(each.where.kind in ("video", "photo", "overhead") for each in site.config.sensors)
-        with _ONE_PAIR_OF_EYES if sees else nullcontext():
+        with _VISION_LOCK if sees else nullcontext():
             engine = site.engine()
             parts, _ = build.open_realizers(site)
             parts += build.open_sensors(site, live=False)
             parts += build.open_files(build.OutputFiles(record), site, engine, live=False)
-            with closing(Rig(engine, parts)) as rig:
+            with closing(Stepper(engine, parts)) as rig:
                 yield from virtual_steps(rig, self._setup.duration, SIMULATED_SECONDS)
             self.ended = rig.now
 
     def _replayed(self, path: Path) -> Generator[Step, None, None]:
-        """Exact, unless the case asks for settings other than the recorded ones."""
+        """Yield the steps of a replay, which is exact unless the case asks for other settings than the recorded
+        ones.
+        """
         recording, setup = Recording(path), self._setup
         recorded, code = recording.site, _with_code(self.site) if setup.site or setup.scenario else None
         wanted = _varied(_under(recorded, code, setup) if code else recorded, setup)
@@ -128,7 +133,7 @@ def _varied(site: Site, setup: Setup) -> Site:
 
 
 def _under(recorded: Site, named: Site, setup: Setup) -> Site:
-    """The recording with a site's settings. What flags gave the recorded run, and the site leaves unsaid, stays."""
+    """Return the recorded site with the named site's settings. Recorded flags stay if the site does not set them."""
     keys = {"scenario"} if setup.scenario else set()
     if setup.site:
         keys |= EngineSettings.model_fields.keys() - ({"seed", "scenario"} - named.config.model_fields_set)
@@ -140,7 +145,7 @@ def _under(recorded: Site, named: Site, setup: Setup) -> Site:
 
 
 def _changes(recorded: Site, wanted: Site) -> list[str]:
-    """A file that a setting names is the same one wherever its site has moved to."""
+    """Return the names of the settings that differ. A scenario file that has only moved counts as the same."""
     tables = [
         each.config.model_dump(mode="json", include=set(EngineSettings.model_fields)) for each in (recorded, wanted)
     ]
@@ -150,9 +155,12 @@ def _changes(recorded: Site, wanted: Site) -> list[str]:
     return changed + ["gestures"] * (dict(recorded.catalogue) != dict(wanted.catalogue))
 
 
-def run_case(case: Case, saving: Saving = "no", draft: Path | None = None) -> Result:
-    """Never raises. It writes only `draft`, which it needs when `saving`; `keep_draft` puts that in place."""
-    result, began = Result(case.source, case.title), time.perf_counter()
+def run_case(case: Case, saving: Saving = "no", draft: Path | None = None) -> CaseResult:
+    """Run one case and return its result, without ever raising.
+
+    It writes only `draft`, which it needs when `saving`. `keep_draft` then puts that in place.
+    """
+    result, began = CaseResult(case.source, case.title), time.perf_counter()
     try:
         _check(case, result, saving, draft)
     except NoJointsError as error:
@@ -169,19 +177,19 @@ def run_case(case: Case, saving: Saving = "no", draft: Path | None = None) -> Re
     return result
 
 
-def _check(case: Case, result: Result, saving: Saving, draft: Path | None) -> None:
-    run, judge, vocabulary = Run(case), Judge(case.rules), Vocabulary(case.rules)
+def _check(case: Case, result: CaseResult, saving: Saving, draft: Path | None) -> None:
+    run, judge, vocabulary = Run(case), RuleChecker(case.rules), Vocabulary(case.rules)
     is_missing = case.saved is not None and not case.saved.exists()
     if is_missing and saving == "no":
         raise InputError(f"{case.saved}: there is no such saved trace; make it with --save.")
     with ExitStack() as stack:
         events, comparison = stack.enter_context(closing(run.events())), None
         first = list(islice(events, 1))
-        if (likeness := case.likeness) and case.saved and not is_missing:
+        if (trace_match := case.trace_match) and case.saved and not is_missing:
             if not run.has_feedback:
                 # A changed replay has none, which would hide the difference that the change made.
-                likeness = replace(likeness, ignored=likeness.ignored | {"feedback"})
-            comparison = stack.enter_context(closing(Comparison(likeness, case.saved, judge.history)))
+                trace_match = replace(trace_match, ignored=trace_match.ignored | {"feedback"})
+            comparison = stack.enter_context(closing(TraceComparison(trace_match, case.saved, judge.history)))
         may_write = is_missing or (comparison and saving == "changed")
         copy: BinaryIO | None = stack.enter_context(draft.open("wb")) if draft and may_write else None
         for event in chain(first, events):
@@ -194,7 +202,7 @@ def _check(case: Case, result: Result, saving: Saving, draft: Path | None) -> No
         divergence = comparison.finish() if comparison else None
     vocabulary.check(run.site, case.source)
     result.failures, result.notes = judge.finish(run.ended), run.notes
-    result.tested = sum(each.tested for each in judge.watches) + bool(case.likeness)
+    result.tested = sum(each.tested for each in judge.watches) + bool(case.trace_match)
     untested = dict.fromkeys(each.rule.line for each in judge.watches if not (each.tested or each.failure))
     result.notes += [f"Line {line} was never put to the test, which it allows." for line in untested]
     if copy and (is_missing or divergence) and not result.failures:
@@ -205,8 +213,10 @@ def _check(case: Case, result: Result, saving: Saving, draft: Path | None) -> No
     result.status = "failed" if result.failures else "passed"
 
 
-def keep_draft(case: Case, result: Result) -> Result:
-    """The saved trace is replaced in one step, so that a full disk or a crash leaves the old one."""
+def keep_draft(case: Case, result: CaseResult) -> CaseResult:
+    """Replace the saved trace with the result's draft, in one step, so that a full disk or a crash leaves the old
+    one.
+    """
     if result.draft and case.saved:
         try:
             case.saved.parent.mkdir(parents=True, exist_ok=True)

@@ -10,23 +10,23 @@ from pathlib import Path
 from typing import Any
 
 from realact.base.errors import InputError
-from realact.testing.events import Event
+from realact.testing.events import TraceEvent
 from realact.testing.rule_checker import LEAD_SECONDS, ROUNDING, Failure, History
-from realact.testing.rules import Likeness
+from realact.testing.rules import TraceMatch
 
 MAX_LINE_LENGTH = 8 * 2**20
 _NUMBER = re.compile(r'(?<==")-?\d+(?:\.\d+)?(?=")')
 _XML_WORD = re.compile(r'<[\w:/]+|[\w:]+="[^"]*"|[^<>\s]+')
 
 
-def read_trace(path: Path) -> Generator[tuple[int, Event], None, None]:
-    """Each event, with the number of its line."""
+def read_trace(path: Path) -> Generator[tuple[int, TraceEvent], None, None]:
+    """Yield each event of a trace file, with its line number."""
     number, latest, is_empty = 0, 0.0, True
     try:
         with path.open(encoding="utf-8-sig") as file:
             for number, line in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH), ""), 1):
                 if line.strip():
-                    event = Event(line.encode())
+                    event = TraceEvent(line.encode())
                     if event.t < latest:
                         raise ValueError("its time is before the last line's")
                     latest = event.t
@@ -47,18 +47,18 @@ def read_trace(path: Path) -> Generator[tuple[int, Event], None, None]:
         raise InputError(f"{path}: this trace is empty. Restore the file, or delete it and use --save.")
 
 
-class Comparison:
-    """Give it every event of the run, then `finish`. `history` is the run's."""
+class TraceComparison:
+    """Compares a run with a saved trace. Call `see` with every event, then `finish`. `history` is the run's."""
 
-    def __init__(self, likeness: Likeness, path: Path, history: History) -> None:
-        self._likeness, self._path, self._history = likeness, path, history
+    def __init__(self, trace_match: TraceMatch, path: Path, history: History) -> None:
+        self._likeness, self._path, self._history = trace_match, path, history
         self._lines, self._past = read_trace(path), History()
         self._saved = self._compared_lines()
         self._compared, self._now = 0, 0.0
         self._failure: Failure | None = None
-        self._pair: tuple[Event | None, Event | None] | None = None
+        self._pair: tuple[TraceEvent | None, TraceEvent | None] | None = None
 
-    def see(self, event: Event) -> None:
+    def see(self, event: TraceEvent) -> None:
         self._now = event.t
         if self._failure:
             # The reasons for a decision may follow the line that first differs.
@@ -81,17 +81,17 @@ class Comparison:
     def close(self) -> None:
         self._lines.close()
 
-    def _counts(self, event: Event) -> bool:
+    def _counts(self, event: TraceEvent) -> bool:
         only = self._likeness.only
         return event.type not in self._likeness.ignored and (not only or event.type in only)
 
-    def _compared_lines(self) -> Iterator[tuple[int, Event]]:
+    def _compared_lines(self) -> Iterator[tuple[int, TraceEvent]]:
         for number, event in self._lines:
             self._past.add(event)
             if self._counts(event):
                 yield number, event
 
-    def _compare(self, event: Event | None) -> None:
+    def _compare(self, event: TraceEvent | None) -> None:
         number, saved = next(self._saved, (0, None))
         if saved and event:
             self._compared += 1
@@ -108,7 +108,7 @@ class Comparison:
         t = min(each.t for each in self._pair if each)
         self._failure = Failure(self._likeness.line, self._likeness.sentence, t, problem)
 
-    def _differences(self, saved: Event, event: Event) -> list[str]:
+    def _differences(self, saved: TraceEvent, event: TraceEvent) -> list[str]:
         if saved.type != event.type:
             return [f"a line of type {saved.type:.40} was saved, and one of type {event.type} came"]
         return [
@@ -134,7 +134,7 @@ class Comparison:
 
 
 def _alike(saved: Any, new: Any, tolerance: float) -> bool:
-    """Numbers may differ by the tolerance, also within BML. Beyond that, only their rounding may."""
+    """Return whether two values match. Numbers, also within BML, may differ by the tolerance and by rounding."""
     if saved == new:
         return True
     if isinstance(saved, int | float) and isinstance(new, int | float):

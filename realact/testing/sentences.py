@@ -11,9 +11,9 @@ from dataclasses import replace
 from typing import Literal
 
 from realact.base.errors import suggest
-from realact.testing.events import Condition, Name, Pattern, Shape
+from realact.testing.events import EventShape, FieldCondition, Name, Pattern
 from realact.testing.phrases import FIELDS, NUMBER, as_written, number, read_event, read_level, split_unquoted
-from realact.testing.rules import Claim, Count, Level, Likeness, Order, Rule, Scope
+from realact.testing.rules import Claim, Count, Level, Order, Rule, Scope, TraceMatch
 
 MAX_LENGTH = 400
 UNITS = {
@@ -46,7 +46,7 @@ _LEVEL = re.compile(
     r"(?P<adverb>always |never |not )?(?P<verb>(?:stay|remain|reache?|rise|fall|drop|goe?|get|become|end)s?\b ?)?"
     r"(?P<rest>.*)"
 )
-_LIKENESS = re.compile(
+_TRACE_MATCH = re.compile(
     r"(?:(?:the )?trace (?:is )?)?(?:(?:the )?same(?: trace)? as|matche?s?|equals?) "
     r"(?:(?:the |its )?saved(?: trace| one)?|(?:the )?(?:saved )?(?:trace )?(?P<file>\"[^\"]+\"|.+?\.jsonl))"
     r"(?P<rest>(?:[ ,].*)?)",
@@ -54,8 +54,8 @@ _LIKENESS = re.compile(
 )
 
 
-def _phases(*names: str) -> tuple[Shape, ...]:
-    return tuple(Shape("phase", (Condition("phase", "=", name),)) for name in names)
+def _phases(*names: str) -> tuple[EventShape, ...]:
+    return tuple(EventShape("phase", (FieldCondition("phase", "=", name),)) for name in names)
 
 
 _SPANS = {
@@ -71,13 +71,15 @@ _SPANS = {
 }
 
 
-def read_sentence(sentence: str, line: int = 1) -> list[Rule] | list[Likeness]:
-    """One rule for each claim that "and" joins. Raises ValueError with the remedy."""
+def read_sentence(sentence: str, line: int = 1) -> list[Rule] | list[TraceMatch]:
+    """Parse an expectation into one rule for each claim that "and" joins. Raises ValueError with the remedy."""
     if len(sentence) > MAX_LENGTH:
         raise ValueError(f"longer than the limit of {MAX_LENGTH} characters; write one expectation to a line.")
-    if likeness := _LIKENESS.fullmatch(sentence.rstrip(".")):
+    if trace_match := _TRACE_MATCH.fullmatch(sentence.rstrip(".")):
         return [
-            read_likeness(likeness["rest"], Likeness(line, sentence, likeness["file"] and likeness["file"].strip('"')))
+            read_trace_match(
+                trace_match["rest"], TraceMatch(line, sentence, trace_match["file"] and trace_match["file"].strip('"'))
+            )
         ]
     text, optional = _OPTIONAL.subn("", _normal(sentence))
     scopes, claimed = _windows(text)
@@ -99,7 +101,7 @@ def read_sentence(sentence: str, line: int = 1) -> list[Rule] | list[Likeness]:
     ]
 
 
-def read_likeness(text: str, likeness: Likeness) -> Likeness:
+def read_trace_match(text: str, trace_match: TraceMatch) -> TraceMatch:
     """Adds what follows the trace's name: "only cues and rounds", "ignoring emotion", "give or take 0.01"."""
     words = "only|ignoring|except|apart from|give or take|within|to within"
     before, *clauses = re.split(rf"\b({words})\b", text.lower())
@@ -112,13 +114,13 @@ def read_likeness(text: str, likeness: Likeness) -> Likeness:
         if word in ("give or take", "within", "to within"):
             amount = " ".join(listed)
             tolerance = abs(number(amount)) if re.fullmatch(NUMBER, amount) else seconds(amount)
-            likeness = replace(likeness, tolerance=tolerance)
+            trace_match = replace(trace_match, tolerance=tolerance)
         elif word == "only":
-            likeness = replace(likeness, only=_among(listed, list(FIELDS)))
+            trace_match = replace(trace_match, only=_among(listed, list(FIELDS)))
         else:
             fields = [field for each in FIELDS.values() for field in each.split()]
-            likeness = replace(likeness, ignored=_among(listed, [*FIELDS, *fields, "t", "beats", "partner"]))
-    return likeness
+            trace_match = replace(trace_match, ignored=_among(listed, [*FIELDS, *fields, "t", "beats", "partner"]))
+    return trace_match
 
 
 def _among(words: list[str], choices: list[str]) -> frozenset[str]:
@@ -130,7 +132,7 @@ def _among(words: list[str], choices: list[str]) -> frozenset[str]:
 
 
 def seconds(text: str, unit_from: str = "") -> float:
-    """As in 0.3 s, 300 ms, 2 minutes or 1:30. A bare number takes the unit that `unit_from` has."""
+    """Parse a duration such as 0.3 s, 300 ms, 2 minutes or 1:30. A bare number takes the unit of `unit_from`."""
     if re.fullmatch(r"\d{1,4}(?::\d\d){1,2}", text):
         return float(sum(int(part) * 60**place for place, part in enumerate(reversed(text.split(":")))))
     found = re.fullmatch(rf"({NUMBER}) ?({_UNIT})?", text)
@@ -141,7 +143,7 @@ def seconds(text: str, unit_from: str = "") -> float:
 
 
 def _normal(sentence: str) -> str:
-    """Lower case and digits, with a ^ before a word that stands out in capitals."""
+    """Return the sentence in lower case and digits, with a ^ before each word that stood out in capitals."""
     if not sentence.isupper():
         sentence = re.sub(
             r'"[^"]*"|\b([A-Z][A-Z_\d]+)s?\b', lambda word: f"^{word[1]}" if word[1] else word[0], sentence
@@ -231,7 +233,7 @@ def _scope(clause: str) -> Scope | None:
     if got := fits(r"(?:during|while in|while|in) (?:each |every )?(?:the )?(?:phase (?:is )?(\S+)|(\S+?)(?: phase)?)"):
         phase = ("go" if got[1] == "countdown" else got[0] or got[1]).strip("^")
         entered = Pattern(f"phase {phase}", _phases(phase), (Name("phase", phase),))
-        left = Pattern("the next phase", (Shape("phase", (Condition("phase", "!=", phase),)),))
+        left = Pattern("the next phase", (EventShape("phase", (FieldCondition("phase", "!=", phase),)),))
         return Scope(entered, until=left, lasts=True, holds=True)
     if got := fits(r"between (.+?) and (?:the next )?(.+)") or fits(r"after (.+) until (?:the next )?(.+)"):
         return replace(_after(got[0]), until=read_event(got[1]), lasts=True, holds=True)

@@ -1,4 +1,4 @@
-"""How an input is run: the settings of an expectations file, which are also the flags of `realact test`."""
+"""Reads the settings of an expectations file, which say how an input is run and are also flags of `realact test`."""
 
 import math
 import re
@@ -31,7 +31,10 @@ Choices = Mapping[str, list[Any]]
 
 @dataclass(frozen=True)
 class Setup:
-    """`drop` is the share of the time that a sensor is out, and the seconds of each drop-out."""
+    """The settings that one case runs with.
+
+    `drop` is the share of the time that a sensor is out, and the seconds of each drop-out.
+    """
 
     site: Path | None = None
     scenario: str | None = None
@@ -66,7 +69,7 @@ def key_named(word: str) -> str | None:
 
 
 def read_values(key: str, text: str, folder: Path) -> list[Any]:
-    """A setting's list. Paths are relative to `folder`. Raises ValueError with the remedy."""
+    """Parse a setting's list of values. Paths are relative to `folder`. Raises ValueError with the remedy."""
     if key == "personality":
         traits = rf"{NUMBER}(?: *, *{NUMBER}){{4}}".replace("[.,]", "[.]")
         words = [each.replace(" ", "") for each in re.findall(rf"{traits}|[^\s,;\"'\[\]]+", text)]
@@ -84,7 +87,7 @@ def read_values(key: str, text: str, folder: Path) -> list[Any]:
 
 
 def read_flags(flags: Mapping[str, Sequence[object] | None], folder: Path = Path()) -> Choices:
-    """Settings from the command line or from Python, each as a list of what a file's line could say."""
+    """Parse settings from the command line or from Python, each given as a list of what a file's line could say."""
     choices = {}
     for key, texts in flags.items():
         try:

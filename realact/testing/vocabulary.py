@@ -8,7 +8,7 @@ from realact.bml.vocabulary import FACES, HEAD_WORDS, POSTURE_WORDS
 from realact.engine.behaviours.face import SIGNALS
 from realact.engine.scenarios.rps.game import RockPaperScissors
 from realact.site.loading import Site
-from realact.testing.events import NAMED_BY, Condition, Event, Name
+from realact.testing.events import NAMED_BY, FieldCondition, Name, TraceEvent
 from realact.testing.phrases import CUES
 from realact.testing.rules import Rule
 
@@ -25,14 +25,14 @@ OTHER_BEHAVIOURS = "blink", "smile", "upright", "lean_forward", "lean_back"
 
 
 class Vocabulary:
-    """A name is good if the site knows it, or if it turns up in the run."""
+    """Checks the names that rules use. A name is valid if the site knows it, or if it occurs in the run."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._unseen = {name: rule.line for rule in reversed(rules) for name in rule.names}
 
-    def see(self, event: Event) -> None:
+    def see(self, event: TraceEvent) -> None:
         for name in [each for each in self._unseen if NAMED_BY[each.kind][0] == event.type]:
-            if Condition(NAMED_BY[name.kind][1], "under", name.word).holds(event):
+            if FieldCondition(NAMED_BY[name.kind][1], "under", name.word).holds(event):
                 del self._unseen[name]
 
     def check(self, site: Site, source: str) -> None:

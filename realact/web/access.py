@@ -1,4 +1,4 @@
-"""Who may reach the pages.
+"""Controls who may reach the pages.
 
 Any web site that the user has open can aim requests at this machine. So a request must name this machine
 as its Host, which defeats DNS rebinding, and must not come from another origin. If a token is set, it must also
@@ -55,7 +55,7 @@ def read_token(needed_for: str | None) -> str | None:
     return None
 
 
-class Gate:
+class AccessControl:
     """Admits or refuses each request, and signs browsers in and out.
 
     `names` are those that this machine goes by, besides loopback's and the address a request came to.
@@ -68,8 +68,11 @@ class Gate:
         self._cookie = hmac.new(_bytes(token or ""), b"realact cookie", "sha256").hexdigest()
         self._one_time_key: str | None = None
 
-    def pass_for_own_browser(self) -> str:
-        """A query that signs in once. Other users can read a browser's command line, so it is not the token."""
+    def one_time_sign_in_query(self) -> str:
+        """Return a query string that signs in once, or "" if no token is set.
+
+        Other users can read a browser's command line, so it does not hold the token.
+        """
         if self._token is None:
             return ""
         self._one_time_key = secrets.token_urlsafe()

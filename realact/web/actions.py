@@ -1,4 +1,4 @@
-"""What a page may ask for. Each action becomes an input of the engine, so it is recorded and replays."""
+"""The actions that a page may request. Each becomes an engine input, so it is recorded and replays."""
 
 from typing import Annotated, Literal
 
@@ -11,18 +11,24 @@ Trait = Annotated[float, Field(ge=-1, le=1)]
 Metres = Annotated[float, Field(ge=-50, le=50)]
 
 
-class Action(BaseModel):
+class PageAction(BaseModel):
+    """The base of all messages from a page, which are validated strictly."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
 
-class GiveCue(Action):
+class GiveCue(PageAction):
+    """An action that reports a visitor's arrival, wave, smile or departure."""
+
     do: Literal["arrive", "wave", "smile", "leave"]
 
     def as_input(self, now: float) -> Input:
         return Cue(self.do, now)
 
 
-class ThrowHand(Action):
+class ThrowHand(PageAction):
+    """An action that throws rock, paper or scissors for the visitor."""
+
     do: Literal["throw"]
     hand: Throw
 
@@ -30,7 +36,9 @@ class ThrowHand(Action):
         return Cue("throw", now, self.hand)
 
 
-class ChoosePersonality(Action):
+class ChoosePersonality(PageAction):
+    """An action that sets the character's five OCEAN traits."""
+
     do: Literal["personality"]
     ocean: tuple[Trait, Trait, Trait, Trait, Trait]
 
@@ -38,8 +46,8 @@ class ChoosePersonality(Action):
         return SetPersonality(self.ocean, now)
 
 
-class HoldGame(Action):
-    """The stage is covered, as by Compare two, or shows again."""
+class HoldGame(PageAction):
+    """An action that pauses the game while the stage is covered, as by Compare two, or resumes it."""
 
     do: Literal["hold_game", "release_game"]
 
@@ -47,7 +55,9 @@ class HoldGame(Action):
         return Command(self.do, now)
 
 
-class MoveVisitor(Action):
+class MoveVisitor(PageAction):
+    """An action that moves the visitor's head to a position in stage space."""
+
     do: Literal["place"]
     position: tuple[Metres, Metres, Metres]
 
@@ -55,7 +65,9 @@ class MoveVisitor(Action):
         return Place(self.position, now)
 
 
-class Startle(Action):
+class Startle(PageAction):
+    """An action that throws a ball at the character, or startles it."""
+
     do: Literal["ball", "startle"]
     side: Side | None = None
 
@@ -63,7 +75,9 @@ class Startle(Action):
         return Cue(self.do, now, side=self.side)
 
 
-class GiveCommand(Action):
+class GiveCommand(PageAction):
+    """An action that fires one of the current phase's transitions."""
+
     do: Literal["command"]
     name: str = Field(max_length=100)
 
@@ -71,7 +85,9 @@ class GiveCommand(Action):
         return Command(self.name, now)
 
 
-class SendBml(Action):
+class SendBml(PageAction):
+    """An action that submits an operator's BML block."""
+
     do: Literal["perform"]
     xml: str
     tag: str | None = Field(None, max_length=40)

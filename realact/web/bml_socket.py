@@ -1,4 +1,4 @@
-"""Another program using the stage as its BML realizer: a block in each message, and its feedback in return."""
+"""Lets another program use the stage as its BML realizer: it sends a block per message and gets feedback."""
 
 import asyncio
 

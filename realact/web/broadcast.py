@@ -1,7 +1,7 @@
-"""The notice board between the engine and the pages.
+"""Passes messages from the engine to the pages.
 
-The engine's side pins messages and never waits. Each page reads what is new since it last looked, at its
-own pace, so a page that stalls has no queue to fill: it misses what was replaced or has dropped off the end.
+The engine's side publishes and never waits. Each page reads what is new since its last read, at its own pace, so a
+page that stalls has no queue to fill: it misses what was replaced or has dropped out of the history.
 """
 
 import asyncio
@@ -16,23 +16,27 @@ from realact.messages.ports import Output
 HISTORY_LENGTH = 2000
 
 
-class Notice(NamedTuple):
+class PageUpdate(NamedTuple):
+    """A published message, with its serial number and engine time."""
+
     serial: int
     t: float
     message: Output
 
 
-class Board:
+class Broadcast:
+    """The latest message of each type and a bounded history, which each page reads at its own pace."""
+
     def __init__(self) -> None:
         self._serial = 0
-        self._latest: dict[str, Notice] = {}
-        self._history: deque[Notice] = deque(maxlen=HISTORY_LENGTH)
+        self._latest: dict[str, PageUpdate] = {}
+        self._history: deque[PageUpdate] = deque(maxlen=HISTORY_LENGTH)
         self._readers: dict[asyncio.Event, Collection[str]] = {}
 
-    def pin(self, t: float, message: Output, *, keep: bool = False) -> None:
-        """Replaces the last message of its type. One to `keep` also stays in the history."""
+    def publish_update(self, t: float, message: Output, *, keep: bool = False) -> None:
+        """Publish a message, replacing the last of its type. With `keep`, it also stays in the history."""
         self._serial += 1
-        self._latest[message.type] = notice = Notice(self._serial, t, message)
+        self._latest[message.type] = notice = PageUpdate(self._serial, t, message)
         if keep:
             self._history.append(notice)
         for news, types in self._readers.items():
@@ -42,8 +46,8 @@ class Board:
     def latest(self, kind: str) -> Output | None:
         return notice.message if (notice := self._latest.get(kind)) else None
 
-    def since(self, serial: int, types: Collection[str]) -> list[Notice]:
-        """Oldest first."""
+    def since(self, serial: int, types: Collection[str]) -> list[PageUpdate]:
+        """Return the updates of these types that came after `serial`, oldest first."""
         recent = takewhile(lambda notice: notice.serial > serial, reversed(self._history))
         by_serial = {
             notice.serial: notice
@@ -54,7 +58,7 @@ class Board:
 
     @contextmanager
     def reader(self, types: Collection[str]) -> Iterator[asyncio.Event]:
-        """An event that is set at first, and again by every new message of these types."""
+        """Yield an event that is set at first, and again by every new message of these types."""
         news = asyncio.Event()
         news.set()
         self._readers[news] = types

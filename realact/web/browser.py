@@ -40,7 +40,7 @@ _SECONDS_TO_QUIT = 10
 
 
 def find_browser() -> str:
-    """The program that REALACT_BROWSER names, or else the first one installed in a usual place."""
+    """Return the program that REALACT_BROWSER names, or else the first browser found in a usual place."""
     if named := os.environ.get(BROWSER_VARIABLE):
         if found := shutil.which(named):
             return found
@@ -64,7 +64,7 @@ def _usual_places() -> Iterator[str]:
 
 @contextmanager
 def headless(url: str) -> Iterator[subprocess.Popen[bytes]]:
-    """A hidden browser showing `url`, with a profile of its own that is thrown away afterwards."""
+    """Run a headless browser on `url`, with a temporary profile that is deleted afterwards."""
     command = [find_browser(), "--headless=new", *HEADLESS_FLAGS]
     with tempfile.TemporaryDirectory(prefix="realact-", ignore_cleanup_errors=True) as profile:
         quiet = subprocess.DEVNULL

@@ -1,4 +1,4 @@
-"""The files behind the pages: all that is ever served, and the site's named BML blocks."""
+"""Lists the only files that are ever served, and reads the site's named BML blocks."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ CONTENT_TYPES = {
 
 
 def served_files(avatar: Avatar | None) -> dict[str, Path]:
-    """By the path of their URL. A request is only ever looked up here, and never joined to a folder."""
+    """Return the files to serve, by URL path. A request is only looked up here, never joined to a folder."""
     own = (file for file in STATIC.rglob("*") if file.suffix in CONTENT_TYPES)
     return {
         "/": STATIC / "stage" / "index.html",
@@ -34,7 +34,7 @@ def served_files(avatar: Avatar | None) -> dict[str, Path]:
 
 
 def named_blocks(folder: Path | None) -> dict[str, str]:
-    """The text of each BML file in `folder`, by its name without the suffix."""
+    """Return the text of each BML file in `folder`, by its name without the suffix."""
     if folder is None:
         return {}
     if not folder.is_dir():

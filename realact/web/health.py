@@ -1,4 +1,4 @@
-"""How the sensors and links are doing, worked out from what they deliver."""
+"""Works out the health of the sensors and links from what they deliver."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -19,7 +19,10 @@ BLIND_KINDS = ("none", "microphone", "overhead")
 
 @dataclass(frozen=True, slots=True)
 class PartHealth:
-    """`working` is None before any word from it. `latency` is the median age of its frames on arrival."""
+    """The health of one sensor, link or page.
+
+    `working` is None until it has reported. `latency` is the median age of its frames on arrival.
+    """
 
     name: str
     working: bool | None
@@ -29,14 +32,16 @@ class PartHealth:
 
 
 @dataclass(frozen=True, slots=True)
-class Health:
+class HealthSummary:
+    """A message that gives the console the health of every part."""
+
     parts: list[PartHealth]
     type: Literal["health"] = "health"
 
 
 @dataclass(frozen=True, slots=True)
-class Sight:
-    """Whether any sensor can watch the visitor. If none can, the stage asks them to use its buttons."""
+class SensorView:
+    """A message that says whether any sensor can watch the visitor. If none can, the stage offers its buttons."""
 
     watching: bool
     type: Literal["sight"] = "sight"
@@ -64,7 +69,7 @@ class _Part:
         )
 
 
-class Monitor:
+class HealthMeter:
     """Collects the statuses and frames of all parts."""
 
     def __init__(self, sensors: Iterable[SensorSettings]) -> None:
@@ -85,13 +90,13 @@ class Monitor:
     def note_frame(self, name: str, now: float, age: float | None = None) -> None:
         self._part(name).arrivals.append((now, age))
 
-    def health(self, now: float) -> Health:
+    def health(self, now: float) -> HealthSummary:
         parts = [(part.health(name, now), part.expected) for name, part in sorted(self._parts.items())]
-        return Health([health for health, expected in parts if expected or health.working is not None])
+        return HealthSummary([health for health, expected in parts if expected or health.working is not None])
 
-    def sight(self) -> Sight:
+    def sight(self) -> SensorView:
         failed = {name for name, part in self._parts.items() if part.status and not part.status.working}
-        return Sight(not failed.issuperset(self._watchers))
+        return SensorView(not failed.issuperset(self._watchers))
 
     def _part(self, name: str) -> _Part:
         if name not in self._parts:

@@ -1,4 +1,4 @@
-"""Claims the pages' port, and sends the user's browser there."""
+"""Opens the pages' listening port, and opens the user's browser on it."""
 
 import errno
 import os
@@ -33,7 +33,7 @@ class Interface:
         return cls(min((ip_address(entry[4][0]) for entry in found), key=lambda address: address.version))
 
     def listen(self, port: int | None) -> socket.socket:
-        """Without a `port`, the first free one of the usual ports, or any."""
+        """Return a socket listening on `port`. If that is None, use the first free usual port, or else any."""
         family = socket.AF_INET if self.address.version == 4 else socket.AF_INET6
         for candidate in (*USUAL_PORTS, 0) if port is None else (port,):
             try:
@@ -46,19 +46,19 @@ class Interface:
         raise RunError(f"port {candidate} {problem}; choose another with --port, or 0 for any.") from failure
 
     def url(self, port: int) -> str:
-        """Where a browser on this machine finds the pages."""
+        """Return the URL at which a browser on this machine finds the pages."""
         if self.address.is_unspecified:
             return f"http://localhost:{port}/"
         return f"http://{self.address}:{port}/" if self.address.version == 4 else f"http://[{self.address}]:{port}/"
 
 
 def has_desktop() -> bool:
-    """Whether a browser can be opened here."""
+    """Return whether a browser can be opened here."""
     return sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
 
 
 def open_browser(url: str) -> None:
-    """Returns at once, and does nothing where there is no desktop."""
+    """Open `url` in the user's browser without waiting. Do nothing where there is no desktop."""
     if has_desktop():
         threading.Thread(target=_run_browser, args=(url,), daemon=True).start()
 

@@ -1,4 +1,4 @@
-"""One open page: news goes out to it, and its actions come in.
+"""The WebSocket protocol of one open page, which is sent updates and sends back actions.
 
 The server sends JSON, `{"now": engine seconds, "news": [[t, message], ...]}`, and the first news is the
 page's setup. A page that sends the word `pose` gets the pose of that very moment, as bytes. So poses are
@@ -16,8 +16,8 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from realact.messages.ports import Port
-from realact.web.broadcast import Board
-from realact.web.drawing import REPORTS, Drawings
+from realact.web.broadcast import Broadcast
+from realact.web.drawing import REPORTS, DrawStatuses
 
 NEWS_GAP_SECONDS = 1 / 60
 POSE_GAP_SECONDS = 1 / 250
@@ -26,7 +26,7 @@ CLOCK_GAP_SECONDS = 1.0
 
 @dataclass(frozen=True, slots=True)
 class Role:
-    """What one kind of page is told at first, which news it gets, and what it may do."""
+    """The definition of one kind of page: its setup, the message types that it gets, and its allowed actions."""
 
     setup: dict[str, Any]
     news: Collection[str]
@@ -34,11 +34,18 @@ class Role:
 
 
 class Page:
+    """The server's end of one open page's WebSocket."""
+
     def __init__(
-        self, socket: web.WebSocketResponse, role: Role, board: Board, port: Port, drawings: Drawings | None = None
+        self,
+        socket: web.WebSocketResponse,
+        role: Role,
+        broadcaster: Broadcast,
+        port: Port,
+        drawings: DrawStatuses | None = None,
     ) -> None:
-        self._socket, self._role, self._board, self._port = socket, role, board, port
-        self._drawings = drawings or Drawings()
+        self._socket, self._role, self._broadcaster, self._port = socket, role, broadcaster, port
+        self._drawings = drawings or DrawStatuses()
         self._wants_pose = asyncio.Event()
 
     async def receive(self, text: str) -> None:
@@ -62,16 +69,19 @@ class Page:
         self._port.submit(action.as_input(self._port.now()))
 
     async def send_news(self) -> None:
-        """Also tells the time when there is no news, so that the page can tell a quiet link from a dead one."""
+        """Send the page its setup, and then each batch of updates, until cancelled.
+
+        The time is sent even when there is no update, so that the page can tell a quiet link from a dead one.
+        """
         await self._send([(0.0, {"type": "setup", **self._role.setup})])
         read = 0
-        with self._board.reader(self._role.news) as news:
+        with self._broadcaster.reader(self._role.news) as news:
             while True:
                 timer = asyncio.get_running_loop().call_later(CLOCK_GAP_SECONDS, news.set)
                 await news.wait()
                 timer.cancel()
                 news.clear()
-                notices = self._board.since(read, self._role.news)
+                notices = self._broadcaster.since(read, self._role.news)
                 read = notices[-1].serial if notices else read
                 await self._send((notice.t, notice.message) for notice in notices)
                 await asyncio.sleep(NEWS_GAP_SECONDS)

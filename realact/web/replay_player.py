@@ -15,14 +15,14 @@ from realact.messages.inputs import Input, Reconfigure
 from realact.messages.outputs import Phase, Round
 from realact.messages.ports import Output, Step
 from realact.messages.sensing import Cue
-from realact.realizers.current_state import Present
+from realact.realizers.current_state import CurrentState
 from realact.realizers.stage import StageRealizer
 from realact.recording.mismatch import Mismatch
-from realact.recording.replay import Replay, Watching
+from realact.recording.replay import Replay, ReplayObserver
 from realact.recording.status_history import StatusHistory, statuses_after
 from realact.site.loading import Site
 from realact.site.statuses import Statuses
-from realact.web.step_publisher import Reporter
+from realact.web.step_publisher import StepPublisher
 
 # Played unseen before the goal of a seek, so that the charts are full and the character is in mid-gesture.
 # The console lists no older events, so it looks the same however a moment was reached.
@@ -35,8 +35,11 @@ State = Literal["playing", "paused", "seeking", "ended"]
 
 
 @dataclass(frozen=True, slots=True)
-class Pace:
-    """`rate` is how fast the clock runs just now, and `speed` how fast it does while playing."""
+class PlaybackSpeed:
+    """A message that gives the pages the player's state and speed.
+
+    `rate` is how fast the clock runs just now, and `speed` how fast it runs while playing.
+    """
 
     state: State
     rate: float
@@ -45,16 +48,16 @@ class Pace:
     type: Literal["pace"] = "pace"
 
 
-class Showing:
-    """One stretch of the replay as the pages know it. It is `over` when time jumps or the site is edited."""
+class PlaybackState:
+    """The pages' view of one unbroken stretch of the replay. `over` is set when time jumps or the site is edited."""
 
     def __init__(
         self, site: Site, stage: StageRealizer, standing: list[Output], statuses: Statuses, over: asyncio.Event
     ) -> None:
-        self.site, self.stage, self.reporter = site, stage, Reporter(site.config.sensors)
+        self.site, self.stage, self.reporter = site, stage, StepPublisher(site.config.sensors)
         self.reporter.start_from(statuses)
         self.over = over
-        self._performer, self._standing = Watching(stage), standing
+        self._performer, self._standing = ReplayObserver(stage), standing
 
     def show(self, step: Step) -> None:
         step, self._standing = Step(step.t, step.inputs, [*self._standing, *step.outputs]), []
@@ -62,11 +65,14 @@ class Showing:
         self.reporter.report(step)
         for output in step.outputs:
             if isinstance(output, Mismatch):
-                self.reporter.board.pin(step.t, output, keep=True)
+                self.reporter.broadcaster.publish_update(step.t, output, keep=True)
 
 
-class Deck:
-    """The pages' Port. `replay_from` gives the replay that begins at a time, or as soon after it as it may."""
+class ReplayPlayer:
+    """A player that can pause, step and seek a replay, and that acts as the pages' Port.
+
+    `replay_from` returns the replay that begins at a given time, or as soon after it as possible.
+    """
 
     def __init__(
         self,
@@ -83,15 +89,15 @@ class Deck:
         self._position, self._since = self.start, time.perf_counter()
         self._goal: float | None = None
         self._halt: Halt | None = None
-        self._stirred, self._showing_over = asyncio.Event(), asyncio.Event()
-        self._cue_up(self._replay)
+        self._stirred, self._playback_state_over = asyncio.Event(), asyncio.Event()
+        self._load_replay(self._replay)
 
     def now(self) -> float:
-        """Never beyond a step that has yet to be shown."""
+        """Return the playback time, which never passes a step that has yet to be shown."""
         return min(self._clock(), self._next.t if self._next else self._shown)
 
     def submit(self, *inputs: Input) -> None:
-        """A replay takes nothing new."""
+        """Ignore the inputs, since a replay takes no new ones."""
 
     def play(self, playing: bool) -> None:
         if playing and self._next is None:
@@ -102,18 +108,18 @@ class Deck:
         self._change(speed=speed)
 
     def step(self, *, to_event: bool) -> None:
-        """One step of the engine, or as many as it takes to a cue, phase, round or mismatch."""
+        """Pause, and advance one engine step. With `to_event`, advance to the next cue, phase, round or mismatch."""
         self._change(playing=False)
         self._halt = _has_event if to_event else lambda _: True
         self._goal = math.inf
         self._tell()
 
     def seek(self, t: float) -> None:
-        """A changed replay has no snapshots of its own, so it is wound forward, from its start if need be."""
+        """Move playback to `t`. A changed replay has no snapshots, so it is run forward, from its start if need be."""
         t, changed = min(max(t, self.start), self.end), self._replay.changed
         if t < self.now() or (t > self.now() + LEAD_IN_SECONDS and not changed):
             try:
-                self._cue_up(self._replay_from(self.start if changed else t - LEAD_IN_SECONDS))
+                self._load_replay(self._replay_from(self.start if changed else t - LEAD_IN_SECONDS))
             except InputError as error:
                 self._replay.notices[:] = dict.fromkeys([*self._replay.notices, str(error)])
                 self._tell()
@@ -148,28 +154,28 @@ class Deck:
             self._goal = self._halt = None
         self._tell()
 
-    def _cue_up(self, replay: Replay) -> None:
+    def _load_replay(self, replay: Replay) -> None:
         self._standing = {output.type: output for output in replay.playhead.standing}
         self._replay, self._statuses = replay, self._status_history.before(replay.start)
-        self._lasting, pose = Present(), Block("rest", replay.playhead.engine.resting_pose())
+        self._lasting, pose = CurrentState(), Block("rest", replay.playhead.engine.resting_pose())
         if replay.site is replay.playhead.site:  # Another site's character starts afresh.
             self._lasting.note(SentBlock(replay.site.config.character.name, pose, "", "mid", "present", 0.0), 0.0)
-        self.showing: Showing = self._new_showing(replay.site, replay.start)
+        self.showing: PlaybackState = self._new_playback_state(replay.site, replay.start)
         self._steps: Generator[Step, None, None] = replay.steps()
         self._shown, self._next = replay.start, next(self._steps, None)
         self._set_clock(replay.start)
         self._tell()
 
-    def _new_showing(self, site: Site, t: float) -> Showing:
-        self._showing_over.set()
-        self._showing_over = asyncio.Event()
+    def _new_playback_state(self, site: Site, t: float) -> PlaybackState:
+        self._playback_state_over.set()
+        self._playback_state_over = asyncio.Event()
         stage = self._open_stage(site)
         if lasting := self._lasting.block("present0", t):
             stage.observe(Step(t, (), [*self._standing.values(), lasting]))
-        return Showing(site, stage, list(self._standing.values()), self._statuses, self._showing_over)
+        return PlaybackState(site, stage, list(self._standing.values()), self._statuses, self._playback_state_over)
 
     def _catch_up(self) -> bool:
-        """Shows the steps that are due, and tells whether it got through them in the time allowed."""
+        """Show the steps that are due, and return whether all were shown in the time allowed."""
         until = time.perf_counter() + BUSY_SECONDS
         goal = self._clock() if self._goal is None else self._goal
         while (step := self._next) and step.t <= goal:
@@ -192,7 +198,7 @@ class Deck:
         self._statuses = statuses_after(self._statuses, step.inputs)
         for message in step.inputs:
             if isinstance(message, Reconfigure):
-                self.showing = self._new_showing(Site.from_input(message), step.t)
+                self.showing = self._new_playback_state(Site.from_input(message), step.t)
                 self._tell()
         self.showing.show(step)
         for output in step.outputs:
@@ -206,7 +212,9 @@ class Deck:
         if self._goal is not None or self._next is None:
             state = "ended" if self._goal is None else "seeking"
         self.showing.reporter.report_health(self.now())
-        self.showing.reporter.board.pin(self.now(), Pace(state, self._rate(), self._speed, tuple(self._replay.notices)))
+        self.showing.reporter.broadcaster.publish_update(
+            self.now(), PlaybackSpeed(state, self._rate(), self._speed, tuple(self._replay.notices))
+        )
         self._stirred.set()
 
 

@@ -1,4 +1,4 @@
-"""What each page is told when it connects: the site's settings, as far as it needs them."""
+"""Builds the setup that each page gets when it connects: the site's settings, as far as it needs them."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from realact.realizers.stage_settings import Texts
 from realact.site.loading import SiteConfig
 from realact.web.actions import OPERATOR_ACTIONS, VISITOR_ACTIONS
 from realact.web.avatar import Avatar
-from realact.web.comparison import programme
+from realact.web.comparison import comparison_setup
 from realact.web.files import named_blocks
 from realact.web.health import BLIND_KINDS
 from realact.web.page import Role
@@ -23,7 +23,7 @@ def stage_role(config: SiteConfig, avatar: Avatar | None, *, kiosk: bool) -> Rol
     setup = {
         **stage.model_dump(include={"texts", "screen", "sound", "self_view"}),
         "avatar": {"name": avatar.file.name, "description": avatar.description} if avatar else None,
-        "comparison": programme(),
+        "comparison": comparison_setup(),
         "personalities": _personalities(stage.texts),
         "has_game": config.scenario == "rps",
         "has_sensor": any(sensor.where.kind not in BLIND_KINDS for sensor in config.sensors),

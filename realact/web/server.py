@@ -9,7 +9,7 @@ from realact.realizers.stage import StageRealizer
 from realact.site.loading import Site
 from realact.site.statuses import Statuses
 from realact.web.bml_socket import realize_for
-from realact.web.comparison import Comparison
+from realact.web.comparison import SideBySide
 from realact.web.files import served_files
 from realact.web.listening import open_browser
 from realact.web.page import Page
@@ -22,14 +22,17 @@ HEALTH_GAP_SECONDS = 0.5
 
 
 class Pages(StagePages):
-    """The console works without a `stage` too. Other parts may add `routes` before it runs."""
+    """A link that serves a run's stage and console.
+
+    The console works without a `stage` too. Other parts may add `routes` before it runs.
+    """
 
     def __init__(
         self, site: Site, stage: StageRealizer | None, *, port: int | None, browser: bool, kiosk: bool
     ) -> None:
         super().__init__(site, draws=stage is not None, port=port, kiosk=kiosk)
         self._stage, self._opens_browser = stage, browser
-        self._console_role, self._comparison = console_role(site.config), Comparison(site)
+        self._console_role, self._comparison = console_role(site.config), SideBySide(site)
         self._reporter.start_from(Statuses().under(site.config))
         self.routes: list[web.AbstractRouteDef] = []
 
@@ -59,7 +62,7 @@ class Pages(StagePages):
 
     async def _join_console(self, port: Port, request: web.Request) -> web.WebSocketResponse:
         socket = await self._sockets.accept(request)
-        page = Page(socket, self._console_role, self._reporter.board, port)
+        page = Page(socket, self._console_role, self._reporter.broadcaster, port)
         health = every(HEALTH_GAP_SECONDS, lambda: self._reporter.report_health(port.now()))
         await self._sockets.converse(socket, page.receive, health, page.send_news)
         return socket

@@ -1,4 +1,4 @@
-"""A guarded web server on one port, whatever its pages are."""
+"""A web server with access control, shared by all kinds of pages."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from realact.realizers.stage_settings import StageSettings
-from realact.web.access import Gate, read_token
+from realact.web.access import AccessControl, read_token
 from realact.web.files import CONTENT_TYPES
 from realact.web.listening import Interface
 
@@ -25,21 +25,21 @@ _log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_inf
 
 
 class Server:
-    """`url` is known once it listens."""
+    """A web server on one port, behind access control. `url` is set once it listens."""
 
     url: str
 
-    def __init__(self, interface: Interface, port: int | None, gate: Gate) -> None:
+    def __init__(self, interface: Interface, port: int | None, gate: AccessControl) -> None:
         self.gate, self._interface, self._port = gate, interface, port
         self._listener: socket.socket | None = None
 
     @classmethod
     def of_stage(cls, settings: StageSettings, port: int | None) -> Self:
-        """A `port` of None leaves the choice to the settings."""
+        """Make a server from the stage's settings. A `port` of None leaves the choice to the settings."""
         interface = Interface.named(settings.host)
         proxy_setting = "stage.host_names" if settings.host_names else None
         token = read_token(proxy_setting if interface.address.is_loopback else "stage.host")
-        gate = Gate((settings.host, *settings.host_names), token)
+        gate = AccessControl((settings.host, *settings.host_names), token)
         return cls(interface, settings.port if port is None else port, gate)
 
     def listen(self) -> None:
@@ -47,7 +47,7 @@ class Server:
         self.url = self._interface.url(self._listener.getsockname()[1])
 
     def app(self, files: Mapping[str, Path]) -> web.Application:
-        """Behind the gate, with `files` by the path of their URL."""
+        """Return an application that serves `files`, keyed by URL path, behind the access control."""
         app = web.Application(client_max_size=MAX_REQUEST_BYTES)
         self.gate.guard(app)
         for path, file in files.items():
@@ -55,7 +55,7 @@ class Server:
         return app
 
     async def serve(self, app: web.Application) -> None:
-        """Until cancelled."""
+        """Serve `app` until cancelled."""
         assert self._listener, "the host opens a link before it runs it"
         runner = web.AppRunner(app, access_log=None, logger=_log, shutdown_timeout=SHUTDOWN_SECONDS)
         await runner.setup()

@@ -1,4 +1,4 @@
-"""What every WebSocket of the pages shares: limits on their number, and on the size and rate of messages."""
+"""Handles the pages' WebSockets, and limits their number and the size and rate of their messages."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
@@ -17,7 +17,7 @@ Sender = Callable[[], Coroutine[Any, Any, None]]
 
 
 def every(seconds: float, act: Callable[[], None]) -> Sender:
-    """Work that is worth doing only while a socket is open."""
+    """Return a sender that calls `act` every `seconds`, for work that is needed only while a socket is open."""
 
     async def repeat() -> None:
         while True:
@@ -27,7 +27,7 @@ def every(seconds: float, act: Callable[[], None]) -> Sender:
     return repeat
 
 
-class _Allowance:
+class _TokenBucket:
     """A token bucket."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
@@ -43,6 +43,8 @@ class _Allowance:
 
 
 class Sockets:
+    """The open WebSockets of one server."""
+
     def __init__(self) -> None:
         self._open: set[web.WebSocketResponse] = set()
 
@@ -56,7 +58,7 @@ class Sockets:
     async def converse(
         self, socket: web.WebSocketResponse, receive: Callable[[str], Awaitable[None]], *senders: Sender
     ) -> None:
-        """Hand each text message to `receive` while `senders` run, until the other side leaves or overdoes it."""
+        """Pass each text message to `receive` while `senders` run, until the peer leaves or exceeds a limit."""
         self._open.add(socket)
         try:
             async with asyncio.TaskGroup() as tasks:
@@ -71,7 +73,7 @@ class Sockets:
 
 
 async def _listen(socket: web.WebSocketResponse, receive: Callable[[str], Awaitable[None]]) -> None:
-    allowance = _Allowance(asyncio.get_running_loop().time)
+    allowance = _TokenBucket(asyncio.get_running_loop().time)
     async for message in socket:
         if message.type is not WSMsgType.TEXT:
             await socket.close(code=WSCloseCode.UNSUPPORTED_DATA, message=b"Send text.")

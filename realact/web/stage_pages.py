@@ -1,4 +1,4 @@
-"""What a run's pages and a study's have in common: a server with the stage on it, which a kiosk can keep drawing."""
+"""The server that a run's pages and a study's share. It serves the stage, which a kiosk can keep drawing."""
 
 import sys
 from collections.abc import Callable
@@ -10,17 +10,20 @@ from aiohttp import web
 from realact.messages.ports import Link, Port, Step
 from realact.site.loading import Site
 from realact.web.avatar import open_avatar
-from realact.web.drawing import Drawings
+from realact.web.drawing import DrawStatuses
 from realact.web.page import Page
 from realact.web.roles import stage_role
 from realact.web.serving import Server
 from realact.web.sockets import Sender, Sockets
 from realact.web.stage_port import StagePort
-from realact.web.step_publisher import Reporter
+from realact.web.step_publisher import StepPublisher
 
 
 class StagePages(Link):
-    """Unless it `draws` a character, the stage has only the game's display. A `port` of None leaves it to the site.
+    """The base of the links that serve the stage page.
+
+    Unless it `draws` a character, the stage has only the game's display. A `port` of None leaves the choice to the
+    site.
 
     `url` is the stage's, once the link is open.
     """
@@ -29,19 +32,19 @@ class StagePages(Link):
 
     def __init__(self, site: Site, *, draws: bool, port: int | None, kiosk: bool) -> None:
         self.server = Server.of_stage(site.config.stage, port)
-        self.drawings = Drawings()
+        self.drawings = DrawStatuses()
         self.serving = False
         self._avatar = open_avatar(site.config.stage) if draws else None
         self._stage_role = stage_role(site.config, self._avatar, kiosk=kiosk)
-        self._reporter, self._sockets = Reporter(site.config.sensors), Sockets()
+        self._reporter, self._sockets = StepPublisher(site.config.sensors), Sockets()
         self._holders: set[StagePort] = set()
 
     def own_browser_url(self, path: str = "") -> str:
-        """Where a token is needed, this signs in once."""
-        return self.url + path + self.server.gate.pass_for_own_browser()
+        """Return the URL of `path` for a browser that RealAct starts. Where a token is needed, it signs in once."""
+        return self.url + path + self.server.gate.one_time_sign_in_query()
 
     def drawing(self, now: float) -> bool:
-        """Whether frames are being drawn: by the kiosk's browser if there is one, or else by any stage page."""
+        """Return whether frames are being drawn: by the kiosk's browser if there is one, or else by any stage page."""
         return self.drawings.is_fresh(now)
 
     def observe(self, step: Step) -> None:
@@ -71,14 +74,17 @@ class StagePages(Link):
             return at(now)
 
         socket = await self._sockets.accept(request)
-        with closing(StagePort(port, self._reporter.board, self._holders)) as own_port:
-            page = Page(socket, self._stage_role, self._reporter.board, own_port, self.drawings)
+        with closing(StagePort(port, self._reporter.broadcaster, self._holders)) as own_port:
+            page = Page(socket, self._stage_role, self._reporter.broadcaster, own_port, self.drawings)
             poses = [partial(page.send_poses, partial(pose, pose_at))] if pose_at else []
             await self._sockets.converse(socket, page.receive, page.send_news, *poses, *senders)
         return socket
 
 
 def announce(*lines: str) -> None:
-    """Pages open again after an edit, perhaps weeks later, when the terminal has gone or its file's disk is full."""
+    """Print lines to standard error, ignoring a failure.
+
+    Pages open again after an edit, perhaps weeks later, when the terminal has gone or its file's disk is full.
+    """
     with suppress(OSError):
         print(*lines, sep="\n", file=sys.stderr)

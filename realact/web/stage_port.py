@@ -5,7 +5,7 @@ from realact.messages.inputs import Command, Input
 from realact.messages.outputs import Display
 from realact.messages.ports import Port
 from realact.messages.sensing import Cue
-from realact.web.broadcast import Board
+from realact.web.broadcast import Broadcast
 
 
 class StagePort:
@@ -14,8 +14,8 @@ class StagePort:
     `holders` is shared by all stage pages: the game waits for as long as any of them holds it.
     """
 
-    def __init__(self, port: Port, board: Board, holders: set["StagePort"]) -> None:
-        self._port, self._board, self._holders = port, board, holders
+    def __init__(self, port: Port, broadcaster: Broadcast, holders: set["StagePort"]) -> None:
+        self._port, self._broadcaster, self._holders = port, broadcaster, holders
 
     def now(self) -> float:
         return self._port.now()
@@ -41,5 +41,5 @@ class StagePort:
             self._port.submit(Command(RELEASE if was_held else HOLD, self.now()))
 
     def _character_hand_shows(self) -> bool:
-        display = self._board.latest("display")
+        display = self._broadcaster.latest("display")
         return isinstance(display, Display) and display.character_hand is not None

@@ -1,4 +1,4 @@
-"""Picks from each step of the engine what the pages show, and pins it to their board."""
+"""Picks what the pages show from each engine step, and broadcasts it to them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -14,8 +14,8 @@ from realact.messages.sensing import Body, Cue, Frame, Interest
 from realact.messages.world import World
 from realact.sensors.settings import SensorSettings
 from realact.site.statuses import Statuses
-from realact.web.broadcast import Board
-from realact.web.health import Monitor
+from realact.web.broadcast import Broadcast
+from realact.web.health import HealthMeter
 
 SHOWN_XML_LENGTH = 4000
 
@@ -27,7 +27,7 @@ CONSOLE_NEWS = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class SeenPartner:
     """The partner as one sensor saw them. The self-view is drawn from this, so no video reaches a page."""
 
     body: Body
@@ -36,13 +36,17 @@ class Figure:
 
 @dataclass(frozen=True, slots=True)
 class Caption:
+    """A message with the caption that the stage shows, or "" for none."""
+
     text: str
     type: Literal["caption"] = "caption"
 
 
 @dataclass(frozen=True, slots=True)
 class ShownBlock:
-    """`latency` is the time since the event that caused it, and `seconds` its length as far as it states one.
+    """A message that gives the console a summary of a BML block that was sent.
+
+    `latency` is the time since the event that caused it, and `seconds` its length as far as it states one.
 
     `xml` is left empty if it is very long, as the history would hold too much.
     """
@@ -56,19 +60,21 @@ class ShownBlock:
     type: Literal["block"] = "block"
 
 
-class Reporter:
+class StepPublisher:
+    """Publishes the engine's steps, the captions and the parts' health to the pages."""
+
     def __init__(self, sensors: Iterable[SensorSettings]) -> None:
-        self.board = Board()
-        self.monitor = Monitor(sensors)
+        self.broadcaster = Broadcast()
+        self.monitor = HealthMeter(sensors)
         self._partner_tracks: tuple[tuple[str, int], ...] = ()
         self._caption = ""
-        self.board.pin(0.0, Caption(""))  # A page that was open before may still show one.
+        self.broadcaster.publish_update(0.0, Caption(""))  # A page that was open before may still show one.
         self.start_from(Statuses())
 
     def start_from(self, statuses: Statuses) -> None:
         """Take over what was known of the parts before the first step that is reported."""
         self.monitor.start_from(statuses)
-        self.board.pin(0.0, self.monitor.sight())
+        self.broadcaster.publish_update(0.0, self.monitor.sight())
 
     def report(self, step: Step) -> None:
         for output in step.outputs:
@@ -80,24 +86,24 @@ class Reporter:
     def report_caption(self, now: float, caption_at: Callable[[float], str]) -> None:
         if (text := caption_at(now)) != self._caption:
             self._caption = text
-            self.board.pin(now, Caption(text))
+            self.broadcaster.publish_update(now, Caption(text))
 
     def report_health(self, now: float) -> None:
-        self.board.pin(now, self.monitor.health(now))
+        self.broadcaster.publish_update(now, self.monitor.health(now))
 
     def _report_output(self, t: float, output: Output) -> None:
         match output:
             case Display() | Traits() | World() | Reflex():
-                self.board.pin(t, output)
+                self.broadcaster.publish_update(t, output)
             case Phase() | Emotion() | Cue() | Round() | Decision() | Receipt():
-                self.board.pin(t, output, keep=True)
+                self.broadcaster.publish_update(t, output, keep=True)
             case SentBlock():
-                self.board.pin(t, _shown(output, t), keep=True)
+                self.broadcaster.publish_update(t, _shown(output, t), keep=True)
             case Feedback() if output.warning or _ends_block(output):
-                self.board.pin(t, output, keep=True)
+                self.broadcaster.publish_update(t, output, keep=True)
             case Status():
                 self.monitor.note_status(output)
-                self.board.pin(t, self.monitor.sight())
+                self.broadcaster.publish_update(t, self.monitor.sight())
             case Interest(partner=tracks):
                 self._partner_tracks = tracks
 
@@ -105,7 +111,7 @@ class Reporter:
         self.monitor.note_frame(frame.sensor, t, t - frame.time)
         for body in frame.bodies:
             if body.position and (frame.sensor, body.track) in self._partner_tracks:
-                self.board.pin(t, Figure(body))
+                self.broadcaster.publish_update(t, SeenPartner(body))
 
 
 def _shown(sent: SentBlock, t: float) -> ShownBlock:

@@ -1,4 +1,4 @@
-"""A story's cast as the viewer's Ensemble takes it, for the page and for rendering."""
+"""Describes a story's cast for the viewer's Ensemble, on the page and in rendering."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +10,7 @@ from realact.web.avatar import open_avatar
 
 
 class Cast:
-    """It opens the avatars, so that their faults are told before the story begins."""
+    """A story's characters and their avatars, which are opened at once so that faults show before it begins."""
 
     def __init__(self, story: Story) -> None:
         self._story = story
@@ -19,7 +19,7 @@ class Cast:
         self.notes = [note for avatar in self._avatars.values() for note in avatar.notes]
 
     def describe(self, offer: Callable[[Path], str]) -> dict[str, Any]:
-        """`offer` gives the address from which a file can be fetched."""
+        """Return the cast as JSON data for the viewer. `offer` gives the URL from which a file can be fetched."""
         floor, names = floor_of(self._story), [*self._avatars]
         return {
             "members": [

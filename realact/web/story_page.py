@@ -20,24 +20,26 @@ from realact.web.page import Page, Role
 from realact.web.server import CAPTION_GAP_SECONDS
 from realact.web.serving import Server
 from realact.web.sockets import Sockets, every
-from realact.web.step_publisher import Reporter
+from realact.web.step_publisher import StepPublisher
 from realact.web.story_cast import Cast
 
 
 class StoryPage(Link):
+    """A link that serves the page on which a story is played."""
+
     def __init__(self, story: Story, site: Site, troupe: Troupe, *, port: int | None, browser: bool) -> None:
         self.server = Server.of_stage(site.config.stage, port)
         self._troupe, self._cast, self._opens_browser = troupe, Cast(story), browser
         self._files = served_files(None) | {"/": STATIC / "story" / "index.html"}
         setup = {"title": story.title, "cast": self._cast.describe(self._offer), "texts": site.config.stage.texts}
         self._role = Role(setup, ("scene", "caption"), TypeAdapter(None))
-        self._reporter, self._sockets = Reporter(()), Sockets()
+        self._reporter, self._sockets = StepPublisher(()), Sockets()
 
     async def open(self) -> None:
         self.server.listen()
         print(*self._cast.notes, f"Stage:   {self.server.url}", sep="\n", file=sys.stderr)
         if self._opens_browser:
-            open_browser(self.server.url + self.server.gate.pass_for_own_browser())
+            open_browser(self.server.url + self.server.gate.one_time_sign_in_query())
 
     async def run(self, port: Port) -> None:
         app = self.server.app(self._files)
@@ -47,7 +49,7 @@ class StoryPage(Link):
     def observe(self, step: Step) -> None:
         for output in step.outputs:
             if isinstance(output, SceneBegan):
-                self._reporter.board.pin(step.t, output)
+                self._reporter.broadcaster.publish_update(step.t, output)
 
     def close(self, now: float) -> None:
         self.server.close()
@@ -59,7 +61,7 @@ class StoryPage(Link):
 
     async def _join(self, port: Port, request: web.Request) -> web.WebSocketResponse:
         socket = await self._sockets.accept(request)
-        page = _Spectator(socket, self._role, self._reporter.board, port)
+        page = _Spectator(socket, self._role, self._reporter.broadcaster, port)
         poses = partial(page.send_poses, lambda: self._troupe.pose(port.now()).frame_bytes())
         captions = every(CAPTION_GAP_SECONDS, lambda: self._reporter.report_caption(port.now(), self._troupe.caption))
         await self._sockets.converse(socket, page.receive, page.send_news, poses, captions)
@@ -68,4 +70,4 @@ class StoryPage(Link):
 
 class _Spectator(Page):
     def act(self, action: Any) -> None:
-        """The audience has no say in a story."""
+        """Ignore the action, since the audience cannot affect a story."""

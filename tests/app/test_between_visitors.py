@@ -1,20 +1,20 @@
 import pytest
-from engine_harness import Play
+from engine_harness import EngineHarness
 
 from realact.bml.document import Gesture
 from realact.messages.outputs import Display, Emotion
 
 
 def test_with_nobody_there_it_beckons_now_and_then():
-    play = Play("HEHS").wait(400)
+    play = EngineHarness("HEHS").wait(400)
     assert 4 <= [each.lexeme for each in play.behaviours(Gesture)].count("BECKON") <= 20
-    assert "attract" not in Play("LEHS").wait(400).sources()
+    assert "attract" not in EngineHarness("LEHS").wait(400).sources()
 
 
 @pytest.mark.parametrize("gap", [1.0, 4.0])
 def test_the_next_visitor_inherits_nothing(gap):
     def met_after(*upsets):
-        play = Play("HELS", emotion={"internal": 0})
+        play = EngineHarness("HELS", emotion={"internal": 0})
         play.cue("arrive")
         play.round("rock")
         for cue in upsets:

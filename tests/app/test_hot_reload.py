@@ -11,7 +11,7 @@ from urllib.request import urlopen
 
 import aiohttp
 import pytest
-from engine_harness import CATALOGUE, Play
+from engine_harness import CATALOGUE, EngineHarness
 from page_harness import news_of
 from pythonosc.udp_client import SimpleUDPClient
 from support import REALACT, free_port, realact
@@ -112,7 +112,7 @@ def edited(play, **table):
 
 
 def test_an_edit_leaves_the_game_and_the_operators_traits_alone():
-    play = Play()
+    play = EngineHarness()
     play.cue("arrive")
     play.round("rock").step(SetPersonality((0, 0, 0.5, 0, 0), play.now))
     edited(play, game={"rounds": 2})
@@ -122,7 +122,7 @@ def test_an_edit_leaves_the_game_and_the_operators_traits_alone():
 
 
 def test_another_scenario_greets_the_visitor_who_is_there():
-    play = Play()
+    play = EngineHarness()
     play.cue("arrive")
     edited(play.until("go"), scenario="mimicry")
     assert play.wait(20).phases[-4:] == ["attract", "notice", "greet", "engage"]

@@ -1,7 +1,7 @@
 from datetime import datetime
 
 import pytest
-from engine_harness import Play
+from engine_harness import EngineHarness
 
 from realact.base.errors import InputError
 from realact.messages.inputs import Command, Hours
@@ -48,7 +48,7 @@ def test_unclear_hours_are_refused(span, why):
 
 
 def test_closed_it_ends_the_visit_and_heeds_nobody_until_it_opens():
-    play = Play()
+    play = EngineHarness()
     play.cue("arrive")
     play.until("go").step(Hours(False, play.now))
     play.wait(1).cue("wave")

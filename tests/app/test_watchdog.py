@@ -97,7 +97,7 @@ def test_the_timer_ends_a_process_that_is_stuck_and_says_where(stuck, report):
 async def test_a_sensor_that_is_missing_at_boot_is_waited_for(tmp_path, monkeypatch):
     monkeypatch.setattr(late_sensors, "RETRY_SECONDS", 0)
     sensor = ChildSensor("kinect", partial(child_work.need_a_device, tmp_path / "device"))
-    async with listened_to(late_sensors.whenever_it_opens("kinect", sensor)) as heard:
+    async with listened_to(late_sensors.retry_until_open("kinect", sensor)) as heard:
         assert (await heard.working(False)).detail == "plug it in; trying again"
         (tmp_path / "device").touch()
         await heard.working()

@@ -53,6 +53,6 @@ def test_feedback_is_decoded_as_declared_unless_a_broker_has_made_it_utf_8():
     warning = declaring("ISO-8859-1", '<warningFeedback id="b" type="NO_SUCH_TARGET">café</warningFeedback>')
     plain, asap = Host(link_to("mqtt://127.0.0.1")), Host(link_to("asap://127.0.0.1:61613"))
     plain.link.port, asap.link.port = plain, asap
-    plain.link.hear_message(warning.encode("latin-1"))
+    plain.link.read_feedback_message(warning.encode("latin-1"))
     asap.link.receive_feedback({}, warning.encode())
     assert [each.detail for each in plain.feedback + asap.feedback] == ["café"] * 2

@@ -8,7 +8,7 @@ from pytest import approx
 from realact.bml.feedback import BmlWarning, Prediction
 from realact.bml.plan import RefusalError
 from realact.bml.reader import read_block
-from realact.bml.shapes import natural_shape
+from realact.bml.shapes import natural_timing
 from realact.bml.timeline import Sender, Timeline
 
 
@@ -21,7 +21,7 @@ class Puppet:
     def shape(self, behaviour, block, start):
         if getattr(behaviour, "lexeme", "") == "FLY":
             raise RefusalError("CANNOT_CREATE_BEHAVIOR", "no wings")
-        return natural_shape(behaviour, {})
+        return natural_timing(behaviour, {})
 
     def perform(self, behaviour, times):
         self.performed[behaviour.id] = times

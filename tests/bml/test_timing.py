@@ -8,7 +8,7 @@ from pytest import approx
 from scipy.optimize import linprog
 
 from realact.bml import document as bml
-from realact.bml.constraint_network import Network
+from realact.bml.constraint_network import ConstraintNetwork
 from realact.bml.reader import read_block
 from realact.bml.speech import Utterance, natural_times
 from realact.bml.timing import estimate
@@ -53,7 +53,7 @@ def test_whatever_is_kept_holds_and_whatever_is_dropped_has_a_warning(block):
 @settings(max_examples=40)
 @given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4), st.integers(-5, 5)), min_size=1, max_size=10))
 def test_the_network_agrees_with_linear_programming(ties):
-    network, kept = Network(), []
+    network, kept = ConstraintNetwork(), []
     for _ in range(4):
         network.add_moment()
     for tie in ties:

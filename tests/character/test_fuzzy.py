@@ -1,12 +1,12 @@
 import json
 
 import pytest
-from bench_fuzzy import Peer, cases, evaluate
+from bench_fuzzy import SkfuzzyModel, cases, evaluate
 from support import realact
 
 from realact.base.errors import InputError
 from realact.character.affect import BASIC_EMOTIONS, Affect
-from realact.character.fuzzy import part_of, shape_of
+from realact.character.fuzzy import shape_of, story_role_of
 from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.personality import Personality
 from realact.character.style import Manner
@@ -29,7 +29,7 @@ def test_there_are_32_rules_and_48_for_each_emotion_with_the_two_that_the_paper_
 
 
 def test_the_labels_of_examples_1_and_4():
-    first, fourth = (part_of(personality(each), RULES) for each in (CHEERFUL, ALLY))
+    first, fourth = (story_role_of(personality(each), RULES) for each in (CHEERFUL, ALLY))
     assert (first.role_label, first.warmth_label) == ("hinder", "very warm")
     assert (fourth.role_label, fourth.warmth_label) == ("protagonist", "very warm")
     assert fourth == pytest.approx((0.9338, 0.7498), abs=0.005)
@@ -52,14 +52,14 @@ def test_the_signs_of_shape_in_all_five_examples(traits, emotion, level, printed
 
 @pytest.mark.parametrize("emotion", ["happy", "disgust"])
 def test_inference_agrees_with_scikit_fuzzy(emotion):
-    peer = Peer(RULES, emotion)
+    peer = SkfuzzyModel(RULES, emotion)
     for case in cases(12):
         assert evaluate(RULES, emotion, *case) == pytest.approx(peer.evaluate(*case), abs=0.005)
 
 
 def test_the_live_characters_interpolated_shape_is_close_to_exact_inference():
     for who, level in cases(40):
-        exact = shape_of(part_of(who, RULES), "fear", level, RULES)
+        exact = shape_of(story_role_of(who, RULES), "fear", level, RULES)
         assert Manner(who).shape(Affect.of({"fear": level})) == pytest.approx(exact, abs=0.05)
 
 

@@ -5,7 +5,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from stage_harness import Played
+from stage_harness import StagePlayback
 from support import REALACT, ROOT, free_port, realact
 
 from realact.bml.reader import read_block
@@ -96,11 +96,11 @@ def test_play_through_serve(blocks):
 
 @pytest.mark.parametrize("file", sorted((ROOT / "bml").glob("*.bml")), ids=lambda file: file.name)
 def test_the_sites_named_blocks_play(file):
-    played = Played(file.read_text())
+    played = StagePlayback(file.read_text())
     assert (played.warnings, played.at[f"{file.stem}:end"] > 2) == ([], True)
 
 
 def test_the_manuals_examples_play():
     examples = re.findall(r"```xml\n(<bml.*?)```", (ROOT / "docs" / "bml.md").read_text("utf-8"), re.DOTALL)
     assert examples
-    assert [Played(xml).warnings for xml in examples] == [[]] * len(examples)
+    assert [StagePlayback(xml).warnings for xml in examples] == [[]] * len(examples)

@@ -11,7 +11,7 @@ from support import free_port, realact
 from realact.app.build import open_stage
 from realact.bml.reader import read_blocks
 from realact.messages.sensing import Cue
-from realact.realizers.stage.file_player import Player
+from realact.realizers.stage.file_player import FilePlayer
 from realact.runtime.virtual_time import run_virtual
 from realact.site.loading import load_site
 
@@ -36,7 +36,7 @@ def test_the_site_works_as_it_stands(site):
 
 def test_its_block_plays_its_gesture(site):
     loaded, heard = load_site(site / "config/site.toml"), Listener()
-    player = Player(read_blocks((site / "bml/welcome.bml").read_text()), loaded.catalogue)
+    player = FilePlayer(read_blocks((site / "bml/welcome.bml").read_text()), loaded.catalogue)
     run_virtual(player, [open_stage(loaded), player.ending, heard])
     assert not heard.warnings
     assert "welcome:arms:stroke" in dict(heard.progress)

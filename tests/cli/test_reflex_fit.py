@@ -10,7 +10,7 @@ from support import realact
 from realact.base.errors import InputError
 from realact.character.personality import Personality
 from realact.character.reflex_tree import MOST_LEVELS, REACTIONS, STAND_IN, Split, reaction_of, write_tree
-from realact.offline.reflex_fit import People, cross_validate, fit, pessimistic_errors
+from realact.offline.reflex_fit import ObservedPeople, cross_validate, fit, pessimistic_errors
 from realact.offline.reflex_observations import Scale, read_observations
 from realact.site.loading import load_site
 
@@ -27,7 +27,7 @@ def observed(count, noise=0.0, seed=0):
     dice = random.Random(seed)
     scores = [[dice.randint(0, 100) for _ in range(5)] for _ in range(count)]
     did = [dice.choice(REACTIONS) if dice.random() < noise else reaction_of(personality(row)) for row in scores]
-    return People(np.array(scores, float), np.array([REACTIONS.index(each) for each in did]))
+    return ObservedPeople(np.array(scores, float), np.array([REACTIONS.index(each) for each in did]))
 
 
 def text_of(rows, separator=","):

@@ -1,6 +1,6 @@
 """Properties that hold whatever visitors, operators and realizers do."""
 
-from engine_harness import CATALOGUE, Play
+from engine_harness import CATALOGUE, EngineHarness
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -35,7 +35,7 @@ events = st.one_of(
 late_starts = st.integers(1, 60).map(lambda number: lambda now: Feedback("stage", f"b{number}:start", now))
 pauses = st.sampled_from([0, 0.05, 0.3, 0.9, 2.1, 5.0])
 plays = st.builds(
-    Play,
+    EngineHarness,
     st.sampled_from(list(NAMED_TYPES)),
     seed=st.integers(0, 1000),
     scenario=st.sampled_from(["rps", "rps", "encounter", "mimicry"]),
@@ -57,7 +57,7 @@ def live_gestures(play):
 
 
 def test_a_wave_that_had_to_wait_for_its_arm_is_left_alone_to_its_end():
-    play = Play("LELS")
+    play = EngineHarness("LELS")
     play.cue("arrive")
     play.until("go").wait(0.4).cue("leave")
     play.wait(10)
@@ -110,7 +110,7 @@ def test_a_snapshot_taken_at_any_step_gives_the_same_trace(play, happenings):
 @settings(max_examples=25)
 @given(st.sampled_from(list(NAMED_TYPES)), st.floats(0.01, 0.2))
 def test_steps_with_nothing_due_change_nothing(personality, tick):
-    plain, ticked = Play(personality), Play(personality)
+    plain, ticked = EngineHarness(personality), EngineHarness(personality)
     for play in plain, ticked:
         play.cue("arrive")
     while ticked.now < 15:
@@ -119,7 +119,7 @@ def test_steps_with_nothing_due_change_nothing(personality, tick):
 
 
 def test_state_does_not_grow_with_time_or_with_unknown_cues():
-    play = Play("HELS")
+    play = EngineHarness("HELS")
     for number in range(1500):
         play.wait(1).cue(["arrive", "wave", "smile", f"junk{number}", "leave"][number // 7 % 5])
     assert len(play.engine.snapshot()) < 15_000

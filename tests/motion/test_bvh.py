@@ -14,7 +14,7 @@ from realact.motion.bvh_reader import parse_bvh
 from realact.motion.bvh_writer import BvhWriter
 from realact.motion.catalogue import build_catalogue, read_gesture_files
 from realact.motion.mocap.channels import Channels
-from realact.motion.mocap.posing import Build
+from realact.motion.mocap.posing import ClipSkeleton
 from realact.motion.pose import JOINTS
 
 EXAMPLE = (ROOT / "behaviours" / "goodbye.bvh").read_text()
@@ -44,7 +44,7 @@ def exported(clip, skeleton="woman"):
 
 
 def positions_in(bvh):
-    pose = Build(bvh.joints, Channels(bvh, "test"), {}).pose(bvh.values)
+    pose = ClipSkeleton(bvh.joints, Channels(bvh, "test"), {}).pose(bvh.values)
     return np.array([pose.position(joint) for joint in range(len(bvh.joints))]).transpose(2, 0, 1)
 
 

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from measure_reflexes import FPS, SIDES, SKELETONS, WHO, Startled, ball_from, catch_at_random
+from measure_reflexes import FPS, SIDES, SKELETONS, WHO, ReflexTrial, ball_from, catch_at_random
 from motion_checks import Motion, standing, sync_of
 
 from realact.bml.sent import SentBlock
@@ -19,7 +19,7 @@ every_side = pytest.mark.parametrize("side", SIDES)
 
 @cache
 def thrown_at(reaction, side, skeleton):
-    return Startled(WHO[reaction], ball_from(side), skeleton=skeleton)
+    return ReflexTrial(WHO[reaction], ball_from(side), skeleton=skeleton)
 
 
 @both_characters
@@ -67,7 +67,7 @@ def test_the_step_is_scaled_to_the_body():
 @every_side
 def test_in_a_game_the_left_hand_catches_from_any_side(side, skeleton):
     arrive = {"after": 0.5, "do": "arrive", "position": (0, 1.6, 2)}
-    run = Startled("HEHS", arrive, ball_from(side, after=5), skeleton=skeleton, scenario="rps")
+    run = ReflexTrial("HEHS", arrive, ball_from(side, after=5), skeleton=skeleton, scenario="rps")
     assert run.palm_to_ball() < 0.05
     assert math.dist(run["LeftHand"][run.arrival], run.ball()[run.arrival]) < 0.15
     Motion(run.clip, skeleton).assert_human()
@@ -105,6 +105,6 @@ def at(after, do, x, z):
     ids=["arrives", "moves aside", "has stepped back"],
 )
 def test_the_visitor_is_attended_to_once_the_ball_is_caught(actions, answer):
-    run = Startled("HEHS", *actions)
+    run = ReflexTrial("HEHS", *actions)
     sources = [each.source for each in run.outputs if isinstance(each, SentBlock)]
     assert run.palm_to_ball() < 0.05 and answer in sources[sources.index("reflex.intercept") :]

@@ -14,7 +14,7 @@ from support import free_port
 
 from realact.realizers.stage import StageRealizer
 from realact.realizers.stage.server import BmlServer
-from realact.runtime.transport import Address, Health, keep_connected, mqtt_connection, stop
+from realact.runtime.transport import Address, StatusReporter, keep_connected, mqtt_connection, stop
 
 
 def sockets_at(*ports):
@@ -72,7 +72,7 @@ async def test_an_error_while_closing_does_not_undo_the_cancellation():
         finally:
             raise ConnectionResetError
 
-    async with running(keep_connected(converse, Health("peer", Host(None)))) as task:
+    async with running(keep_connected(converse, StatusReporter("peer", Host(None)))) as task:
         await until(lambda: attempts)
     assert task.cancelled()
     assert len(attempts) == 1

@@ -6,7 +6,7 @@ import pytest
 from link_harness import Steps, running, until
 from support import free_port
 
-from realact.app.live_site import Installation
+from realact.app.live_site import LiveSite
 from realact.bml.reader import read_block
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Perform
@@ -19,7 +19,7 @@ async def test_they_take_up_the_characters_gaze_posture_and_place(tmp_path):
     site, seen, calls = tmp_path / "site.toml", Steps(), asyncio.Queue()
     site.write_text('sensors = ["none"]\nrealizers = ["none"]\n')
     flags = {"port": free_port(), "browser": False, "kiosk": False, "own_files": True}
-    installation = Installation(load_site(site), site, lambda: load_site(site), **flags)
+    installation = LiveSite(load_site(site), site, lambda: load_site(site), **flags)
     show = installation.show
     realizer = await asyncio.start_server(lambda *ends: calls.put_nowait(ends), "127.0.0.1", port := free_port())
 

@@ -17,7 +17,7 @@ from realact.bml.sent import SentBlock
 from realact.messages.outputs import Display, Round
 from realact.messages.world import EMPTY_ROOM, World
 from realact.motion.catalogue import build_catalogue
-from realact.runtime.transport import Health
+from realact.runtime.transport import StatusReporter
 
 
 class Bench(Host):
@@ -25,7 +25,7 @@ class Bench(Host):
         self.smartbody = smartbody or SmartBody()
         super().__init__(link_to(f"smartbody://127.0.0.1/{self.smartbody.character}", **keys))
         self.t, self.said = 0.0, []
-        self.link.port, self.link.health = self, Health("smartbody", self)
+        self.link.port, self.link.health = self, StatusReporter("smartbody", self)
         self.link.publish, self.link.unsent_bytes = self._publish, lambda: 0
         self.link.found()
 
@@ -242,7 +242,7 @@ def test_a_users_text_never_reaches_it(start, tail):
         bml.Head(id="3" + text, lexeme=text),
         bml.Locomotion(id="4" + text, target=text, manner=text),
         bml.Pointing(id="5" + text, target=text),
-        bml.Posture(id="6" + text, stance=text, poses=(bml.Pose(text, text),), shift=True),
+        bml.Posture(id="6" + text, stance=text, poses=(bml.PostureElement(text, text),), shift=True),
         bml.Speech(id="7" + text, text=text),
     )
 

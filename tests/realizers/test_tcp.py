@@ -85,7 +85,7 @@ async def test_a_peer_that_comes_late_or_again_gets_the_present_and_no_backlog()
                 host.show(sent(NODDING, "next"))
                 posture, torso, head, face = (await next_block(reader)).behaviours
                 assert (await next_block(reader)).id == "next"
-            assert posture.poses == (bml.Pose("WHOLEBODY", "LEAN_BACK"),)
+            assert posture.poses == (bml.PostureElement("WHOLEBODY", "LEAN_BACK"),)
             assert (torso.target, head.target, face.au) == ("visitor_body", "visitor", 12)
             await host.working(False)
 

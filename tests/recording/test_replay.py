@@ -14,7 +14,7 @@ from realact.messages.sensing import Body, Cue, Frame, Hand, Unseen
 from realact.recording.mismatch import Mismatch
 from realact.recording.reader import Recording
 from realact.recording.replay import Replay
-from realact.runtime.faults import Faults, Saboteur
+from realact.runtime.faults import FaultInjector, Faults
 from realact.site.loading import load_site
 
 SHY = Personality.parse("LEHS")
@@ -41,7 +41,7 @@ def mismatches(steps):
 def test_a_seek_gives_that_part_of_the_trace_with_or_without_an_index(visits, tmp_path):
     path, steps = visits
     killed = tmp_path / "killed.mcap"
-    killed.write_bytes(path.read_bytes()[: Recording(path).landmark_before(250).offset + 60])
+    killed.write_bytes(path.read_bytes()[: Recording(path).seek_mark_before(250).offset + 60])
     dice = random.Random(3)
     for start in [0, 60, 60.001, 120, 235, *(dice.choice(steps[:-200]).t for _ in range(5))]:
         expected = lines_of(step for step in steps if start <= step.t < start + 3)
@@ -111,8 +111,8 @@ def test_faults_follow_their_seed_and_are_flagged_in_the_trace_and_a_notice(visi
 
 def test_each_fault_has_the_size_asked_for():
     body = Body(1, (0.0, 1.6, 2.0), {"head": (0.0, 1.6, 2.0)}, right_hand=Hand("rock", 1.0, (0.0, 1.0, 2.0)))
-    saboteur = Saboteur(Faults(drop=0.25, drop_seconds=0.2, jitter=0.02, noise=0.01))
-    came = [each for t in range(6000) if (each := saboteur.spoil(t / 30, Frame("camera", t / 30, (body,))))]
+    injector = FaultInjector(Faults(drop=0.25, drop_seconds=0.2, jitter=0.02, noise=0.01))
+    came = [each for t in range(6000) if (each := injector.spoil(t / 30, Frame("camera", t / 30, (body,))))]
     assert len(came) / 6000 == pytest.approx(0.75, abs=0.04)
     delays = [due - frame.time for due, frame in came]
     assert 0 <= min(delays) < 0.001 < 0.019 < max(delays) < 0.0201
@@ -127,10 +127,10 @@ def test_each_fault_has_the_size_asked_for():
 
 
 def test_jitter_keeps_a_sensors_order_and_faults_spare_the_operator():
-    saboteur = Saboteur(Faults(jitter=2))
-    dues = [saboteur.spoil(t / 30, Frame("camera", t / 30, ()))[0] for t in range(300)]
+    injector = FaultInjector(Faults(jitter=2))
+    dues = [injector.spoil(t / 30, Frame("camera", t / 30, ()))[0] for t in range(300)]
     assert dues == sorted(dues)
-    assert Saboteur(Faults(drop=1)).spoil(1.0, Command("play", 1.0)) == (1.0, Command("play", 1.0))
+    assert FaultInjector(Faults(drop=1)).spoil(1.0, Command("play", 1.0)) == (1.0, Command("play", 1.0))
 
 
 def test_a_throw_that_no_longer_falls_in_a_round_is_flagged(visits):

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from types import SimpleNamespace
 
 import pytest
-from recording_helpers import Kept, lines_of, of_type, pass_time, trace_of
+from recording_helpers import StepCollector, lines_of, of_type, pass_time, trace_of
 from support import realact
 
 from realact.base import background_writer
@@ -15,9 +15,9 @@ from realact.base.errors import InputError
 from realact.messages.inputs import Hours, Status
 from realact.recording import rotating_files
 from realact.recording.reader import Recording
-from realact.recording.retention import DAY, Shelf
+from realact.recording.retention import DAY, RetentionFolder
 from realact.recording.rotation import open_storage
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.sensors.visitor import ScriptedVisitor
 from realact.site.loading import load_site
 from realact.site.storage import StorageSettings
@@ -43,9 +43,9 @@ def site_in(folder, storage, top=""):
 
 @contextmanager
 def running(folder, storage="min_free_mb = 0", *, live=False):
-    site, kept = site_in(folder, storage), Kept()
+    site, kept = site_in(folder, storage), StepCollector()
     engine = site.engine()
-    with closing(Rig(engine, [ScriptedVisitor(), *open_storage(site, engine, live=live), kept])) as rig:
+    with closing(Stepper(engine, [ScriptedVisitor(), *open_storage(site, engine, live=live), kept])) as rig:
         rig.turn(0.0, [])
         yield rig, kept.steps
 
@@ -119,7 +119,7 @@ def shelve(shelf, t, text=b""):
 
 
 def open_shelf(folder, **settings):
-    return closing(Shelf(folder, ".log", StorageSettings(**settings), 0.0))
+    return closing(RetentionFolder(folder, ".log", StorageSettings(**settings), 0.0))
 
 
 def test_it_deletes_only_files_that_it_made(tmp_path, wall):
@@ -188,14 +188,14 @@ def test_a_closure_counts_in_full_toward_a_files_age(tmp_path, wall, killed, day
 @pytest.mark.parametrize("jump", [-400 * DAY, -1, 400 * DAY])
 @pytest.mark.parametrize("restart", [False, True])
 def test_a_jump_of_the_wall_clock_neither_deletes_young_files_nor_overwrites_one(tmp_path, wall, jump, restart):
-    shelf = Shelf(tmp_path / "kept", ".log", settings := StorageSettings(keep_days=8), 0.0)
+    shelf = RetentionFolder(tmp_path / "kept", ".log", settings := StorageSettings(keep_days=8), 0.0)
     made = [shelve(shelf, 0, b"first"), shelve(shelf, 0, b"second")]
     wall.now += jump
     if restart:
         wall.now -= jump
         shelf.close()
         wall.now += jump
-        shelf = Shelf(tmp_path / "kept", ".log", settings, 0.0)
+        shelf = RetentionFolder(tmp_path / "kept", ".log", settings, 0.0)
     made.append(shelve(shelf, 5 * DAY, b"third"))
     assert files(tmp_path, ".log") == made
     assert [path.read_bytes()[32:] for path in made] == [b"first", b"second", b"third"]
@@ -286,8 +286,8 @@ def test_a_hung_disk_costs_bounded_memory_and_leaves_no_file_with_a_hole(tmp_pat
             hung.setattr(background_writer, "VIRTUAL_BATCH", 10**9)
             pass_time(rig, 30)
         for part in rig.parts[1:3]:
-            assert part._spool.backlog <= 30
-            part._spool.close()
+            assert part._background_writer.backlog <= 30
+            part._background_writer.close()
         pass_time(rig, 40)
     assert "does not keep up" in health(steps, "recordings")[1].detail
     assert health(steps, "recordings")[-1].working

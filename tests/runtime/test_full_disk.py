@@ -15,7 +15,7 @@ from realact.base.errors import RunError
 from realact.cli.recording import import_
 from realact.messages.ports import Observer
 from realact.motion.bvh_reader import parse_bvh
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import run_virtual
 from realact.sensors.visitor import ScriptedVisitor
 from realact.site.loading import load_site
@@ -77,7 +77,7 @@ def test_a_simulation_replaces_an_earlier_file_only_if_it_succeeds(tmp_path, kin
 def test_a_live_run_outlasts_its_bvh_file_which_keeps_its_whole_frames(tmp_path, capsys):
     site, path = load_site(), tmp_path / "a.bvh"
     engine = site.engine()
-    rig = Rig(engine, open_files(OutputFiles(bvh=path), site, engine, live=True))
+    rig = Stepper(engine, open_files(OutputFiles(bvh=path), site, engine, live=True))
     with pytest.raises(RunError, match="its end is missing"), files_limited_to(100_000), closing(rig):
         pass_time(rig, 12)
     assert rig.now == 12

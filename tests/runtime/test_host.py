@@ -4,12 +4,12 @@ import threading
 
 import pytest
 
-from realact.base.background_writer import Spool
+from realact.base.background_writer import BackgroundWriter
 from realact.base.errors import RunError
 from realact.messages.ports import Link, Observer
 from realact.messages.sensing import Cue
 from realact.runtime.host import serve
-from realact.sensors.visitor import Action, Script, ScriptedVisitor
+from realact.sensors.visitor import ScriptedVisitor, VisitorAction, VisitorScript
 from realact.site.loading import load_site
 
 
@@ -58,7 +58,7 @@ async def test_inputs_step_the_engine_in_order_and_a_finite_link_ends_the_run():
 
 
 async def test_deadlines_fire_by_themselves_and_a_finite_source_ends_the_run():
-    log, script = Log(), Script(actions=(Action(do="arrive"), Action(after=1.5, do="leave")))
+    log, script = Log(), VisitorScript(actions=(VisitorAction(do="arrive"), VisitorAction(after=1.5, do="leave")))
     await serve(load_site().engine(), [ScriptedVisitor(script), log])
     assert log.cues == ["arrive", "leave"]
     assert any(not step.inputs and step.outputs for step in log.steps)
@@ -73,7 +73,7 @@ async def test_an_error_in_a_step_ends_the_run_and_everything_is_still_closed():
 
 def test_a_stalled_file_does_not_hold_up_whoever_writes_to_it():
     unblocked, written = threading.Event(), []
-    spool = Spool("slow", lambda batch: unblocked.wait() and written.extend(batch), period=0.001)
+    spool = BackgroundWriter("slow", lambda batch: unblocked.wait() and written.extend(batch), period=0.001)
     for number in range(5000):
         spool.put(number)
     assert written == []
@@ -86,7 +86,7 @@ def test_a_full_disk_is_an_error_at_the_end_and_not_in_the_show():
     def full(batch):
         raise OSError(28, "No space left on device")
 
-    spool = Spool("a.mcap", full, period=0.001)
+    spool = BackgroundWriter("a.mcap", full, period=0.001)
     spool.put("step")
     with pytest.raises(RunError, match=r"a\.mcap: No space left"):
         spool.close()

@@ -5,11 +5,11 @@ import runpy
 from types import SimpleNamespace
 
 import pytest
-from sensor_harness import Heard
+from sensor_harness import CollectingPort
 from support import ROOT
 
 from realact.messages.sensing import Frame, Hand, Unseen
-from realact.sensors.network.receiving import Intake, read_json
+from realact.sensors.network.receiving import Receiver, read_json
 from realact.site.loading import load_site
 
 
@@ -29,8 +29,8 @@ async def test_its_frames_arrive_in_stage_space():
     )
     message = runpy.run_path(ROOT / "sensors/mediapipe_bridge.py")["frame"](result, 640, 480, age=0.1)
     (settings,) = load_site(ROOT / "sensors/mediapipe_bridge.toml").config.sensors
-    heard = Heard()
-    Intake(settings, True, heard).receive(json.dumps(message).encode(), read_json)
+    heard = CollectingPort()
+    Receiver(settings, True, heard).receive(json.dumps(message).encode(), read_json)
     ((body,),) = (frame.bodies for frame in heard.all(Frame))
     assert body.position == pytest.approx((0, 1.6, 2.09), abs=0.01) and body.joints["right_shoulder"][0] == 0.2
     assert (body.right_hand, body.left_hand, body.face) == (Hand("scissors", 0.8), Unseen.ABSENT, Unseen.ABSENT)

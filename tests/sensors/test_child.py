@@ -5,7 +5,7 @@ from functools import partial
 
 import child_work
 import pytest
-from sensor_harness import Heard, running
+from sensor_harness import CollectingPort, running
 from support import ROOT
 
 from realact.base.errors import InputError, RunError
@@ -18,7 +18,7 @@ from realact.sensors.child import ChildSensor
 
 
 async def test_messages_come_from_another_process_in_engine_time():
-    link, heard = ChildSensor("probe", child_work.send_an_old_cue, finite=True), Heard(time=5000.0)
+    link, heard = ChildSensor("probe", child_work.send_an_old_cue, finite=True), CollectingPort(time=5000.0)
     await link.open()
     await link.run(heard)
     (cue,) = heard.all(Cue)
@@ -57,11 +57,11 @@ async def test_a_file_that_fails_is_not_played_again(tmp_path):
     link = ChildSensor("clip.mp4", partial(child_work.fail_once, tmp_path / "failed", "raise"), finite=True)
     await link.open()
     with pytest.raises(RunError, match=r"clip\.mp4: KeyError"):
-        await link.run(Heard())
+        await link.run(CollectingPort())
 
 
 async def test_a_file_whose_process_is_lost_goes_on_from_later():
-    link, heard = ChildSensor("clip.mp4", child_work.crash_in_the_first_life, finite=True), Heard()
+    link, heard = ChildSensor("clip.mp4", child_work.crash_in_the_first_life, finite=True), CollectingPort()
     await link.open()
     await link.run(heard)
     assert [status.working for status in heard.all(Status)] == [False, True]

@@ -7,7 +7,7 @@ from support import ROOT
 from realact.base.errors import RunError
 from realact.messages.inputs import Status
 from realact.messages.sensing import Cue
-from realact.sensors.microphone import NoiseWatch, decibels
+from realact.sensors.microphone import NoiseDetector, decibels
 
 RATE = 16_000
 TIME = np.arange(8 * RATE) / RATE
@@ -22,7 +22,7 @@ def bang(at, peak=0.4):
 
 
 def startles(sound, sensitivity=1.0):
-    watch = NoiseWatch(sensitivity)
+    watch = NoiseDetector(sensitivity)
     return [n / 100 for n, block in enumerate(sound.reshape(-1, RATE // 100)) if watch.startles(decibels(block))]
 
 

@@ -4,14 +4,14 @@ from support import ROOT
 from realact.base.errors import InputError
 from realact.messages.outputs import Round
 from realact.messages.sensing import Cue
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import virtual_steps
 from realact.sensors.visitor import ScriptedVisitor
 from realact.site.loading import load_site
 
 
 def outputs_of(script, kind, duration=None, **flags):
-    steps = virtual_steps(Rig(load_site(**flags).engine(), [ScriptedVisitor(script)]), duration)
+    steps = virtual_steps(Stepper(load_site(**flags).engine(), [ScriptedVisitor(script)]), duration)
     return [each for step in steps for each in step.outputs if isinstance(each, kind)]
 
 

@@ -4,8 +4,8 @@ import pytest
 from study_harness import SMALL, lab_of, written
 
 from realact.messages.inputs import Status
-from realact.sensors.child import Film
-from realact.sensors.vision.filming import FPS, Filming
+from realact.sensors.child import FilmRequest
+from realact.sensors.vision.filming import FPS, FilmWriter
 from realact.study.rows import BlockRow, EventRow, ParticipantRow
 
 ASKING = SMALL.replace("consent.text", 'consent.video = "May we film?"\nconsent.text')
@@ -19,7 +19,7 @@ def shades(path):
 
 
 def test_the_video_keeps_the_blocks_time_however_pictures_come(tmp_path):
-    filming, film = Filming(), Film(tmp_path / "block.avi", began=10.0)
+    filming, film = FilmWriter(), FilmRequest(tmp_path / "block.avi", began=10.0)
     for order, taken, shade in [(None, 9.0, 5), (film, 9.99, 5), (film, 10.0, 1), (film, 10.01, 5), (film, 11.0, 2)]:
         filming.take(order, taken, np.full((90, 160, 3), 50 * shade, np.uint8))
     filming.take(None, 12.0, np.full((90, 160, 3), 250, np.uint8))

@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from realact.base.errors import InputError
-from realact.testing.events import Event
+from realact.testing.events import TraceEvent
 from realact.testing.expectations import read_expectations
-from realact.testing.rule_checker import Judge
+from realact.testing.rule_checker import RuleChecker
 from realact.testing.sentences import read_sentence
 
 
 def line(t, kind, **fields):
-    return Event(json.dumps({"t": t, "type": kind, **fields}).encode())
+    return TraceEvent(json.dumps({"t": t, "type": kind, **fields}).encode())
 
 
 def block(t, name, source, xml):
@@ -51,7 +51,7 @@ TRACE = [
 
 
 def failures(sentence, trace=TRACE):
-    judge = Judge(read_sentence(sentence))
+    judge = RuleChecker(read_sentence(sentence))
     for event in trace:
         judge.see(event)
     return judge.finish()
@@ -152,7 +152,7 @@ def test_memory_does_not_grow_with_the_run():
         "within 2 s before a wave, a nod",
         "1 wave every 3 s",
     )
-    judge, sizes = Judge([rule for each in sentences for rule in read_sentence(each)]), []
+    judge, sizes = RuleChecker([rule for each in sentences for rule in read_sentence(each)]), []
     tracemalloc.start()
     for t in range(3000):
         judge.see(line(t, "cue", cue="wave"))

@@ -5,7 +5,7 @@ from itertools import islice
 from runpy import run_path
 
 import pytest
-from fuzz import FINE, Cage, attempt, trials
+from fuzz import FINE, LimitedProcess, attempt, trials
 from fuzz_targets import TARGETS, Target, skeleton_seeds
 
 from realact.bml.reader import read_block
@@ -45,7 +45,9 @@ def test_osc_types_that_the_library_would_log_are_refused():
 
 
 def test_the_cage_stops_what_hangs_or_hoards(tmp_path):
-    with closing(Cage(Target(".py", run_path, None, ()), tmp_path, cap_seconds=0.3, cap_megabytes=50)) as cage:
+    with closing(
+        LimitedProcess(Target(".py", run_path, None, ()), tmp_path, cap_seconds=0.3, cap_megabytes=50)
+    ) as cage:
         assert cage.run(b"pass").kind == "taken"
         assert cage.run(b"1 / 0").kind.startswith("ZeroDivisionError")
         assert cage.run(b"while True: pass").kind == "more than 0.3 s"

@@ -1,12 +1,12 @@
 """The month's visitors are sound, and its verdicts can fail."""
 
-from thirty_days import CLOSES, DAY, OPENS, Crowd, compare, growth
+from thirty_days import CLOSES, DAY, OPENS, VisitorSchedule, compare, growth
 
 from realact.messages.sensing import Cue
 
 
 def test_the_last_day_gets_the_first_days_visitors_within_opening_hours():
-    crowd, days = Crowd([0, 1, 0]), [[], [], []]
+    crowd, days = VisitorSchedule([0, 1, 0]), [[], [], []]
     while (now := crowd.next_due()) < 3 * DAY:
         cues = [each.cue for each in crowd.take(now) if isinstance(each, Cue)]
         days[int(now // DAY)] += [(round(now % DAY, 3), cue) for cue in cues]

@@ -8,15 +8,15 @@ from datetime import date, timedelta
 import aiohttp
 import pytest
 from axe_playwright_python.async_playwright import Axe
-from page_harness import Theatre
+from page_harness import PageHarness
 from playwright.async_api import expect
 
-from realact.app.monitoring import Staff, open_staff
+from realact.app.monitoring import SiteMonitor, open_monitoring
 from realact.app.monitoring.figures import Figures
 from realact.messages.inputs import Status
 from realact.messages.sensing import Cue, Frame
 from realact.site.loading import load_site
-from realact.web.access import Gate
+from realact.web.access import AccessControl
 from realact.web.listening import Interface
 from realact.web.serving import Server
 
@@ -31,9 +31,9 @@ async def staffed(folder, settings=SETTINGS, sensor="webcam"):
     """A theatre in which the test speaks for the sensor."""
     (folder / "site.toml").write_text(settings)
     site = load_site(folder / "site.toml", sensors=[sensor])
-    show = Theatre(site, True, None, {})
-    show.staff = Staff()
-    show.rig.arrange([*show.rig.parts, show.staff, *open_staff(site, show.pages, show.staff)])
+    show = PageHarness(site, True, None, {})
+    show.staff = SiteMonitor()
+    show.rig.arrange([*show.rig.parts, show.staff, *open_monitoring(site, show.pages, show.staff)])
     with closing(show.rig):
         for link in show.rig.links:
             await link.open()
@@ -119,4 +119,4 @@ async def test_they_stand_behind_the_gate(tmp_path, monkeypatch, path):
 
 
 def _loopback_server_with(token):
-    return Server(Interface.named("127.0.0.1"), 0, Gate((), token))
+    return Server(Interface.named("127.0.0.1"), 0, AccessControl((), token))

@@ -11,7 +11,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from page_harness import news_of, until
 from playwright.async_api import expect
-from recording_helpers import Kept, record_inputs, record_visits
+from recording_helpers import StepCollector, record_inputs, record_visits
 from support import ROOT
 
 from realact.app.build import open_stage
@@ -23,7 +23,7 @@ from realact.recording.replay import Replay
 from realact.runtime.faults import Faults
 from realact.site.loading import load_site
 from realact.web.replay_console import ReplayConsole
-from realact.web.replay_player import LEAD_IN_SECONDS, Deck
+from realact.web.replay_player import LEAD_IN_SECONDS, ReplayPlayer
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -59,13 +59,13 @@ def troubles(tmp_path_factory):
 @asynccontextmanager
 async def paused_console(path, **changes):
     recording = Recording(path)
-    deck = Deck(lambda t: Replay(recording, start=t, **changes), open_stage, recording.end())
-    deck.play(False)
-    console = ReplayConsole(deck, path.name, StageSettings(), port=0, browser=False)
+    playback = ReplayPlayer(lambda t: Replay(recording, start=t, **changes), open_stage, recording.end())
+    playback.play(False)
+    console = ReplayConsole(playback, path.name, StageSettings(), port=0, browser=False)
     await console.open()
-    running = asyncio.create_task(console.run(deck))
+    running = asyncio.create_task(console.run(playback))
     try:
-        yield deck, console.server.url
+        yield playback, console.server.url
     finally:
         running.cancel()
         with suppress(asyncio.CancelledError):
@@ -73,18 +73,18 @@ async def paused_console(path, **changes):
         console.close(0.0)
 
 
-def shown(deck, kind):
-    return deck.showing.reporter.board.since(0, [kind])
+def shown(playback, kind):
+    return playback.showing.reporter.broadcaster.since(0, [kind])
 
 
-async def seek(deck, t):
-    deck.seek(t)
-    await until(lambda: shown(deck, "pace")[-1].message.state != "seeking")
+async def seek(playback, t):
+    playback.seek(t)
+    await until(lambda: shown(playback, "pace")[-1].message.state != "seeking")
 
 
 async def test_the_controls_pause_step_seek_and_set_the_speed(page, visits):
     await page.set_viewport_size({"width": 1280, "height": 900})
-    async with paused_console(visits[0]) as (deck, url):
+    async with paused_console(visits[0]) as (playback, url):
         await page.goto(url + "console")
         await expect(page.locator("#connection")).to_have_text("Paused")
         await expect(page.locator("#phase")).to_have_text("attract")
@@ -93,8 +93,8 @@ async def test_the_controls_pause_step_seek_and_set_the_speed(page, visits):
         await expect(page.locator("#phase")).to_have_text("notice")
         await expect(page.locator("#position")).to_have_text("0:01.00")
         await page.keyboard.press(".")
-        await until(lambda: deck.now() > 1)
-        assert deck.now() == min(step.t for step in visits[1] if step.t > 1)
+        await until(lambda: playback.now() > 1)
+        assert playback.now() == min(step.t for step in visits[1] if step.t > 1)
 
         await page.get_by_role("slider", name="Time").fill("125.2")
         await expect(page.locator("#position")).to_have_text("2:05.20")
@@ -109,47 +109,50 @@ async def test_the_controls_pause_step_seek_and_set_the_speed(page, visits):
 
 
 async def test_a_mismatch_is_listed_and_leads_to_its_moment(page, visits):
-    async with paused_console(visits[0], faults=Faults(drop=1)) as (deck, url):
+    async with paused_console(visits[0], faults=Faults(drop=1)) as (playback, url):
         await page.goto(url + "console")
         await expect(page.locator("#connection")).to_have_text("Paused")
-        await seek(deck, 10)
+        await seek(playback, 10)
         throw = page.locator("#findings li", has_text="outside a round")
         await throw.get_by_role("button").click()
-        await until(lambda: 3 < deck.now() < 8)
+        await until(lambda: 3 < playback.now() < 8)
         await expect(throw).to_have_count(1)
 
 
 @pytest.mark.parametrize("changes", [{}, {"faults": Faults(drop=0.3, seed=2)}])
 async def test_a_seek_shows_what_playing_up_to_there_shows(visits, changes):
     steps = list(Replay(Recording(visits[0]), **changes).steps())
-    async with paused_console(visits[0], **changes) as (deck, _):
+    async with paused_console(visits[0], **changes) as (playback, _):
         for t in 100, 70, 72:
-            await seek(deck, t)
+            await seek(playback, t)
             said = {each.type: each for step in steps if step.t <= t for each in step.outputs}
-            assert deck.now() == t
+            assert playback.now() == t
             for kind in "phase", "display", "emotion", "world":
-                assert shown(deck, kind)[-1].message == said[kind]
+                assert shown(playback, kind)[-1].message == said[kind]
 
 
-def on_the_console(deck):
+def on_the_console(playback):
     """What stands, and the events that the console still lists."""
     standing = ["phase", "display", "personality", "world", "sight", "health"]
     events = ["emotion", "cue", "round", "decision", "block", "reflex"]
     recent = [
-        (each.t, each.message) for kind in events for each in shown(deck, kind) if each.t > deck.now() - LEAD_IN_SECONDS
+        (each.t, each.message)
+        for kind in events
+        for each in shown(playback, kind)
+        if each.t > playback.now() - LEAD_IN_SECONDS
     ]
-    return [shown(deck, kind)[-1].message for kind in standing], recent
+    return [shown(playback, kind)[-1].message for kind in standing], recent
 
 
 async def views(path, times):
     """Gives what the console shows after seeking to each of these times in turn."""
     recording, seen = Recording(path), []
-    deck = Deck(lambda t: Replay(recording, start=t), lambda _: Kept(), recording.end())
-    deck.play(False)
-    running = asyncio.create_task(deck.run())
+    playback = ReplayPlayer(lambda t: Replay(recording, start=t), lambda _: StepCollector(), recording.end())
+    playback.play(False)
+    running = asyncio.create_task(playback.run())
     for t in times:
-        await seek(deck, t)
-        seen.append(on_the_console(deck))
+        await seek(playback, t)
+        seen.append(on_the_console(playback))
     running.cancel()
     return seen
 
@@ -167,13 +170,13 @@ async def test_any_seeks_show_what_playing_shows(troubles, played, times):
 
 
 async def test_after_a_seek_an_older_fault_shows_and_a_later_startle_does_not(page, troubles):
-    async with paused_console(troubles) as (deck, url):
+    async with paused_console(troubles) as (playback, url):
         await page.goto(url + "console")
-        await seek(deck, 92)
+        await seek(playback, 92)
         await expect(page.locator("#reflex")).to_contain_text("Ball")
         await expect(page.locator("#parts")).to_contain_text("the disk is full")
         await expect(page.locator("#parts")).not_to_contain_text("kinect")
-        await seek(deck, 45)
+        await seek(playback, 45)
         await expect(page.locator("#position")).to_have_text("0:45.00")
         await expect(page.locator("#parts")).to_contain_text("no driver")
         await expect(page.locator("#parts")).to_contain_text("unplugged")
@@ -185,22 +188,22 @@ async def test_after_a_seek_the_character_stands_where_and_how_it_stood(tmp_path
     record_inputs(tmp_path / "close.mcap", site, [Cue("arrive", 1), Place((0, 1.6, 0.3), 8), Cue("smile", 80)])
     poses = []
     for times in [25, 50, 75], [75]:
-        async with paused_console(tmp_path / "close.mcap") as (deck, _):
+        async with paused_console(tmp_path / "close.mcap") as (playback, _):
             for t in times:
-                await seek(deck, t)
-            poses.append(np.frombuffer(deck.showing.stage.pose(75).frame_bytes(0), "f4"))
+                await seek(playback, t)
+            poses.append(np.frombuffer(playback.showing.stage.pose(75).frame_bytes(0), "f4"))
     assert poses[1] == pytest.approx(poses[0], abs=0.01)
 
 
 async def test_the_stage_gets_poses_across_a_seek_and_an_edit_and_can_add_no_input():
     async with (
-        paused_console(ROOT / "tests/fixtures/format-1.mcap") as (deck, url),
+        paused_console(ROOT / "tests/fixtures/format-1.mcap") as (playback, url),
         aiohttp.ClientSession() as session,
         session.ws_connect(url + "stage/socket") as socket,
     ):
 
         async def pose_at(t):
-            await seek(deck, t)
+            await seek(playback, t)
             await socket.send_str("pose")
             while (message := await socket.receive(timeout=60)).type is not aiohttp.WSMsgType.BINARY:
                 pass
@@ -208,7 +211,7 @@ async def test_the_stage_gets_poses_across_a_seek_and_an_edit_and_can_add_no_inp
 
         waving = await pose_at(2.8)
         assert await pose_at(2.8) == waving != await pose_at(15)
-        assert deck.showing.site.config.character.personality.extraversion == -1
+        assert playback.showing.site.config.character.personality.extraversion == -1
         assert len(await pose_at(2.8)) == len(waving)
         await socket.send_json({"do": "wave"})
         assert await news_of(socket, "refused")

@@ -12,8 +12,8 @@ from playwright.async_api import expect
 from study_harness import lab_of, written
 
 from realact.realizers.stage_settings import StageSettings
-from realact.sensors.child import Film
-from realact.sensors.vision.filming import Filming
+from realact.sensors.child import FilmRequest
+from realact.sensors.vision.filming import FilmWriter
 from realact.study.review_server import review_app
 from realact.study.rows import BlockRow, EventRow, ParticipantRow, RoundRow
 from realact.study.store import Store
@@ -36,8 +36,8 @@ def folder(tmp_path_factory):
         lab.play_block()
         lab.store.enrol(lab.conductor.study.design)
         lab.store.update(lab.store.rows(BlockRow)[0], video="P001/film.avi")
-        film = Film(lab.store.folder / "P001/film.avi", began=0.0)
-    with closing(Filming()) as filming:
+        film = FilmRequest(lab.store.folder / "P001/film.avi", began=0.0)
+    with closing(FilmWriter()) as filming:
         for second in range(10):
             filming.take(film, second, np.full((10, 80, 3), 10 * second, np.uint8))
     cut = bytearray(film.path.read_bytes().rpartition(b"idx1")[0])

@@ -19,8 +19,8 @@ from realact.messages.sensing import Cue, Frame
 from realact.motion.pose import JOINTS, MORPHS
 from realact.web import sockets
 from realact.web.actions import OPERATOR_ACTIONS
-from realact.web.broadcast import HISTORY_LENGTH, Board
-from realact.web.comparison import programme
+from realact.web.broadcast import HISTORY_LENGTH, Broadcast
+from realact.web.comparison import comparison_setup
 
 POSE_FLOATS = 3 + 4 * len(JOINTS) + len(MORPHS)
 RECORDED = TypeAdapter(Input)
@@ -167,15 +167,15 @@ async def test_a_page_that_stops_reading_holds_up_nobody_and_then_gets_the_prese
 
 
 def test_the_board_keeps_the_newest_of_each_type_and_a_bounded_history():
-    board = Board()
-    board.pin(0, Phase("attract"), keep=True)
+    broadcaster = Broadcast()
+    broadcaster.publish_update(0, Phase("attract"), keep=True)
     for count in range(3 * HISTORY_LENGTH):
-        board.pin(count, Decision("a", f"b{count}", "low", "idle", "sent", ""), keep=True)
-        board.pin(count, Status("webcam", True, count))
-    notices = board.since(0, {"phase", "decision", "status"})
+        broadcaster.publish_update(count, Decision("a", f"b{count}", "low", "idle", "sent", ""), keep=True)
+        broadcaster.publish_update(count, Status("webcam", True, count))
+    notices = broadcaster.since(0, {"phase", "decision", "status"})
     assert len(notices) == HISTORY_LENGTH + 2
     assert notices[0].message == Phase("attract")
-    assert board.since(notices[-2].serial, {"phase", "decision", "status"}) == notices[-1:]
+    assert broadcaster.since(notices[-2].serial, {"phase", "decision", "status"}) == notices[-1:]
 
 
 async def test_health_tells_each_sensors_rate_and_the_age_of_its_frames(tmp_path):
@@ -207,7 +207,7 @@ async def test_the_comparison_shows_two_different_characters_and_leaves_the_run_
     before = len(show.inputs), len(show.outputs), show.rig.engine.snapshot()
     async with aiohttp.ClientSession() as session, session.get(show.url("comparison")) as answer:
         poses = np.frombuffer(await answer.read(), "<f4")
-    outgoing, shy = poses.reshape(2, programme()["seconds"] * programme()["rate"], POSE_FLOATS)
+    outgoing, shy = poses.reshape(2, comparison_setup()["seconds"] * comparison_setup()["rate"], POSE_FLOATS)
     arm = 3 + 4 * JOINTS.index("RightArm")
     assert np.isfinite(poses).all()
     assert np.ptp(outgoing[:, arm : arm + 4], axis=0).sum() > np.ptp(shy[:, arm : arm + 4], axis=0).sum() > 0

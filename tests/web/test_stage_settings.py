@@ -10,7 +10,7 @@ from realact.messages.outputs import Prompt
 from realact.messages.world import Hint
 from realact.realizers.stage_settings import StageSettings, Texts
 from realact.web.avatar import STATIC
-from realact.web.comparison import programme
+from realact.web.comparison import comparison_setup
 from realact.web.files import named_blocks
 
 
@@ -41,7 +41,7 @@ def test_a_mistake_names_its_key_and_the_remedy(table, message):
 def test_everything_that_the_stage_can_say_has_a_text():
     sources = "".join(file.read_text(encoding="utf-8") for file in (STATIC / "stage").iterdir())
     named = {*re.findall(r'(?:texts\.|data-(?:text|label)=")(\w+)', sources)}
-    sent = {*get_args(Prompt), *get_args(Hint), *(f"compare_{event['name']}" for event in programme()["events"])}
+    sent = {*get_args(Prompt), *get_args(Hint), *(f"compare_{event['name']}" for event in comparison_setup()["events"])}
     assert named | sent - {"countdown"} <= set(Texts.model_fields)
 
 

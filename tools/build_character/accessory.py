@@ -20,7 +20,7 @@ _QUAD_FIELDS, _QUAD_FLAGS = 10, 0b1011
 
 @dataclass(frozen=True)
 class Accessory:
-    """`covers` are the vertices of the skin that it hides."""
+    """An accessory fitted to a body. `covers` are the vertices of the skin that it hides."""
 
     mesh: Mesh
     covers: Indices
@@ -32,6 +32,8 @@ class Accessory:
 
 @dataclass(frozen=True)
 class Fitter:
+    """Fits accessories onto one shaped and rigged body."""
+
     sources: Sources
     human: Human
     rig: Rig

@@ -27,6 +27,8 @@ _WARM_SHADOW = np.array([0.5, 0.7, 0.76])  # Light that has passed through skin 
 
 @dataclass(frozen=True)
 class Character:
+    """A built character: its GLB file and its skeleton."""
+
     glb: bytes
     skeleton: str
 

@@ -1,4 +1,4 @@
-"""A top, trousers and shoes, each cut from one of MakeHuman's outfits, and the skin that they leave bare."""
+"""Cuts a top, trousers and shoes from MakeHuman's outfits, and keeps the skin that they leave bare."""
 
 from dataclasses import dataclass, replace
 
@@ -18,7 +18,7 @@ _BUTTON_RADIUS, _BUTTON_SPACING = 0.005, 0.08
 
 @dataclass(frozen=True)
 class Dressed:
-    """There is no body under the clothes, so nothing can poke through them."""
+    """The clothes and the bare skin. There is no body under the clothes, so nothing can poke through them."""
 
     top: Part
     buttons: Part

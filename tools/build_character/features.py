@@ -1,4 +1,4 @@
-"""Eyes, brows, lashes, teeth and tongue."""
+"""Builds the eyes, brows, lashes, teeth and tongue."""
 
 import numpy as np
 

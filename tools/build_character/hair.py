@@ -1,4 +1,4 @@
-"""Hair: a stock style, rounded off and given strands finer than its small texture has."""
+"""Builds hair from a stock style, rounded off and given strands finer than its small texture has."""
 
 from dataclasses import replace
 

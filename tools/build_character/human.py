@@ -1,4 +1,4 @@
-"""MakeHuman's base mesh, shaped into one person. It stands in an A-pose, in metres, facing +Z."""
+"""Shapes MakeHuman's base mesh into one person, who stands in an A-pose, in metres, facing +Z."""
 
 import json
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ _SMOOTHING = {"mouthSmile": 3, "cheekSquint": 2}  # Rounds. Without them a broad
 
 @dataclass(frozen=True)
 class Human:
-    """Beside the skin, `positions` has the unseen helpers on which joints and accessories hang.
+    """A shaped body. Besides the skin, `positions` has the hidden helpers that carry joints and accessories.
 
     `scale` is the metres in one of MakeHuman's units.
     """

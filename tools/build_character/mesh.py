@@ -14,7 +14,9 @@ from tools.build_character.geometry import Colour, Indices, Mask, unit
 
 @dataclass(frozen=True)
 class Mesh:
-    """positions: (vertices, 3). quads: (faces, 4). uvs: (faces, 4, 2), V down. weights: (vertices, bones).
+    """A skinned mesh of quads.
+
+    positions: (vertices, 3). quads: (faces, 4). uvs: (faces, 4, 2), V down. weights: (vertices, bones).
 
     `morphs` are offsets of the positions. Vertices that no quad uses are left out of the file.
     """
@@ -96,7 +98,10 @@ class Mesh:
 
 @dataclass(frozen=True)
 class Material:
-    """Pictures are rows of RGB or RGBA in 0..255. `finish` tells the viewer how to light it."""
+    """A surface's colour and textures.
+
+    Pictures are rows of RGB or RGBA in 0..255. `finish` tells the viewer how to light it.
+    """
 
     name: str
     finish: str
@@ -110,7 +115,10 @@ class Material:
 
 @dataclass(frozen=True)
 class Part:
-    """`shade` multiplies the colour at each vertex. `whole` is the mesh that this one was cut from."""
+    """A named mesh with its material.
+
+    `shade` multiplies the colour at each vertex. `whole` is the mesh that this one was cut from.
+    """
 
     name: str
     mesh: Mesh

@@ -1,4 +1,4 @@
-"""How much of the sky each vertex sees. Baked in, it gives soft shadows at no cost to the viewer."""
+"""Computes each vertex's ambient occlusion. Baked in, it gives soft shadows at no cost to the viewer."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Textures, as rows of RGB or RGBA in 0..255."""
+"""Reads, filters and encodes textures, as rows of RGB or RGBA in 0..255."""
 
 from pathlib import Path
 

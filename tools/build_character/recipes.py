@@ -1,4 +1,4 @@
-"""What the two characters look like. Every number here was chosen by eye."""
+"""Defines what the two characters look like. Every number here was chosen by eye."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,8 @@ from tools.build_character.geometry import Colour
 
 @dataclass(frozen=True)
 class Complexion:
+    """The colouring of a character's skin and face."""
+
     skin: Colour
     lips: Colour
     blush: float
@@ -16,7 +18,10 @@ class Complexion:
 
 @dataclass(frozen=True)
 class Hair:
-    """`volume` lifts it off the scalp. `contrast` is how much of the stock texture's shading is kept."""
+    """A hairstyle.
+
+    `volume` lifts it off the scalp. `contrast` is how much of the stock texture's shading is kept.
+    """
 
     asset: str
     colour: Colour
@@ -28,7 +33,9 @@ class Hair:
 
 @dataclass(frozen=True)
 class Outfit:
-    """The top and the trousers may come from different stock outfits. `rounded` smooths a coarse top.
+    """A character's clothes.
+
+    The top and the trousers may come from different stock outfits. `rounded` smooths a coarse top.
 
     `undershirt` is painted on the chest, where a low neckline would show it.
     """
@@ -45,7 +52,9 @@ class Outfit:
 
 @dataclass(frozen=True)
 class Recipe:
-    """`shape` mixes in MakeHuman's targets, where * stands for both sides. `resting_face` mixes in ARKit's.
+    """The whole description of one character's appearance.
+
+    `shape` mixes in MakeHuman's targets, where * stands for both sides. `resting_face` mixes in ARKit's.
 
     A trace of `child` gives a larger head and a softer face.
     """

@@ -1,4 +1,4 @@
-"""The skeleton, and how the skin follows it.
+"""Builds the skeleton and the skin weights.
 
 The mesh stays in its A-pose, while the skeleton is written in a T-pose with no rotations. The bind matrices
 make up the difference.
@@ -29,7 +29,7 @@ _FINGER_SHARPNESS = 1.8
 
 @dataclass(frozen=True)
 class Bone:
-    """`head` and `rotation` place it in the A-pose. `offset` is from its parent in the T-pose."""
+    """One bone. `head` and `rotation` place it in the A-pose. `offset` is from its parent in the T-pose."""
 
     parent: str | None
     head: Floats
@@ -39,6 +39,8 @@ class Bone:
 
 @dataclass(frozen=True)
 class Rig:
+    """A skeleton's bones, and the weights that bind the skin to them."""
+
     bones: dict[str, Bone]
     weights: Floats
 

@@ -25,7 +25,10 @@ Line = Sequence[tuple[float, float]]
 
 
 class SkinPainter:
-    """Places are in centimetres on the left half of the face: outward from the nose, and up from the eyes."""
+    """Paints the skin's colour and wrinkle textures.
+
+    Places are in centimetres on the left half of the face: outward from the nose, and up from the eyes.
+    """
 
     def __init__(self, fitter: Fitter, skin: Mesh) -> None:
         self._masks = fitter.sources.body / "textures"

@@ -1,4 +1,4 @@
-"""The faults. Each is done to a process that the rig started, and gives the times at which things happened."""
+"""The faults that the soak injects. Each affects a process that the rig started, and returns its timings."""
 
 import signal
 import time
@@ -18,7 +18,9 @@ LEAK = "const kept = []; setInterval(() => kept.push(new Uint8Array(2 ** 25).fil
 
 @dataclass(frozen=True)
 class Recovery:
-    """Seconds until it was noticed, and from then until all worked. A broker or a disk counts from its return."""
+    """The seconds until a fault was noticed, and from then until all worked. A broker or disk counts from its
+    return.
+    """
 
     noticed: float | None
     back: float

@@ -1,4 +1,4 @@
-"""`realact run --kiosk` on a desktop, a disk, a wall clock and a broker of its own, and what it says of itself."""
+"""Runs `realact run --kiosk` with its own desktop, disk, wall clock and broker, and collects what it reports."""
 
 import asyncio
 import json
@@ -46,6 +46,8 @@ clock = time.perf_counter
 
 
 class Rig(ExitStack):
+    """A kiosk under test, with the environment that it runs in."""
+
     def __init__(self, folder, video):
         super().__init__()
         self.folder, self._video = folder, video

@@ -1,1 +1,1 @@
-"""The files that start a site in the logged-in desktop, and start it again if it ends."""
+"""Generates the files that start a site in the logged-in desktop, and restart it if it ends."""

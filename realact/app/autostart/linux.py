@@ -1,4 +1,4 @@
-"""A systemd user unit, and an autostart entry for the desktops that never reach graphical-session.target."""
+"""Generates a systemd user unit, and an autostart entry for desktops that never reach graphical-session.target."""
 
 from realact.app.autostart.service import Installer, Service
 from realact.app.watchdog import WATCHDOG_SECONDS
@@ -61,5 +61,5 @@ def installer(service: Service) -> Installer:
 
 
 def _quoted(word: str) -> str:
-    """See "Command lines" in systemd.service(5), and "Specifiers" in systemd.unit(5)."""
+    """Quote a word for systemd. See "Command lines" in systemd.service(5), and "Specifiers" in systemd.unit(5)."""
     return '"' + word.translate(str.maketrans({"\\": "\\\\", '"': '\\"', "%": "%%", "$": "$$"})) + '"'

@@ -1,4 +1,4 @@
-"""A LaunchAgent that keeps RealAct running in Terminal. See launchd.plist(5).
+"""Generates a LaunchAgent that keeps RealAct running in Terminal. See launchd.plist(5).
 
 macOS grants the camera and the local network to the app that is responsible for a process. Python that launchd
 starts has none, and is refused without a prompt. In Terminal it has the permissions that `realact doctor` had.

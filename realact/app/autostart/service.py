@@ -1,4 +1,4 @@
-"""What is to be started, whatever the system."""
+"""Describes a service and its installer, on any operating system."""
 
 import re
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ LAUNCHER = "realact.cli.unattended"
 
 @dataclass(frozen=True)
 class Service:
-    """The paths are absolute. `user` is the account that logs in, which only Windows needs."""
+    """A site to start at login. The paths are absolute. `user` is the login account, which only Windows needs."""
 
     name: str
     python: PurePath
@@ -33,7 +33,7 @@ class Service:
 
 @dataclass(frozen=True)
 class Installer:
-    """`files` by their names, and the shell commands that put them to work from the folder that they are in."""
+    """A service's files by name, and the shell commands that install it (run from their folder) and stop it."""
 
     files: dict[str, bytes]
     install: list[str]

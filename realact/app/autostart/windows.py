@@ -1,4 +1,4 @@
-"""A task for the Task Scheduler. A Windows service will not do, as it cannot show a window.
+"""Generates a task for the Task Scheduler. A Windows service will not do, as it cannot show a window.
 
 RestartOnFailure gives up after 255 times. Instead the task is due every minute, and is skipped while it runs.
 """

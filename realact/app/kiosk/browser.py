@@ -1,4 +1,4 @@
-"""One life of the kiosk's browser, and the DevTools pipe to it. Unlike a debugging port, nobody else can reach that."""
+"""Runs one kiosk browser, over a DevTools pipe. Unlike a debugging port, nobody else can reach a pipe."""
 
 import asyncio
 import itertools
@@ -37,11 +37,11 @@ SECONDS_TO_QUIT = 10.0
 
 
 class NoAnswerError(Exception):
-    """The browser refused an order, or did not answer it."""
+    """An error raised when the browser refuses a DevTools command, or does not answer it."""
 
 
 class Browser:
-    """`news` is set when it ends or its page crashes."""
+    """A running kiosk browser, controlled through DevTools. `news` is set when it ends or its page crashes."""
 
     def __init__(self, program: str, url: str, flags: Sequence[str]) -> None:
         self.ended = self.page_crashed = False
@@ -50,7 +50,7 @@ class Browser:
         self._numbers = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[dict[str, Any]]] = {}
         command = [program, *FLAGS, f"--class={self.window_class}", *flags, url]
-        self._chaperone = subprocess.Popen(
+        self._launcher = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.browser_launcher", *command],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -63,13 +63,13 @@ class Browser:
         threading.Thread(target=self._listen, args=[asyncio.get_running_loop()], daemon=True).start()
 
     async def ask(self, method: str, session: str | None = None, **params: Any) -> dict[str, Any]:
-        assert self._chaperone.stdin
+        assert self._launcher.stdin
         number = next(self._numbers)
         order = {"id": number, "method": method, "params": params} | ({"sessionId": session} if session else {})
         answer: asyncio.Future[dict[str, Any]] = asyncio.get_running_loop().create_future()
         self._waiting[number] = answer
         try:
-            self._chaperone.stdin.write(json.dumps(order).encode() + b"\0")
+            self._launcher.stdin.write(json.dumps(order).encode() + b"\0")
             async with asyncio.timeout(ANSWER_SECONDS):
                 return await answer
         except OSError as error:
@@ -86,23 +86,23 @@ class Browser:
 
     def megabytes(self) -> float:
         try:
-            return megabytes_held(psutil.Process(self._chaperone.pid).children(recursive=True))
+            return megabytes_held(psutil.Process(self._launcher.pid).children(recursive=True))
         except psutil.Error:
             return 0.0
 
     async def close(self) -> None:
-        assert self._chaperone.stdin
+        assert self._launcher.stdin
         with suppress(OSError):
-            self._chaperone.stdin.close()
+            self._launcher.stdin.close()
         try:
-            await asyncio.to_thread(self._chaperone.wait, SECONDS_TO_QUIT)
+            await asyncio.to_thread(self._launcher.wait, SECONDS_TO_QUIT)
         except subprocess.TimeoutExpired:
-            self._chaperone.terminate()
+            self._launcher.terminate()
 
     def _listen(self, loop: asyncio.AbstractEventLoop) -> None:
-        assert self._chaperone.stdout
+        assert self._launcher.stdout
         unfinished = b""
-        with self._chaperone.stdout as answers, suppress(RuntimeError):  # The loop may have closed first.
+        with self._launcher.stdout as answers, suppress(RuntimeError):  # The loop may have closed first.
             while more := answers.read(65536):
                 *messages, unfinished = (unfinished + more).split(b"\0")
                 for message in messages:

@@ -52,7 +52,11 @@ def main(command: list[str]) -> int:
 
 
 def _folder_for_profiles(program: str) -> Path:
-    """Where Linux has a folder in memory, a full disk cannot stop the browser. Ubuntu's, a snap, may not use that."""
+    """Return the folder for browser profiles.
+
+    It is in memory where Linux has such a folder, so that a full disk cannot stop the browser. Ubuntu's browser, a
+    snap, may not use that one.
+    """
     if Path(program).parts[-3:-1] == ("snap", "bin"):
         own = Path.home() / "snap" / Path(program).name / "common"
         own.mkdir(parents=True, exist_ok=True)
@@ -62,7 +66,7 @@ def _folder_for_profiles(program: str) -> Path:
 
 
 def _fresh_profile(folder: Path) -> Path:
-    """It has no last session to offer."""
+    """Delete stale profiles and create an empty one, which has no last session to offer."""
     for left_by_power_cut in folder.glob(f"{PROFILE_PREFIX}*-*"):
         owner = left_by_power_cut.name.removeprefix(PROFILE_PREFIX).partition("-")[0]
         if owner.isdecimal() and not psutil.pid_exists(int(owner)):
@@ -94,14 +98,14 @@ def _launch(command: list[str], orders: int, profile: Path) -> subprocess.Popen[
     import fcntl
 
     # Its other litter goes with the profile, unless the socket that it makes there would get too long a path.
-    litter = {"TMPDIR": str(profile)} if len(bytes(profile)) <= LONGEST_TMPDIR else {}
+    temp_environment = {"TMPDIR": str(profile)} if len(bytes(profile)) <= LONGEST_TMPDIR else {}
     spare_orders, spare_answers = (fcntl.fcntl(each, fcntl.F_DUPFD_CLOEXEC, 5) for each in (orders, 1))
     return subprocess.Popen(
         command,
         stdin=quiet,
         stdout=quiet,
         stderr=quiet,
-        env=os.environ | litter,
+        env=os.environ | temp_environment,
         close_fds=False,
         preexec_fn=connect,
         process_group=0,

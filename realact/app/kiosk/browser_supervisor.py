@@ -1,7 +1,7 @@
 """Keeps a browser drawing the stage. The page's own report of its frames is the only proof that is accepted.
 
-A page mends a lost WebGL context itself, and a crashed page is loaded again. For anything else the browser
-is replaced. Waits are counted in looks, so that a stall of RealAct's own is not blamed on the browser.
+A page restores a lost WebGL context itself, and a crashed page is reloaded. For anything else the browser is
+replaced. Waits are counted in polls, so that a stall in RealAct is not blamed on the browser.
 """
 
 import asyncio
@@ -16,8 +16,8 @@ from realact.app.kiosk.window import Window
 from realact.base.errors import InputError, RunError
 from realact.messages.ports import Link, Port, Step
 from realact.messages.world import World
-from realact.runtime.transport import Health
-from realact.sensors.memory_growth import Growth
+from realact.runtime.transport import StatusReporter
+from realact.sensors.memory_growth import MemoryGrowth
 from realact.site.kiosk import KioskSettings
 from realact.web.browser import find_browser
 from realact.web.listening import has_desktop
@@ -26,15 +26,19 @@ if TYPE_CHECKING:
     from realact.web.stage_pages import StagePages
 
 LOOK_SECONDS = 0.25
-TEND_SECONDS = 1.0
+WINDOW_CHECK_SECONDS = 1.0
 WEIGH_SECONDS = 2.0
 TOLERATED_REFUSALS = 5
 FIRST_FRAME_SECONDS = 60.0
 LONGEST_PAUSE_SECONDS = 10.0
 
 
-class Keeper(Link):
-    """Reports "browser", for whether the stage is being drawn, and "display", for whether it is where it should be."""
+class BrowserSupervisor(Link):
+    """A link that starts the kiosk's browser, and replaces it when it fails.
+
+    It reports the status "browser", for whether the stage is being drawn, and "display", for whether its window is in
+    the right place.
+    """
 
     def __init__(self, settings: KioskSettings, pages: "Callable[[], StagePages | None]") -> None:
         self._settings, self._pages = settings, pages
@@ -45,11 +49,11 @@ class Keeper(Link):
             find_browser()
 
     async def run(self, port: Port) -> None:
-        health, placing, pause = Health("browser", port), Health("display", port), 0.0
+        health, placing, pause = StatusReporter("browser", port), StatusReporter("display", port), 0.0
         while True:
             while not (pages := self._serving()):  # noqa: ASYNC110 (the pages have no event to wait on)
                 await asyncio.sleep(LOOK_SECONDS)
-            watch = _Watch(self._settings, port, health, placing, self._serving, lambda: self._visited)
+            watch = _BrowserSession(self._settings, port, health, placing, self._serving, lambda: self._visited)
             await watch.keep(pages)
             pause = 0.0 if watch.has_drawn else min(2 * pause + LOOK_SECONDS, LONGEST_PAUSE_SECONDS)
             await asyncio.sleep(pause)
@@ -65,22 +69,22 @@ class Keeper(Link):
 
 
 class _ReplaceError(Exception):
-    """Why this browser has to go. One that is `planned` is no fault."""
+    """An error that says why the browser must be replaced. One that is `planned` is not a fault."""
 
     def __init__(self, reason: str, *, planned: bool = False) -> None:
         super().__init__(reason)
         self.planned = planned
 
 
-class _Watch:
-    """Over one life of the browser."""
+class _BrowserSession:
+    """Supervises one browser process from its start to its end."""
 
     def __init__(
         self,
         settings: KioskSettings,
         port: Port,
-        health: Health,
-        placing: Health,
+        health: StatusReporter,
+        placing: StatusReporter,
         serving: "Callable[[], StagePages | None]",
         visited: Callable[[], bool],
     ) -> None:
@@ -90,7 +94,7 @@ class _Watch:
         self.has_drawn = False
 
     async def keep(self, pages: "StagePages") -> None:
-        """Returns once the browser has gone."""
+        """Start a browser and supervise it. Return once it has ended."""
         try:
             browser = Browser(find_browser(), f"{pages.own_browser_url()}#{self._mark}", self._flags(pages))
         except (OSError, InputError, RunError) as error:  # It may be gone for a moment, in an update.
@@ -100,7 +104,7 @@ class _Watch:
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._watch_frames(browser, window, pages))
-                tasks.create_task(self._watch_wear(browser))
+                tasks.create_task(self._watch_memory_and_age(browser))
                 tasks.create_task(self._tend(browser, window))
         except* _ReplaceError as reasons:
             reason = reasons.exceptions[0]
@@ -145,7 +149,7 @@ class _Watch:
             pages, drawing, seen_at, waited = present, present.drawings.follow(self._mark), None, 0.0
 
     async def _load_again(self, browser: Browser, window: Window, *, was_drawing: bool) -> None:
-        """Quicker than a new browser, and the desktop never shows."""
+        """Reload a crashed page. That is quicker than starting a new browser, and the desktop never shows."""
         browser.page_crashed = False
         if was_drawing:
             self._health.report(False, "its page crashed; loading it again")
@@ -153,8 +157,8 @@ class _Watch:
                 return await window.reload()
         raise _ReplaceError("its page crashed")
 
-    async def _watch_wear(self, browser: Browser) -> NoReturn:
-        growth, renew_at = Growth(self._settings.leak_mb), self._port.now() + 3600 * self._settings.renew_hours
+    async def _watch_memory_and_age(self, browser: Browser) -> NoReturn:
+        growth, renew_at = MemoryGrowth(self._settings.leak_mb), self._port.now() + 3600 * self._settings.renew_hours
         while True:
             await asyncio.sleep(WEIGH_SECONDS)
             if not self.has_drawn:
@@ -165,7 +169,10 @@ class _Watch:
                 raise _ReplaceError(f"it has run for {self._settings.renew_hours:g} hours", planned=True)
 
     async def _tend(self, browser: Browser, window: Window) -> None:
-        """A policy may forbid DevTools, so a browser that never answers is left alone for as long as it draws."""
+        """Keep the window in place, and check that the browser still answers.
+
+        A policy may forbid DevTools, so a browser that never answers is left alone for as long as it draws.
+        """
         for _ in range(round(FIRST_FRAME_SECONDS / ANSWER_SECONDS)):
             if await browser.answers():
                 break
@@ -181,7 +188,7 @@ class _Watch:
                 refusals += self.has_drawn
                 if refusals > TOLERATED_REFUSALS:
                     self._placing.report(False, f"the window cannot be placed ({error}); try a newer browser")
-            await asyncio.sleep(TEND_SECONDS)
+            await asyncio.sleep(WINDOW_CHECK_SECONDS)
             # Its page can go on drawing for a while after the browser itself has hung.
             unanswered = 0.0
             while not await browser.answers():

@@ -13,15 +13,17 @@ from wakepy import keep
 
 from realact.app.kiosk import x11
 from realact.messages.ports import Link, Port
-from realact.runtime.transport import Health
+from realact.runtime.transport import StatusReporter
 
 NUDGE_SECONDS = 20.0
 NO_WAY = "nothing here blocks sleep; switch off sleep and screen blanking in the desktop's settings"
 
 
-class Awake(Link):
+class KeepAwake(Link):
+    """A link that blocks sleep and screen blanking while it runs, and reports the status "sleep"."""
+
     async def run(self, port: Port) -> None:
-        health, loop, over = Health("sleep", port), asyncio.get_running_loop(), threading.Event()
+        health, loop, over = StatusReporter("sleep", port), asyncio.get_running_loop(), threading.Event()
 
         def report(blocked: bool) -> None:
             if not over.is_set():
@@ -36,7 +38,7 @@ class Awake(Link):
 
 
 def _stay_awake(report: Callable[[bool], None], over: threading.Event) -> None:
-    """Asks again and again if refused, since at boot the desktop may not be listening yet."""
+    """Block sleep until `over` is set. Retry if refused, since at boot the desktop may not be listening yet."""
     logging.getLogger("wakepy").setLevel(logging.CRITICAL)
     while not over.is_set():
         with keep.running(on_fail="pass"), keep.presenting(on_fail="pass") as presenting:

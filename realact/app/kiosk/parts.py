@@ -1,4 +1,4 @@
-"""The parts that `--kiosk` adds to a run, and the watchdog that any run under a service has."""
+"""Builds the parts that `--kiosk` adds to a run, and the watchdog that any run under a service has."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 
 def open_kiosk(site: Site, pages: "Callable[[], StagePages | None]", *, kiosk: bool, browser: bool) -> list[Observer]:
-    """`pages` gives the present ones. There are none if another program draws the character."""
+    """Build the watchdog, the sleep blocker and the browser supervisor, as far as this run needs them.
+
+    `pages` returns the current pages. There are none if another program draws the character.
+    """
 
     def is_showing(now: float) -> bool:
         present = pages()
@@ -25,11 +28,11 @@ def open_kiosk(site: Site, pages: "Callable[[], StagePages | None]", *, kiosk: b
 
     # Whoever opens the stage themselves, or has another program draw, still needs the screen to stay on.
     if browser or has_desktop():
-        from realact.app.kiosk.keep_awake import Awake
+        from realact.app.kiosk.keep_awake import KeepAwake
 
-        parts.append(Awake())
+        parts.append(KeepAwake())
     if browser:
-        from realact.app.kiosk.browser_supervisor import Keeper
+        from realact.app.kiosk.browser_supervisor import BrowserSupervisor
 
-        parts.append(Keeper(site.config.kiosk, pages))
+        parts.append(BrowserSupervisor(site.config.kiosk, pages))
     return parts

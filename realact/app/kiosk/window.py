@@ -6,7 +6,7 @@ from typing import Any
 
 from realact.app.kiosk.browser import Browser, NoAnswerError
 from realact.app.kiosk.x11 import NamedWindow
-from realact.runtime.transport import Health
+from realact.runtime.transport import StatusReporter
 from realact.site.kiosk import KioskSettings
 
 SETTLE_SECONDS = 0.3
@@ -17,8 +17,8 @@ SURVEY = "({ focused: document.hasFocus(), hidden: document.hidden })"
 
 
 @dataclass(frozen=True, order=True, slots=True)
-class Display:
-    """In the browser's own pixels."""
+class DisplayBounds:
+    """A display's position and size, in the browser's own pixels."""
 
     left: int
     top: int
@@ -36,7 +36,9 @@ class Display:
 
 
 class Window:
-    def __init__(self, browser: Browser, settings: KioskSettings, health: Health) -> None:
+    """The kiosk browser's window, which is kept alone, in front and full screen on its display."""
+
+    def __init__(self, browser: Browser, settings: KioskSettings, health: StatusReporter) -> None:
         self._browser, self._settings, self._health = browser, settings, health
         self._target = self._session = ""
         self._placed: dict[str, Any] | None = None
@@ -45,7 +47,7 @@ class Window:
         self._in_front_at: float | None = None
 
     async def tend(self, now: float) -> None:
-        """Raises NoAnswerError."""
+        """Close any other pages, and put the window back if it was moved or hidden. Raises NoAnswerError."""
         await self._close_others()
         window = await self._browser.ask("Browser.getWindowForTarget", targetId=self._target)
         survey = await self._browser.ask("Runtime.evaluate", self._session, expression=SURVEY, returnByValue=True)
@@ -77,13 +79,13 @@ class Window:
     async def reload(self) -> None:
         await self._browser.ask("Page.reload", self._session)
 
-    async def _displays(self) -> list[Display]:
-        """Ask the browser, since a private window, such as Edge's kiosk, cannot be granted the page's own way."""
+    async def _displays(self) -> list[DisplayBounds]:
+        """List the displays through DevTools. A private window, such as Edge's kiosk, cannot let the page list them."""
         screens = (await self._browser.ask("Emulation.getScreenInfos", self._session))["screenInfos"]
         if not screens:
             raise NoAnswerError("no display is on")
         return sorted(
-            Display(*(each[key] for key in ("left", "top", "width", "height", "isPrimary"))) for each in screens
+            DisplayBounds(*(each[key] for key in ("left", "top", "width", "height", "isPrimary"))) for each in screens
         )
 
     async def _is_minimised(self, focused: bool) -> bool:
@@ -101,8 +103,8 @@ class Window:
         for other in set(pages) - {self._target}:
             await self._browser.ask("Target.closeTarget", targetId=other)
 
-    async def _fill(self, window: int, display: Display) -> None:
-        """Only an ordinary window can be moved, and window managers take their time over each step."""
+    async def _fill(self, window: int, display: DisplayBounds) -> None:
+        """Make the window fill a display. Only a normal window can be moved, and window managers need time per step."""
         await self._browser.ask("Page.bringToFront", self._session)
         for bounds in ({"windowState": "normal"}, display.bounds, {"windowState": "fullscreen"}):
             await asyncio.sleep(SETTLE_SECONDS)

@@ -1,4 +1,4 @@
-"""What only the X server knows, asked through its own small programs. Elsewhere, or without them, nothing is known."""
+"""Queries the X server through xset and xprop. Without X11 or those programs, every answer is negative."""
 
 import os
 import re
@@ -13,12 +13,15 @@ def is_present() -> bool:
 
 
 def reset_screen_saver() -> bool:
-    """It counts as input, and so also wakes a screen that is off. Under Wayland it reaches no real screen."""
+    """Reset the screen saver's timer, and return whether that worked.
+
+    It counts as input, and so also wakes a screen that is off. Under Wayland it reaches no real screen.
+    """
     return _ask("xset", "s", "reset") is not None and not os.environ.get("WAYLAND_DISPLAY")
 
 
 class NamedWindow:
-    """The one of this class. On X11, Chromium does not know when its full-screen window is minimised."""
+    """An X11 window, found by its class. On X11, Chromium does not know when its full-screen window is minimised."""
 
     def __init__(self, name: str) -> None:
         self._name = name

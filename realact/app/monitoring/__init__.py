@@ -1,31 +1,31 @@
-"""What staff see of an installation: its health, its daily figures and its privacy sign, here or from afar."""
+"""Gives staff an installation's health, daily figures and privacy sign, locally or remotely."""
 
 from typing import TYPE_CHECKING
 
-from realact.app.monitoring.monitor import Staff
+from realact.app.monitoring.monitor import SiteMonitor
 from realact.messages.ports import Link, Observer, Port
 from realact.site.loading import Site
 
 if TYPE_CHECKING:
     from realact.web.server import Pages
 
-__all__ = ["Staff", "open_staff"]
+__all__ = ["SiteMonitor", "open_monitoring"]
 
 
-def open_staff(site: Site, pages: "Pages | None", staff: Staff) -> list[Observer]:
-    """Puts the health page among `pages`. `staff` outlasts them, and is run by the caller."""
-    return [_Desk(staff, site, pages)]
+def open_monitoring(site: Site, pages: "Pages | None", staff: SiteMonitor) -> list[Observer]:
+    """Add the health page to `pages`. The monitor outlasts the pages, and is run by the caller."""
+    return [_MonitorAttachment(staff, site, pages)]
 
 
-class _Desk(Link):
-    """Hands the site over only once its pages are open, since until then an edit may still be refused."""
+class _MonitorAttachment(Link):
+    """Gives the monitor its site only once the pages are open, since until then an edit may still be refused."""
 
-    def __init__(self, staff: Staff, site: Site, pages: "Pages | None") -> None:
+    def __init__(self, staff: SiteMonitor, site: Site, pages: "Pages | None") -> None:
         self._staff, self._config, self._pages = staff, site.config, pages
         if pages:
-            from realact.app.monitoring.routes import staff_routes
+            from realact.app.monitoring.routes import monitoring_routes
 
-            pages.routes += staff_routes(staff)
+            pages.routes += monitoring_routes(staff)
 
     async def open(self) -> None:
         pages = self._pages

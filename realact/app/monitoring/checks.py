@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from realact.app.monitoring.counting import Counting
-from realact.app.monitoring.part_status import Word
-from realact.app.monitoring.parts import NAMED, Kind, Part, expected_parts, part_named
+from realact.app.monitoring.counting import ActivityCounter
+from realact.app.monitoring.part_status import LatestStatus
+from realact.app.monitoring.parts import NAMED, Kind, SitePart, expected_parts, part_named
 from realact.app.monitoring.senders import Silence
 from realact.base.disk import MB
 from realact.recording.expiry import Holding
@@ -17,8 +17,8 @@ from realact.site.loading import SiteConfig
 State = Literal["ok", "resting", "attention", "problem"]
 STARTING_SECONDS = 30.0
 QUIET_SECONDS = 3 * 3600.0
-DISK = Part("disk", "disk", "Disk space", "The show goes on. Ask your technician to free some space.", vital=False)
-RETENTION = Part(
+DISK = SitePart("disk", "disk", "Disk space", "The show goes on. Ask your technician to free some space.", vital=False)
+RETENTION = SitePart(
     "retention",
     "disk",
     "Deleting old files",
@@ -27,7 +27,7 @@ RETENTION = Part(
     vital=False,
 )
 IDLE_SENDER = "If it is only idle, have it send a status every few seconds, or raise staff.silence_seconds."
-VISITORS = Part(
+VISITORS = SitePart(
     "visitors",
     "visitors",
     "Noticing visitors",
@@ -37,8 +37,11 @@ VISITORS = Part(
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
-    """`says` and `remedy` are for staff, and `detail` is the part's own word, for a technician."""
+class HealthCheck:
+    """The result of checking one part.
+
+    `says` and `remedy` are for staff. `detail` is the part's own message, for a technician.
+    """
 
     part: str
     kind: Kind
@@ -51,17 +54,20 @@ class Check:
 
 def check_all(
     config: SiteConfig,
-    counting: Counting,
+    counting: ActivityCounter,
     now: float,
     *,
     drawing: bool | None,
     free_bytes: int | None,
     silences: Mapping[str, Silence],
     holdings: Sequence[Holding],
-) -> list[Check]:
-    """`drawing` is None for a site without a stage, and `free_bytes` until the disk has answered."""
+) -> list[HealthCheck]:
+    """Check every part of the site, and return the results in display order.
+
+    `drawing` is None for a site without a stage, and `free_bytes` until the disk has answered.
+    """
     words, expected = counting.troubles.words, expected_parts(config)
-    checks: list[Check] = []
+    checks: list[HealthCheck] = []
     for part in [*expected, *(part_named(name, expected) for name in words)]:
         if all(part.name != check.part for check in checks) and not (part.name == "browser" and drawing is not None):
             check = _check(part, words.get(part.name), counting, now)
@@ -80,21 +86,21 @@ def check_all(
 
 
 def least_free_bytes(config: SiteConfig) -> int:
-    """Of the disks that the site writes to. It may wait for a slow one, and raises OSError."""
+    """Return the free bytes on the fullest disk that the site writes to. May block, and raises OSError."""
     named = (config.storage.recordings, config.storage.logs, config.staff.summary)
     places = [path.absolute() for path in named if path] or [Path.cwd()]
     return min(shutil.disk_usage(next(filter(Path.is_dir, (path, *path.parents)), path)).free for path in places)
 
 
 def spoken(seconds: float) -> str:
-    """The largest unit of which there are two."""
+    """Return a duration in words, in the largest unit of which there are at least two."""
     for unit, length in ("days", 86400), ("hours", 3600), ("minutes", 60), ("seconds", 1):
         if seconds >= 2 * length:
             return f"{int(seconds // length)} {unit}"
     return "a moment"
 
 
-def _check(part: Part, word: Word | None, counting: Counting, now: float) -> Check:
+def _check(part: SitePart, word: LatestStatus | None, counting: ActivityCounter, now: float) -> HealthCheck:
     if part.kind == "sensor" and not counting.is_open:
         return _found(part, "resting", "Switched off until opening time.")
     if part.kind == "settings":
@@ -116,7 +122,7 @@ def _check(part: Part, word: Word | None, counting: Counting, now: float) -> Che
     return _working(part, word.detail)
 
 
-def _sender(part: Part, connected: Check, silence: Silence, patience: float) -> Check:
+def _sender(part: SitePart, connected: HealthCheck, silence: Silence, patience: float) -> HealthCheck:
     """Judge a network sensor whose own end of the connection works."""
     if silence.seconds < patience:
         if silence.ever_heard or silence.seconds >= STARTING_SECONDS:
@@ -128,7 +134,7 @@ def _sender(part: Part, connected: Check, silence: Silence, patience: float) -> 
     return _failing(replace(part, vital=False), says, " ".join(filter(None, [IDLE_SENDER, connected.detail])))
 
 
-def _retention(holdings: Sequence[Holding]) -> Check:
+def _retention(holdings: Sequence[Holding]) -> HealthCheck:
     late = [each for each in holdings if each.overdue]
     if not late:
         return _found(RETENTION, "ok", "No stored file is older than the privacy sign says.")
@@ -139,11 +145,11 @@ def _retention(holdings: Sequence[Holding]) -> Check:
     return _failing(RETENTION, says, f"{places}. {why}")
 
 
-def _may_be_starting(counting: Counting, now: float) -> bool:
-    return now - counting.stirred_at < STARTING_SECONDS
+def _may_be_starting(counting: ActivityCounter, now: float) -> bool:
+    return now - counting.parts_started_at < STARTING_SECONDS
 
 
-def _screen(word: Word | None, counting: Counting, now: float, *, drawing: bool) -> Check:
+def _screen(word: LatestStatus | None, counting: ActivityCounter, now: float, *, drawing: bool) -> HealthCheck:
     part = NAMED["browser"]
     if word and not word.working:
         return _failing(part, f"The character has not been shown for {spoken(now - word.since)}.", word.detail)
@@ -156,14 +162,14 @@ def _screen(word: Word | None, counting: Counting, now: float, *, drawing: bool)
     )
 
 
-def _disk(free: int, floor: float) -> Check:
+def _disk(free: int, floor: float) -> HealthCheck:
     amount = f"{free / 1e9:.1f} GB" if free >= 1e9 else f"{free // MB} MB"
     if free <= max(2 * floor, 100 * MB):
         return _failing(DISK, f"Nearly full: {amount} free.")
     return _found(DISK, "ok", f"{amount} free.")
 
 
-def _visitors(counting: Counting) -> Check:
+def _visitors(counting: ActivityCounter) -> HealthCheck:
     if not counting.is_open:
         return _found(VISITORS, "resting", "Closed. The character heeds nobody until opening time.")
     if counting.rehearsing:
@@ -176,13 +182,15 @@ def _visitors(counting: Counting) -> Check:
     return _failing(VISITORS, says) if counting.quiet_seconds >= QUIET_SECONDS else _found(VISITORS, "ok", says)
 
 
-def _working(part: Part, detail: str = "") -> Check:
-    return Check(part.name, part.kind, part.title, "ok", "Working.", detail=detail)
+def _working(part: SitePart, detail: str = "") -> HealthCheck:
+    return HealthCheck(part.name, part.kind, part.title, "ok", "Working.", detail=detail)
 
 
-def _found(part: Part, state: State, says: str) -> Check:
-    return Check(part.name, part.kind, part.title, state, says)
+def _found(part: SitePart, state: State, says: str) -> HealthCheck:
+    return HealthCheck(part.name, part.kind, part.title, state, says)
 
 
-def _failing(part: Part, says: str, detail: str = "") -> Check:
-    return Check(part.name, part.kind, part.title, "problem" if part.vital else "attention", says, part.remedy, detail)
+def _failing(part: SitePart, says: str, detail: str = "") -> HealthCheck:
+    return HealthCheck(
+        part.name, part.kind, part.title, "problem" if part.vital else "attention", says, part.remedy, detail
+    )

@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from realact.app.monitoring.daily_totals import Ledger
+from realact.app.monitoring.daily_totals import DailyTotals
 from realact.app.monitoring.figures import Figures
-from realact.app.monitoring.part_status import Finding, Troubles
+from realact.app.monitoring.part_status import Finding, PartStatuses
 from realact.messages.inputs import Hours, Reconfigure, Status
 from realact.messages.outputs import Display, Phase, Round
 from realact.messages.ports import Observer, Step
@@ -25,23 +25,24 @@ GAME_ENDS = ("game_won", "game_lost", "game_drawn")
 
 @dataclass(slots=True)
 class _Visit:
-    """All of a visit belongs to the day on which it began, so that the day's mean is right."""
+    """A visit in progress. All of it counts on the day on which it began, so that the day's mean is right."""
 
     day: date
     seconds: float = 0.0
 
 
-class Counting(Observer):
-    """`events` grows with everything that is counted but time. `quiet_seconds` is open time since the last visitor.
+class ActivityCounter(Observer):
+    """An observer that counts visits, games, faults and time into the daily totals.
 
-    `stirred_at` is when parts last had cause to start: at the beginning, at opening time or after an edit.
-    Nothing goes into the ledger while it is `rehearsing`.
+    `events` grows with everything that is counted but time. `quiet_seconds` is open time since the last visitor.
+    `parts_started_at` is when parts last had cause to start: at the beginning, at opening time or after an edit.
+    Nothing is added to the totals while it is `rehearsing`.
     """
 
     def __init__(self, clock: Clock = datetime.now) -> None:
-        self.ledger, self.troubles = Ledger(), Troubles()
+        self.ledger, self.troubles = DailyTotals(), PartStatuses()
         self.is_open, self.events, self.quiet_seconds = True, 0, 0.0
-        self.stirred_at, self.rehearsing = 0.0, False
+        self.parts_started_at, self.rehearsing = 0.0, False
         self.visit: _Visit | None = None
         self._clock = clock
         self._until: float | None = None
@@ -53,9 +54,9 @@ class Counting(Observer):
         for message in step.inputs:
             if isinstance(message, Hours):
                 self.pass_time(step.t)
-                self.is_open, self.quiet_seconds, self.stirred_at = message.open, 0.0, step.t
+                self.is_open, self.quiet_seconds, self.parts_started_at = message.open, 0.0, step.t
             elif isinstance(message, Reconfigure):
-                self.stirred_at = step.t
+                self.parts_started_at = step.t
             elif isinstance(message, Status):
                 self.pass_time(step.t)
                 if self.troubles.note(message, step.t, self._clock()) and self.is_open:

@@ -1,4 +1,4 @@
-"""The days' figures: those in the summary file, and those that still wait to be added to it."""
+"""Keeps each day's figures: those in the summary file, and those not yet saved to it."""
 
 import errno
 import os
@@ -12,7 +12,7 @@ from realact.app.monitoring.summary_file import SummaryFile
 from realact.base.disk import lock
 
 
-class Ledger:
+class DailyTotals:
     """`save` waits for the disk, so it is called from another thread. Nothing else here waits for it.
 
     `total` is everything since this run began. From its first save until `close`, no other run can add to the file.
@@ -85,7 +85,7 @@ class Ledger:
             self._held = None
 
     def _settle(self, saved: Days, added: Days) -> None:
-        """Parts of a second stay behind, so that rounding never adds up."""
+        """Subtract what was saved from the unsaved figures. Fractions of a second stay, so rounding never adds up."""
         with self._counting:
             self._saved = saved
             for day, figures in added.items():

@@ -8,7 +8,7 @@ from typing import Self
 
 @dataclass(frozen=True, slots=True)
 class Figures:
-    """Times are in seconds. Faults count only during opening hours."""
+    """The totals for one day. Times are in seconds. Faults count only during opening hours."""
 
     visits: float = 0
     dwell_seconds: float = 0
@@ -30,7 +30,7 @@ class Figures:
         return replace(self, **sums)
 
     def __sub__(self, other: Self) -> Self:
-        """What is left to add once `other` has been. A longest visit may be added any number of times."""
+        """Return what is left to add once `other` has been. A longest visit may be added any number of times."""
         rest = {name: getattr(self, name) - getattr(other, name) for name in NAMES}
         longer = round(self.longest_visit_seconds) > other.longest_visit_seconds
         rest["longest_visit_seconds"] = self.longest_visit_seconds if longer else 0
@@ -40,7 +40,7 @@ class Figures:
         return replace(self, **{name: round(getattr(self, name)) for name in NAMES})
 
     def row(self) -> dict[str, int]:
-        """Whole numbers, which every spreadsheet reads alike whatever its decimal mark."""
+        """Return the figures as whole numbers, which every spreadsheet reads alike whatever its decimal mark."""
         whole = {name: round(getattr(self, name)) for name in NAMES}
         mean = round(whole["dwell_seconds"] / whole["visits"]) if whole["visits"] else 0
         return {"visits": whole["visits"], "mean_dwell_seconds": mean} | whole

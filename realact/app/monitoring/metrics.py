@@ -32,6 +32,8 @@ COUNTERS = {
 
 
 class Metrics(Observer):
+    """An observer that counts frames and times reactions, and writes the metrics in Prometheus's text format."""
+
     def __init__(self) -> None:
         self._frames: Counter[str] = Counter()
         self._reactions = Histogram(

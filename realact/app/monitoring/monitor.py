@@ -1,4 +1,4 @@
-"""Keeps the figures, saves them and reports. One Staff lasts the whole run, whatever edits replace around it."""
+"""Counts, saves and reports a site's figures. One SiteMonitor lasts the whole run, across all edits."""
 
 import asyncio
 import errno
@@ -10,8 +10,8 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from realact.app.monitoring.checks import Check, check_all, least_free_bytes
-from realact.app.monitoring.counting import Clock, Counting
+from realact.app.monitoring.checks import HealthCheck, check_all, least_free_bytes
+from realact.app.monitoring.counting import ActivityCounter, Clock
 from realact.app.monitoring.part_status import Finding
 from realact.app.monitoring.parts import expected_parts, is_stand_in
 from realact.app.monitoring.privacy import Sign, privacy_sign
@@ -21,7 +21,7 @@ from realact.messages.inputs import Hours, Reconfigure
 from realact.messages.ports import Link, Port, Step
 from realact.messages.sensing import Frame
 from realact.recording.expiry import Holding, Retention
-from realact.runtime.transport import Health
+from realact.runtime.transport import StatusReporter
 from realact.site.loading import SiteConfig
 
 LOOK_SECONDS = 0.5
@@ -34,8 +34,11 @@ CHECK_SECONDS = 1.0
 Drawing = Callable[[float], bool]
 
 
-class Staff(Link):
-    """Call `attend` before it runs. `own_files` says that the run has --record or --trace."""
+class SiteMonitor(Link):
+    """A link that keeps a site's daily figures and reports its health.
+
+    Call `attend` before it runs. `own_files` says that the run has --record or --trace.
+    """
 
     config: SiteConfig
     _port: Port
@@ -43,7 +46,7 @@ class Staff(Link):
     def __init__(self, site_file: Path | None = None, *, own_files: bool = False, clock: Clock = datetime.now) -> None:
         from realact.app.monitoring.metrics import Metrics
 
-        self.counting, self._metrics = Counting(clock), Metrics()
+        self.counting, self._metrics = ActivityCounter(clock), Metrics()
         self._own_files, self._clock = own_files, clock
         self.senders, self._retention = Senders(), Retention(site_file)
         self._holdings: list[Holding] = []
@@ -52,7 +55,7 @@ class Staff(Link):
         self._expected: set[str] = set()
 
     def attend(self, config: SiteConfig, drawing: Drawing | None) -> None:
-        """From now on this is the site. `drawing` tells whether its stage is being shown."""
+        """Monitor this site from now on. `drawing` tells whether its stage is being shown."""
         self.config, self._drawing = config, drawing
         self.counting.rehearsing = any(map(is_stand_in, config.sensors))
         self.counting.ledger.keep_in(config.staff.summary, config.staff.separator)
@@ -104,7 +107,7 @@ class Staff(Link):
     def sign(self) -> Sign:
         return privacy_sign(self.config, own_files=self._own_files, holdings=self._holdings)
 
-    def _check(self, now: float) -> list[Check]:
+    def _check(self, now: float) -> list[HealthCheck]:
         """Judge every part, and enter what is found in the events and the day's faults, so that all three agree."""
         checks = check_all(
             self.config,
@@ -141,13 +144,13 @@ class Staff(Link):
             await asyncio.sleep(DISK_SECONDS)
 
     async def _keep_saving(self) -> None:
-        counting, health = self.counting, Health("summary", self._port)
+        counting, health = self.counting, StatusReporter("summary", self._port)
         saved, due, failing = None, -math.inf, False
         while True:
             await asyncio.sleep(LOOK_SECONDS)
             file, now = counting.ledger.file, self._port.now()
             if file is None:
-                health = Health("summary", self._port)
+                health = StatusReporter("summary", self._port)
             elif now >= due or ((file, counting.events) != saved and not failing):
                 saved = file, counting.events
                 try:
@@ -171,7 +174,7 @@ class Staff(Link):
             await asyncio.sleep(DISK_SECONDS)
 
     async def _keep_reporting(self) -> None:
-        """The broker hears nothing of an edit, unless that changes the reports themselves."""
+        """Report to the broker, reconnecting after an edit only if that changes the report settings."""
         while True:
             staff = self.config.staff
             changed = partial(self._until_reports_differ, self._reports())

@@ -1,4 +1,4 @@
-"""The latest word from each part, and when it stopped or started working."""
+"""Keeps each part's latest status, and when it stopped or started working."""
 
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -15,8 +15,8 @@ NO_FAULTS = ("config", "sleep")
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
-    """`since` is the engine time from which the part has been working, or not."""
+class LatestStatus:
+    """A part's latest status. `since` is the engine time from which it has been working, or not."""
 
     working: bool
     detail: str
@@ -34,6 +34,8 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """A record that a part stopped or started working, or that the config was edited."""
+
     when: datetime
     part: str
     working: bool
@@ -41,19 +43,21 @@ class Change:
     finding: Finding | None = None
 
 
-class Troubles:
+class PartStatuses:
+    """The latest status of each part, and the most recent changes."""
+
     def __init__(self) -> None:
-        self.words: dict[str, Word] = {}
+        self.words: dict[str, LatestStatus] = {}
         self._findings: dict[str, Finding] = {}
         self.changes: deque[Change] = deque(maxlen=MAX_CHANGES)
 
     def note(self, status: Status, now: float, when: datetime) -> bool:
-        """Whether this begins a fault."""
+        """Record a status, and return whether it begins a fault."""
         before, detail = self.words.get(status.part), status.detail[:MAX_DETAIL]
         if before is None and len(self.words) >= MAX_PARTS:
             return False
         same = before is not None and before.working == status.working
-        self.words[status.part] = Word(status.working, detail, before.since if before and same else now)
+        self.words[status.part] = LatestStatus(status.working, detail, before.since if before and same else now)
         changed = not same and (before is not None or not status.working)
         if changed and not status.working and (found := self._findings.pop(status.part, None)) and found.fault:
             return False  # It is listed and counted already.

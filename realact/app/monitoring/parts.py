@@ -1,4 +1,4 @@
-"""The parts of a site in the words of its staff: what each is called, and what to do when it fails."""
+"""Describes a site's parts for its staff: what each is called, and what to do when it fails."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -20,8 +20,8 @@ _BROKER = f"The show goes on. Check the network cable. {CALL}"
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
-    """`name` is as in a Status. Visitors notice if a `vital` one fails."""
+class SitePart:
+    """A part's title and remedy for staff. `name` is as in a Status. Visitors notice if a `vital` part fails."""
 
     name: str
     kind: Kind
@@ -40,24 +40,26 @@ DEVICES = {
 NAMED = {
     part.name: part
     for part in (
-        Part("browser", "screen", "Screen", f"Bring the character's window to the front, if it is hidden. {RESTART}"),
-        Part("display", "screen", "The right screen", f"Check that the screen is on and its cable is in. {CALL}"),
-        Part("sleep", "screen", "Staying awake", _SLEEP, vital=False),
-        Part("opening", "other", "Starting up", RESTART),
-        Part("config", "settings", "Settings", _EDIT, vital=False),
-        Part("recordings", "disk", "Recordings", _DISK, vital=False),
-        Part("log", "disk", "Log", _DISK, vital=False),
-        Part("summary", "disk", "Daily summary", _SUMMARY, vital=False),
-        Part("reports", "reports", "Reports to the broker", _BROKER, vital=False),
+        SitePart(
+            "browser", "screen", "Screen", f"Bring the character's window to the front, if it is hidden. {RESTART}"
+        ),
+        SitePart("display", "screen", "The right screen", f"Check that the screen is on and its cable is in. {CALL}"),
+        SitePart("sleep", "screen", "Staying awake", _SLEEP, vital=False),
+        SitePart("opening", "other", "Starting up", RESTART),
+        SitePart("config", "settings", "Settings", _EDIT, vital=False),
+        SitePart("recordings", "disk", "Recordings", _DISK, vital=False),
+        SitePart("log", "disk", "Log", _DISK, vital=False),
+        SitePart("summary", "disk", "Daily summary", _SUMMARY, vital=False),
+        SitePart("reports", "reports", "Reports to the broker", _BROKER, vital=False),
     )
 }
 
 
-def expected_parts(config: SiteConfig) -> list[Part]:
-    """Those that the site's settings ask for."""
+def expected_parts(config: SiteConfig) -> list[SitePart]:
+    """Return the parts that the site's settings ask for."""
     sensors = [_sensor(each) for each in config.sensors if each.where.kind != "none"]
     links = [
-        Part(each.address, "link", f"Link to {each.address}", _NETWORK)
+        SitePart(each.address, "link", f"Link to {each.address}", _NETWORK)
         for each in config.realizers
         if each.kind not in LOCAL
     ]
@@ -71,21 +73,21 @@ def expected_parts(config: SiteConfig) -> list[Part]:
     return [*sensors, *links, *(NAMED[name] for name, wanted in asked.items() if wanted)]
 
 
-def part_named(name: str, expected: list[Part]) -> Part:
+def part_named(name: str, expected: list[SitePart]) -> SitePart:
     found = next((part for part in expected if part.name == name), NAMED.get(name))
-    return found or Part(name, "other", name, RESTART)
+    return found or SitePart(name, "other", name, RESTART)
 
 
 def is_stand_in(sensor: SensorSettings) -> bool:
-    """A scripted visitor or a file, which sees nobody who is really there."""
+    """Return whether a sensor is a scripted visitor or a file, and so sees nobody who is really there."""
     return sensor.where.path is not None or sensor.where.kind == "visitor"
 
 
-def _sensor(settings: SensorSettings) -> Part:
+def _sensor(settings: SensorSettings) -> SitePart:
     where = settings.where
     if where.network:
-        return Part(settings.name, "sensor", f"Sensor at {settings.name}", _NETWORK)
+        return SitePart(settings.name, "sensor", f"Sensor at {settings.name}", _NETWORK)
     if is_stand_in(settings):
-        return Part(settings.name, "other", f"Test input ({settings.name})", CALL)
+        return SitePart(settings.name, "other", f"Test input ({settings.name})", CALL)
     title = DEVICES[where.kind] + (f" {where.number}" if where.number else "")
-    return Part(settings.name, "sensor", title, _PLUG)
+    return SitePart(settings.name, "sensor", title, _PLUG)

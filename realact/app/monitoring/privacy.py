@@ -1,4 +1,4 @@
-"""Text for a sign that tells visitors what this site senses and stores. Every sentence follows from its settings."""
+"""Writes a sign that tells visitors what this site senses and stores. Every sentence follows from its settings."""
 
 import ipaddress
 import math
@@ -28,7 +28,10 @@ SMILE_NOTE = (
 
 @dataclass(frozen=True, slots=True)
 class Sign:
-    """`sections` has the paragraphs under each heading. `notes` are for the operator, and do not go on the sign."""
+    """The text of a privacy sign.
+
+    `sections` has the paragraphs under each heading. `notes` are for the operator, and do not go on the sign.
+    """
 
     title: str
     sections: dict[str, list[str]]
@@ -58,7 +61,7 @@ def privacy_sign(config: SiteConfig, *, own_files: bool = False, holdings: Seque
 
 
 def _kinds(config: SiteConfig) -> set[str]:
-    """Of the sensors that watch real people."""
+    """Return the kinds of the sensors that watch real people."""
     live = [each.where for each in config.sensors if not is_stand_in(each)]
     return {"network" if where.network else where.kind for where in live} - {"none"}
 

@@ -1,12 +1,12 @@
-"""How an installation is doing: what the health page shows, /health.json gives and the broker is sent."""
+"""Builds the health report, which the health page shows, /health.json returns and the broker is sent."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
 from realact import __version__
-from realact.app.monitoring.checks import Check
-from realact.app.monitoring.counting import Counting
+from realact.app.monitoring.checks import HealthCheck
+from realact.app.monitoring.counting import ActivityCounter
 from realact.app.monitoring.figures import NOTHING
 from realact.app.monitoring.parts import expected_parts, part_named
 from realact.site.loading import SiteConfig
@@ -17,7 +17,9 @@ Row = dict[str, int | str]
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class HealthEvent:
+    """A change in a part's status, as the health report lists it."""
+
     time: str
     part: str
     says: str
@@ -26,7 +28,7 @@ class Event:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
-    """`days` are those before today, and like `events` they come newest first."""
+    """An installation's health report. `days` are those before today, and like `events` they come newest first."""
 
     format: str = FORMAT
     site: str
@@ -36,18 +38,20 @@ class Report:
     time: str
     uptime_seconds: int
     version: str = __version__
-    checks: list[Check]
+    checks: list[HealthCheck]
     today: Row
     days: list[Row]
-    events: list[Event]
+    events: list[HealthEvent]
 
     @property
     def gist(self) -> object:
-        """Differs between two reports if the later one is news."""
+        """A value that differs between two reports if the site opened or closed, or a part's state changed."""
         return self.open, [(check.part, check.state) for check in self.checks]
 
 
-def write_report(config: SiteConfig, counting: Counting, checks: list[Check], now: float, moment: datetime) -> Report:
+def write_report(
+    config: SiteConfig, counting: ActivityCounter, checks: list[HealthCheck], now: float, moment: datetime
+) -> Report:
     days, today, expected = counting.ledger.days(), moment.date(), expected_parts(config)
     recent = [today - timedelta(days=back) for back in range(RECENT_DAYS + 1)]
     rows: list[Row] = [
@@ -60,7 +64,7 @@ def write_report(config: SiteConfig, counting: Counting, checks: list[Check], no
         if change.finding and not change.finding.fault:
             good, bad = "in order again", "needs a look"
         says = f"{change.finding.title if change.finding else part.title}: {good if change.working else bad}"
-        events.append(Event(_written(change.when), change.part, says, "" if change.working else change.detail))
+        events.append(HealthEvent(_written(change.when), change.part, says, "" if change.working else change.detail))
     state, headline = _verdict(checks, is_open=counting.is_open)
     return Report(
         site=config.staff.site_name,
@@ -76,7 +80,7 @@ def write_report(config: SiteConfig, counting: Counting, checks: list[Check], no
     )
 
 
-def _verdict(checks: list[Check], *, is_open: bool) -> tuple[Literal["ok", "attention", "problem"], str]:
+def _verdict(checks: list[HealthCheck], *, is_open: bool) -> tuple[Literal["ok", "attention", "problem"], str]:
     if broken := [check.title for check in checks if check.state == "problem"]:
         return "problem", f"Not working: {', '.join(broken)}"
     if doubtful := [check.title for check in checks if check.state == "attention"]:

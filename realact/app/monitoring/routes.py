@@ -1,4 +1,4 @@
-"""The health page and what goes with it. They stand behind the same gate as the console."""
+"""The routes of the health page, privacy sign and metrics. They have the same access control as the console."""
 
 from collections.abc import Callable
 
@@ -6,13 +6,13 @@ from aiohttp import web
 from pydantic_core import to_json
 
 from realact.app.monitoring.metrics import CONTENT_TYPE
-from realact.app.monitoring.monitor import Staff
+from realact.app.monitoring.monitor import SiteMonitor
 from realact.app.monitoring.summary_file import as_csv
 from realact.web.avatar import STATIC
 from realact.web.files import CONTENT_TYPES
 
 
-def staff_routes(staff: Staff) -> list[web.RouteDef]:
+def monitoring_routes(staff: SiteMonitor) -> list[web.RouteDef]:
     def summary() -> bytes:
         return as_csv(staff.counting.ledger.days(), staff.config.staff.separator)
 

@@ -1,4 +1,4 @@
-"""The daily summary as a CSV file, with a row for each day.
+"""Reads and writes the daily summary, a CSV file with a row for each day.
 
 Staff open it in spreadsheets, and may save it with notes of their own or with the dates respelled. So a file is
 replaced only if it is just what we would write for its rows. Any other is left alone, and the figures go on in
@@ -25,7 +25,11 @@ MAX_BYTES = 8 * 2**20
 
 
 class SummaryFile:
-    """`days` are those last read or written. `path` is where they are, which is `named` unless that was not ours."""
+    """The daily summary's CSV file.
+
+    `days` are those last read or written. `path` is the file that holds them, which is `named` unless another program
+    has changed that one.
+    """
 
     def __init__(self, named: Path, separator: str = "comma") -> None:
         self.named = self.path = named
@@ -34,7 +38,7 @@ class SummaryFile:
         self._written: bytes | None = None
 
     def add(self, more: Days) -> None:
-        """Raises OSError, and then nothing was added."""
+        """Add figures to the file. Raises OSError, and then nothing was added."""
         self.named.parent.mkdir(parents=True, exist_ok=True)
         days, path = self._find()
         self.days = days
@@ -49,7 +53,7 @@ class SummaryFile:
         return self.days
 
     def _find(self) -> tuple[Days, Path]:
-        """The days so far, and the file that may be written."""
+        """Return the days so far, and the file that may be written."""
         stem, suffix = re.escape(self.named.stem + CONTINUED), re.escape(self.named.suffix)
         numbered = re.compile(rf"{stem}([1-9]\d*){suffix}")
         names = (numbered.fullmatch(each.name) for each in self.named.parent.iterdir())
@@ -81,7 +85,7 @@ def as_csv(days: Days, separator: str = "comma") -> bytes:
 
 
 def read_days(content: bytes) -> dict[date, Figures]:
-    """Every row that is of this format and beyond doubt. A date such as 04/01/2027 is not."""
+    """Parse every row that has this format and is unambiguous. A date such as 04/01/2027 is ambiguous."""
     lines = _lines(content)
     start = next((number for number, line in enumerate(lines) if "dwell_seconds" in line.lower()), None)
     if start is None:

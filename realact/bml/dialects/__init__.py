@@ -1,1 +1,1 @@
-"""BML as SmartBody, AsapRealizer and Greta each need it. One document cannot serve all three."""
+"""Translates BML for SmartBody, AsapRealizer and Greta. One document cannot serve all three."""

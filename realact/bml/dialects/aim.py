@@ -1,4 +1,4 @@
-"""Where a gaze points, as the character sees it."""
+"""Computes the direction of a gaze from the character's point of view."""
 
 import math
 from typing import NamedTuple, get_args
@@ -13,13 +13,13 @@ _EIGHTH = math.tau / len(_DIRECTIONS)
 
 
 class Aim(NamedTuple):
-    """Degrees from straight ahead, to the character's own right and up."""
+    """A gaze direction in degrees from straight ahead, to the character's own right and up."""
 
     right: float = 0.0
     up: float = 0.0
 
     def as_offset(self) -> tuple[Direction, float]:
-        """The nearest of BML's eight directions, and the angle."""
+        """Return the nearest of BML's eight directions, and the angle."""
         return _DIRECTIONS[round(math.atan2(self.up, self.right) / _EIGHTH) % len(_DIRECTIONS)], math.hypot(*self)
 
 
@@ -29,7 +29,7 @@ def aim_at(point: Vec3) -> Aim:
 
 
 def aim_of(gaze: Gaze, world: World) -> Aim:
-    """A target that is not the world's counts as straight ahead."""
+    """Return the direction of a gaze. A target that is not in `world` counts as straight ahead."""
     right, up = aim_at(world.targets.get(gaze.target, EMPTY_ROOM.targets["room"]))
     if gaze.offset_direction is None:
         return Aim(right, up)

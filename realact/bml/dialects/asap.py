@@ -1,4 +1,4 @@
-"""BML for AsapRealizer, whose parser refuses a whole block for one element or reference that it does not know."""
+"""Writes BML for AsapRealizer, whose parser refuses a whole block for one unknown element or reference."""
 
 from dataclasses import replace
 
@@ -21,6 +21,8 @@ NOD_SCALE = 0.4
 
 
 class AsapDialect(StandardDialect):
+    """The translator of behaviours into AsapRealizer's BML."""
+
     def gaze_attributes(self, influence: bml.Influence | None) -> Attributes:
         return {"influence": INFLUENCES[influence]}
 
@@ -59,7 +61,7 @@ class AsapDialect(StandardDialect):
         return self.write(tag, speech, attributes, only(times, "start"), content)
 
     def wait(self, wait: bml.Wait, times: Times) -> str:
-        """Its `duration` would be ignored."""
+        """Write a wait without its `duration`, which AsapRealizer would ignore."""
         return self.write("wait", wait, {}, times)
 
 

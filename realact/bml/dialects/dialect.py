@@ -25,17 +25,17 @@ Times = dict[str, float]
 FACE_SHIFT_SECONDS = 10.0
 SUBSTITUTE_HEAD_AMOUNT = 0.25
 
-_FACES = bml.FaceFacs, bml.Face
+_FACES = bml.FaceFacs, bml.FaceBehaviour
 _UNSAFE_IN_ID = re.compile(r"\A(?:[^A-Za-z]|b(?=ml\Z))|[^A-WYZa-z0-9_]")
 _SPELLED_OUT = re.compile(r"X(10[0-9a-f]{4}|[0-9a-f]{1,5})X")
 
 
 class UntranslatableError(Exception):
-    """The realizer has nothing for this behaviour. The message says why."""
+    """An error that says why the realizer has no equivalent for a behaviour."""
 
 
 class Translation(NamedTuple):
-    """`content` is the XML inside the block's root, and `duration` the seconds that it should take."""
+    """A translated block. `content` is the XML inside its root, and `duration` the seconds that it should take."""
 
     content: str
     duration: float
@@ -43,7 +43,7 @@ class Translation(NamedTuple):
 
 
 def safe_id(name: str) -> str:
-    """Letters, digits and '_' only, which is all that their sync references and commands can hold."""
+    """Encode an id in letters, digits and '_', which is all that the realizers' references and commands can hold."""
     if name.isascii() and name.isalnum() and name[0].isalpha() and "X" not in name and name != "bml":
         return name
     return _UNSAFE_IN_ID.sub(lambda found: f"X{ord(found[0]):x}X", name)
@@ -54,14 +54,17 @@ def original_id(name: str) -> str:
 
 
 class Dialect(ABC):
-    """Each method gives the XML for one behaviour, or raises UntranslatableError. Keep `world` up to date."""
+    """The base class for translators of blocks into one realizer's BML.
+
+    Each behaviour's method returns its XML, or raises UntranslatableError. The caller keeps `world` up to date.
+    """
 
     def __init__(self, motions: MotionMap, catalogue: Catalogue) -> None:
         self.motions, self.catalogue = motions, catalogue
         self.world = EMPTY_ROOM
 
     def translate(self, block: bml.Block, wait: float = 0.0) -> Translation:
-        """Everything is put off by `wait` seconds."""
+        """Translate a block, delaying everything in it by `wait` seconds."""
         warnings: list[BmlWarning] = []
         failed, parts, duration = None, [], wait
         if (solved := _as_written(block)) is None:
@@ -98,7 +101,7 @@ class Dialect(ABC):
 
     @abstractmethod
     def face(self, unit: bml.FaceFacs, times: Times) -> str:
-        """`unit` is one that the character has."""
+        """Write one action unit, which is one that the character has."""
 
     @abstractmethod
     def gaze(self, gaze: bml.Gaze, times: Times) -> str: ...
@@ -108,7 +111,7 @@ class Dialect(ABC):
 
     @abstractmethod
     def gesture(self, gesture: bml.Gesture, name: str, times: Times) -> str:
-        """`name` is the realizer's own for it."""
+        """Write a gesture. `name` is the realizer's own name for it."""
 
     @abstractmethod
     def posture(self, posture: bml.Posture, times: Times) -> str: ...
@@ -127,15 +130,15 @@ class Dialect(ABC):
         raise UntranslatableError("speech is not sent to this realizer.")
 
     def wait(self, wait: bml.Wait, times: Times) -> str:
-        """Whatever was timed by it has its seconds already."""
+        """Write nothing for a wait, since whatever was timed by it already has its times in seconds."""
         return ""
 
     def unmapped(self, gesture: bml.Gesture) -> str:
-        """The name for a lexeme that the motion map leaves open. It may well be one of the realizer's own."""
+        """Return the name to send for a lexeme that the motion map lacks. It may be one of the realizer's own."""
         return gesture.lexeme
 
     def beat(self, after: float, lands: float, before: float) -> Times:
-        """One stroke of a countdown, between the strokes or ends of the gesture at `after` and `before`."""
+        """Return the times of one countdown stroke, between the gesture's strokes or ends at `after` and `before`."""
         start, end = (after + lands) / 2, (lands + before) / 2
         rise, fall = lands - start, end - lands
         times = start, start + 0.3 * rise, start + 0.4 * rise, lands, lands + 0.2 * fall, lands + 0.4 * fall, end
@@ -182,11 +185,11 @@ class Dialect(ABC):
                 return self.speech(behaviour, times)
             case bml.Wait():
                 return self.wait(behaviour, times)
-            case bml.BlockCommand() | bml.FaceFacs() | bml.Face():
+            case bml.BlockCommand() | bml.FaceFacs() | bml.FaceBehaviour():
                 raise UntranslatableError(f"'{behaviour.kind}' is not sent to this realizer.")
         assert_never(behaviour)
 
-    def _own_units(self, face: bml.FaceFacs | bml.Face) -> Iterator[bml.FaceFacs]:
+    def _own_units(self, face: bml.FaceFacs | bml.FaceBehaviour) -> Iterator[bml.FaceFacs]:
         sided = self.motions.sided_units
         for asked in (face,) if isinstance(face, bml.FaceFacs) else _units_of(face):
             shares = self.motions.action_units(asked.au)
@@ -203,7 +206,10 @@ class Dialect(ABC):
 
 
 def _as_written(block: bml.Block) -> dict[str, Times] | None:
-    """Nearly all that the engine sends has every time given, and solving would double a link's delay."""
+    """Return the block's times if all are given as ordered numbers, or None if they need solving.
+
+    Nearly all that the engine sends has every time given, and solving would double a link's delay.
+    """
     if block.constraints:
         return None
     solved: dict[str, Times] = {}
@@ -223,7 +229,7 @@ def _stroke_earlier(times: Times, seconds: float) -> Times:
     return times | {name: min(times[name], stroke) for name in ("ready", "strokeStart", "stroke")}
 
 
-def _units_of(face: bml.Face) -> list[bml.FaceFacs]:
+def _units_of(face: bml.FaceBehaviour) -> list[bml.FaceFacs]:
     units: list[bml.FaceFacs] = []
     for part in face.lexemes:
         if (found := find_face(part.lexeme)) is None:

@@ -1,4 +1,4 @@
-"""BML for Greta. It finds a gesture by the `reference` in its description, where its expressivity also goes."""
+"""Writes BML for Greta, which reads a gesture's `reference` and its expressivity from its description."""
 
 import math
 
@@ -25,13 +25,18 @@ LEAST_OFFSET: Attributes = {"offsetAngle": 0.01, "offsetDirection": "LEFT"}
 
 
 class GretaDialect(StandardDialect):
+    """The translator of behaviours into Greta's BML."""
+
     def gaze_attributes(self, influence: bml.Influence | None) -> Attributes:
         """Give both `influence`, which older versions of Greta go by, and `modality`, which later ones do."""
         modality = "EYES" if influence == "EYES" else "HEAD"
         return {"influence": INFLUENCES[influence], "modality": modality, **LEAST_OFFSET}
 
     def gesture(self, gesture: bml.Gesture, name: str, times: Times) -> str:
-        """Write no `strokeEnd`, which collapses the stroke onto its start. A game's stroke lands on the beat."""
+        """Write a gesture without `strokeEnd`, which collapses the stroke onto its start.
+
+        A game's stroke lands on the beat.
+        """
         info = self.catalogue.get(gesture.lexeme.upper())
         stroke = "stroke" if info and info.kind == "game" else "strokeStart"
         timed = only(times, "start", "ready", stroke, "relax", "end")
@@ -58,7 +63,11 @@ def greta_document(block: bml.Block, content: str) -> str:
 
 
 def expressivity(style: Style) -> dict[str, float]:
-    """Stand-ins: Greta publishes no scale, so a Style's range is spread over -1..1, with the default Style at 0."""
+    """Convert a Style to Greta's expressivity parameters.
+
+    The values are stand-ins: Greta publishes no scale, so a Style's range is spread over -1..1, with the default
+    Style at 0.
+    """
     tempo = math.log2(style.speed)
     values = {
         "SPC": 2 * (style.extent - 1),

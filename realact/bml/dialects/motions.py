@@ -19,9 +19,10 @@ _HANDS = ("name", "left", "right", "both")
 
 
 class Motion(Settings):
-    """One `name`, or one for each hand, or a move of the `head`. A bare string is the name; "" means leave it out.
+    """An entry of a motion map: one `name`, or one for each hand, or a move of the `head`.
 
-    Its stroke is sent `lead` seconds early, for a motion that takes its shape only after its stroke.
+    A bare string is the name; "" means leave it out. Its stroke is sent `lead` seconds early, for a motion that takes
+    its shape only after its stroke.
     """
 
     name: Name = ""
@@ -37,7 +38,7 @@ class Motion(Settings):
         return {"name": table} if isinstance(table, str) else table
 
     def named(self, mode: Mode | None) -> str:
-        """For this hand if there is one, or else for any."""
+        """Return the motion's name for this hand if there is one, or else for any hand."""
         own = self.left if mode == "LEFT_HAND" else self.both if mode == "BOTH_HANDS" else self.right
         return own or self.name or self.right or self.left or self.both
 
@@ -46,7 +47,9 @@ class Motion(Settings):
 
 
 class MotionMap(Settings):
-    """`gestures` are true equivalents. `substitutes` and, failing those, `kinds` only stand in.
+    """A map from our gestures, action units, postures and targets to those of a realizer's character.
+
+    `gestures` are true equivalents. `substitutes` and, failing those, `kinds` only stand in.
 
     `units` are the action units that the character has, all by default, and `sided_units` those of them that can
     move one side alone. `prefix` goes before the name of each motion that is inherited from `base`.
@@ -75,18 +78,18 @@ class MotionMap(Settings):
         return {name.lower(): value for name, value in table.items()} if isinstance(table, dict) else table
 
     def gesture(self, lexeme: str, catalogue: Catalogue) -> Motion | None:
-        """None if the map says nothing of it."""
+        """Return the motion for a lexeme, or None if the map has no entry for it."""
         kind = self.kinds.get(catalogue[lexeme].kind) if lexeme in catalogue else None
         return self.gestures.get(lexeme) or self.substitutes.get(lexeme) or kind
 
     def action_units(self, unit: int) -> dict[int, float]:
-        """The character's own units that show this one, each with its share of the amount."""
+        """Return the character's own units that show this one, each with its share of the amount."""
         if self.units is None or unit in self.units:
             return {unit: 1.0}
         return {own: share for own, share in self.unit_substitutes.get(unit, {}).items() if own in self.units}
 
     def compromises(self, catalogue: Catalogue) -> list[str]:
-        """A sentence each on the gestures and action units that the character lacks."""
+        """Describe the gestures and the action units that the character lacks, in one sentence each."""
         replaced: dict[str, list[str]] = {}
         for lexeme in catalogue:
             if lexeme not in self.gestures and (motion := self.gesture(lexeme, catalogue)):
@@ -103,7 +106,7 @@ class MotionMap(Settings):
 
 
 def load_motions(character: BuiltIn, own: Path | None = None) -> MotionMap:
-    """A user's `own` map laid over its base, by default the built-in `character`. Raises InputError."""
+    """Load a user's `own` map over its base, by default the built-in `character`. Raises InputError."""
     if own is not None:
         return _laid_over_its_base(own, character)
     return MotionMap() if character == "none" else _laid_over_its_base(MAPS / f"{character}.toml", "none")

@@ -1,4 +1,4 @@
-"""BML for SmartBody.
+"""Writes BML for SmartBody.
 
 It skips what it does not know, and still reports the block as complete, so nothing doubtful is written. Behaviours
 carry no ids and no references. It runs some of what it reads as Python, so the only text that gets through from a
@@ -29,7 +29,10 @@ LOOKED_AT = tuple(name for name in EMPTY_ROOM.targets if name not in LEANS_FOR_S
 
 
 class SmartBodyDialect(Dialect):
-    """`delay` is how late it starts every block. `to_scene` turns stage space into its own."""
+    """The translator of behaviours into SmartBody's BML.
+
+    `delay` is how late SmartBody starts every block. `to_scene` converts stage space to its scene's.
+    """
 
     def __init__(
         self, motions: MotionMap, catalogue: Catalogue, character: str, delay: float, to_scene: Callable[[Vec3], Vec3]
@@ -83,7 +86,7 @@ class SmartBodyDialect(Dialect):
         raise UntranslatableError(f"the motion map has nothing for '{gesture.lexeme:.60}'.")
 
     def beat(self, after: float, lands: float, before: float) -> Times:
-        """A later clip blends over an earlier one, so each stroke lasts until the next has landed."""
+        """Time one countdown stroke to last until the next has landed, as a later clip blends over an earlier."""
         times = after, lands, lands, lands, lands, lands + 0.35 * (before - lands), before
         return dict(zip(GESTURE_SYNCS, times, strict=True))
 
@@ -119,7 +122,7 @@ def smartbody_document(content: str, character: str, interrupted: Iterable[str] 
 
 
 def _in_order(**times: float) -> Times:
-    """It divides by the length of each phase, so none may be empty."""
+    """Space the times so that no phase is empty, because SmartBody divides by the length of each."""
     earliest = 0.0
     for name, time in times.items():
         times[name] = max(time, earliest)

@@ -1,4 +1,4 @@
-"""SmartBody's gaze controllers, which also have to do the leaning.
+"""Drives SmartBody's gaze controllers, which are also used for leaning.
 
 A gaze there never ends, and holds each of its joints until a later gaze takes that joint. So three are kept in
 force, for the back, for the neck and eyes, and for the eyes alone, and a gaze ends by being replaced. Handles are
@@ -31,7 +31,10 @@ _AHEAD = Gaze(id="rest", target="room", influence="HEAD", shift=True)
 
 
 class Gazes:
-    """`names` gives SmartBody's name for each of our targets. Times are seconds from the block's start."""
+    """Tracks the three gazes in force in SmartBody, and writes the XML that replaces them.
+
+    `names` gives SmartBody's name for each of our targets. Times are seconds from the block's start.
+    """
 
     def __init__(self, names: Mapping[str, str]) -> None:
         self._names = names
@@ -57,7 +60,7 @@ class Gazes:
         return xml
 
     def glance(self, gaze: Gaze, start: float, ready: float, relax: float, end: float, world: World) -> str:
-        """There, and back to where each joint that it took was looking before."""
+        """Write a gaze at the target, and then return each joint that it turned to its previous target."""
         back, neck, eyes = self._back, self._neck, self._eyes
         xml = self.shift(gaze, start, ready, world)
         if self._back is not back:
@@ -69,7 +72,7 @@ class Gazes:
         return xml
 
     def lean(self, degrees: float, start: float) -> str:
-        """Forward is positive. The back goes on following its target."""
+        """Write a lean of `degrees`, positive forward. The back keeps following its target."""
         speed = _speed(abs(degrees - self._pitch), LEAN_SECONDS) / BACK_SPEED_RATIO
         self._pitch = degrees
         return self._element(self._back, start, "back", speed)

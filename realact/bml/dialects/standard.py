@@ -1,4 +1,7 @@
-"""What AsapRealizer and Greta share: BML 1.0's elements, a voice, and a scene that we cannot move things in."""
+"""The translation that AsapRealizer and Greta share.
+
+Both have BML 1.0's elements, a voice, and a scene in which we cannot move things.
+"""
 
 from abc import abstractmethod
 from dataclasses import replace
@@ -12,10 +15,15 @@ SMALLEST_OFFSET_DEGREES = 1.0
 
 
 class StandardDialect(Dialect):
+    """The base class for dialects that use BML 1.0's own elements."""
+
     _block: bml.Block
 
     def translate(self, block: bml.Block, wait: float = 0.0) -> Translation:
-        """Neither can keep the torso on one target and the head on another, so the head gets the gaze."""
+        """Translate a block, keeping only the head's gaze out of a pair for torso and head.
+
+        Neither realizer can keep the torso on one target and the head on another.
+        """
         if len(block.behaviours) == 2 and not block.constraints:
             match block.behaviours:
                 case bml.Gaze(shift=True, influence="WAIST"), bml.Gaze(shift=True, influence="HEAD") as head:
@@ -31,7 +39,7 @@ class StandardDialect(Dialect):
         return self.write("ext:faceFacs", unit, {"au": unit.au, "side": unit.side, "amount": unit.amount}, times)
 
     def gaze(self, gaze: bml.Gaze, times: Times) -> str:
-        """A target of ours that the scene lacks becomes an offset from the one for `room`, straight ahead."""
+        """Write a gaze. A target of ours that the scene lacks becomes an offset from `room`, straight ahead."""
         direction, angle = gaze.offset_direction, gaze.offset_angle
         if gaze.target in self.world.targets and gaze.target not in self.motions.targets:
             direction, angle = aim_of(gaze, self.world).as_offset()
@@ -53,7 +61,7 @@ class StandardDialect(Dialect):
         return element(tag, {"id": safe_id(behaviour.id), **attributes, **(sync or times)}, content)
 
     def _ties_to_speech(self, behaviour: bml.Timed, times: Times) -> dict[str, bml.SyncRef]:
-        """Only the realizer knows when its voice gets to a word, so these references are left for it to solve."""
+        """Return the references to speech unsolved, since only the realizer knows when its voice reaches a word."""
         speeches = {each.id for each in self._block.behaviours if isinstance(each, bml.Speech)}
         return {
             name: bml.SyncRef(safe_id(time.behaviour), safe_id(time.sync), time.offset)

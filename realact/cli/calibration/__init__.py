@@ -1,1 +1,1 @@
-"""The conversation of `realact calibrate`."""
+"""The interactive steps of `realact calibrate`."""

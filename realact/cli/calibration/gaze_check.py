@@ -1,4 +1,4 @@
-"""The last step: the real character on the real stage, and the question whether it looks at you."""
+"""The last step of calibration, which runs the character on the stage and asks whether it looks at the user."""
 
 import asyncio
 import threading
@@ -11,12 +11,12 @@ import typer
 
 from realact.app import build
 from realact.base.errors import RunError
-from realact.cli.calibration.steps import Saver
+from realact.cli.calibration.steps import CalibrationSaver
 from realact.messages.ports import Link, Port, Step
 from realact.messages.sensing import Vec3
 from realact.messages.world import World
 from realact.runtime.host import run_live
-from realact.sensors.relay import Enough
+from realact.sensors.relay import StopRun
 from realact.site.loading import Site, load_site
 
 NUDGE_METRES = 0.1
@@ -36,7 +36,7 @@ class _Watcher(Link):
     async def run(self, port: Port) -> None:
         self.started.set()
         await asyncio.to_thread(self.stop.wait)
-        raise Enough
+        raise StopRun
 
     def observe(self, step: Step) -> None:
         for output in step.outputs:
@@ -48,7 +48,9 @@ class _Watcher(Link):
         self.started.set()
 
 
-def check_gaze(saver: Saver, keys: dict[str, float], distance: float, *, port: int | None, browser: bool) -> None:
+def check_gaze(
+    saver: CalibrationSaver, keys: dict[str, float], distance: float, *, port: int | None, browser: bool
+) -> None:
     while True:
         with _character(_attentive_site(saver), port, browser) as watcher:
             print(
@@ -69,8 +71,8 @@ def check_gaze(saver: Saver, keys: dict[str, float], distance: float, *, port: i
         browser = False  # The page that is open comes back by itself.
 
 
-def _attentive_site(saver: Saver) -> Site:
-    """No game, and the personality that holds a gaze longest."""
+def _attentive_site(saver: CalibrationSaver) -> Site:
+    """Return the site with no game, and with the personality that holds a gaze longest."""
     site = load_site(saver.path, scenario="encounter", personality="HEHS", realizers=["stage"])
     sensors = [each for each in site.config.sensors if each.where.identity == saver.settings.where.identity]
     return replace(site, config=site.config.model_copy(update={"sensors": sensors}))
@@ -78,7 +80,7 @@ def _attentive_site(saver: Saver) -> Site:
 
 @contextmanager
 def _character(site: Site, port: int | None, browser: bool) -> Iterator[_Watcher]:
-    """It runs in a thread, so that this one is free to wait for the keyboard."""
+    """Run the character in another thread, so that this one is free to wait for the keyboard."""
     parts, stage = build.open_realizers(site)
     parts += build.open_sensors(site, live=True)
     parts += build.open_pages(site, stage, port=port, browser=browser)
@@ -92,7 +94,7 @@ def _character(site: Site, port: int | None, browser: bool) -> Iterator[_Watcher
             yield watcher
         finally:
             watcher.stop.set()
-        with suppress(Enough):
+        with suppress(StopRun):
             running.result()
 
 

@@ -1,4 +1,4 @@
-"""Lengths, from a flag or else from the keyboard."""
+"""Reads lengths from a flag, or else asks for them at the keyboard."""
 
 import re
 import sys
@@ -18,7 +18,7 @@ SCREEN_QUESTIONS = {
 
 
 def metres(text: str, what: str, least: float, most: float) -> float:
-    """As people type it: 1.65, 1,65, 1.65 m or 165 cm."""
+    """Parse a length as people type it, such as 1.65, 1,65, 1.65 m or 165 cm, and return metres."""
     typed = re.fullmatch(r"\s*(\d*[.,]?\d+)\s*([cm]?m|)\s*", text.lower())
     length = round(float(typed[1].replace(",", ".")) * METRES[typed[2]], 3) if typed else None
     if length is None or not least <= length <= most:
@@ -35,7 +35,7 @@ def ask_eye_height(flag: str | None) -> float:
 
 
 def ask_screen(flag: str | None, known: Screen | None) -> dict[str, float]:
-    """The keys of [stage.screen], or none to leave it as it is."""
+    """Return the keys for [stage.screen], from the flag or by asking. An empty result leaves the table as it is."""
     if flag is not None:
         return {} if flag.lower() == "keep" else _screen_from(flag)
     kept = f"{known.width:g} x {known.height:g} m, {known.bottom:g} m up" if known else "the character fitted to it"

@@ -1,4 +1,4 @@
-"""Choosing the sensor, the walk over the marks, and saving."""
+"""The main steps of calibration: choosing the sensor, measuring at the floor marks, and saving."""
 
 import math
 import sys
@@ -14,11 +14,11 @@ from realact.messages.ports import Link
 from realact.runtime.host import run_live
 from realact.runtime.virtual_time import run_virtual
 from realact.sensors.abilities import gives_positions
-from realact.sensors.calibration.fit import fit, while_walking
-from realact.sensors.calibration.marks import STILL_SECONDS, WALK_SECONDS, Mark, Walk
+from realact.sensors.calibration.fit import fit, settings_for_calibration
+from realact.sensors.calibration.marks import STILL_SECONDS, WALK_SECONDS, CalibrationWalk, FloorMark
 from realact.sensors.calibration.site_file import SiteFile
 from realact.sensors.registry import open_sensor
-from realact.sensors.relay import Enough
+from realact.sensors.relay import StopRun
 from realact.sensors.settings import SensorSettings
 from realact.site.loading import Site, SiteConfig, load_site
 
@@ -45,15 +45,15 @@ def choose_sensor(site: Site, flag: str | None) -> SensorSettings:
     return sensors[0]
 
 
-def measure(settings: SensorSettings, marks: Sequence[Mark]) -> dict[str, float]:
-    sensor = open_sensor(while_walking(settings), live=settings.where.path is None, face=False)
+def measure(settings: SensorSettings, marks: Sequence[FloorMark]) -> dict[str, float]:
+    sensor = open_sensor(settings_for_calibration(settings), live=settings.where.path is None, face=False)
     assert sensor
     print("\nPut four marks on the floor:", *(f"  {n}. {mark}" for n, mark in enumerate(marks, 1)), sep="\n")
     print(f"Stand on each in turn, upright and facing the screen, until the beep (about {STILL_SECONDS:g} s).")
-    walk = Walk(marks, lambda text: print(BELL + text, flush=True))
+    walk = CalibrationWalk(marks, lambda text: print(BELL + text, flush=True))
     if isinstance(sensor, Link):
         typer.prompt(f"Press Enter, and be on mark 1 within {WALK_SECONDS:g} s", default="", show_default=False)
-    with suppress(Enough):
+    with suppress(StopRun):
         (run_live if isinstance(sensor, Link) else run_virtual)(walk, [sensor])
     if len(walk.seen) < len(marks):
         raise RunError(
@@ -65,7 +65,9 @@ def measure(settings: SensorSettings, marks: Sequence[Mark]) -> dict[str, float]
     return found.keys
 
 
-class Saver:
+class CalibrationSaver:
+    """Prints a sensor's calibration and saves it in the site's file, if the result is still a valid site."""
+
     def __init__(self, path: Path, settings: SensorSettings) -> None:
         self.path, self.settings = path, settings
         self._file = SiteFile(path)

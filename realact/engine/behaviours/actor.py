@@ -14,7 +14,7 @@ from realact.bml.document import Behaviour, Locomotion
 from realact.character.affect import BasicEmotion
 from realact.character.emotion import EmotionModel, EmotionState
 from realact.character.expressivity import Adoption
-from realact.character.fuzzy import part_of
+from realact.character.fuzzy import story_role_of
 from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.personality import NEUTRAL, Personality
 from realact.character.settings import CharacterSettings, EmotionSettings
@@ -61,7 +61,7 @@ class ActorState:
         temperament = settings.personality if settings.personality_affects.emotion else NEUTRAL
         return cls(
             settings.personality,
-            EmotionState.at_rest(temperament, dice("emotion"), part_of(temperament, rules).warmth),
+            EmotionState.at_rest(temperament, dice("emotion"), story_role_of(temperament, rules).warmth),
             GazeController(dice("gaze")),
             BlinkController(dice("blinks")),
             FaceController(dice("face")),

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from realact.base.dice import Dice
-from realact.bml.document import Mode, Pose, Posture, Time
+from realact.bml.document import Mode, Posture, PostureElement, Time
 from realact.character.personality import ByType
 from realact.engine.behaviours.gestures import gesture
 from realact.engine.behaviours.request import Request, Situation
@@ -25,7 +25,7 @@ def lean_shift(lean: str, style: Style) -> Posture:
     """Build the shift to a resting posture."""
     sync: dict[str, Time] = {"start": 0.0, "end": 1.5 / style.speed}
     return Posture(
-        id="posture", stance="STANDING", poses=(Pose("WHOLEBODY", lean),), shift=True, sync=sync, style=style
+        id="posture", stance="STANDING", poses=(PostureElement("WHOLEBODY", lean),), shift=True, sync=sync, style=style
     )
 
 

@@ -35,7 +35,7 @@ Report = Decision | SentBlock
 
 
 @dataclass(slots=True)
-class Ticket:
+class QueuedRequest:
     """A request in the scheduler's hands. `until` is when it goes stale or, once sent, when it ends."""
 
     id: str
@@ -53,8 +53,8 @@ class Ticket:
 @dataclass(slots=True)
 class Scheduler:
     actor: str
-    queues: dict[Priority, list[Ticket]] = field(default_factory=lambda: {priority: [] for priority in RANK})
-    live: list[Ticket] = field(default_factory=list)
+    queues: dict[Priority, list[QueuedRequest]] = field(default_factory=lambda: {priority: [] for priority in RANK})
+    live: list[QueuedRequest] = field(default_factory=list)
     issued: int = 0
 
     @property
@@ -65,7 +65,7 @@ class Scheduler:
     def submit(self, now: float, request: Request, cause: float) -> str:
         """Queue it for the next `dispatch`, and give the id that its block will have."""
         self.issued += 1
-        ticket = Ticket(self.last_id, request, cause, now + request.patience)
+        ticket = QueuedRequest(self.last_id, request, cause, now + request.patience)
         self.queues[request.priority].append(ticket)
         return ticket.id
 
@@ -91,7 +91,7 @@ class Scheduler:
     def dispatch(self, now: float, attention: Mapping[Channel, Flag]) -> list[Report]:
         reports: list[Report] = []
         self.live = [ticket for ticket in self.live if ticket.until > now]
-        held: list[Ticket] = []
+        held: list[QueuedRequest] = []
         for queue in self.queues.values():
             if not queue:
                 continue
@@ -115,7 +115,7 @@ class Scheduler:
                 reports.append(self._decide(queue.pop(0), "dropped", "the oldest in a full queue"))
         return reports
 
-    def _obstacle(self, request: Request, attention: Mapping[Channel, Flag], held: list[Ticket]) -> str:
+    def _obstacle(self, request: Request, attention: Mapping[Channel, Flag], held: list[QueuedRequest]) -> str:
         if request.paused_by is not None and (flag := attention.get(request.paused_by)):
             return f"{request.paused_by} attention is on {flag.reason}"
         strength = RANK[request.priority] + request.urgent
@@ -126,7 +126,7 @@ class Scheduler:
                     return f"{part} {verb} {other.id} ({other.request.source})"
         return ""
 
-    def _send(self, now: float, ticket: Ticket) -> list[Report]:
+    def _send(self, now: float, ticket: QueuedRequest) -> list[Report]:
         request = ticket.request
         displaced = [
             other for other in self.live if _shared_part(request, other.request) or _stops(request, other.request)
@@ -144,7 +144,7 @@ class Scheduler:
         sent = SentBlock(self.actor, block, write_block(block), request.priority, request.source, ticket.cause)
         return [*reports, self._decide(ticket, "sent", reason), sent]
 
-    def _displace(self, now: float, ticket: Ticket, by: Ticket) -> Decision:
+    def _displace(self, now: float, ticket: QueuedRequest, by: QueuedRequest) -> Decision:
         self.live.remove(ticket)
         request, left = ticket.request, ticket.until - now
         part = _shared_part(request, by.request)
@@ -156,7 +156,7 @@ class Scheduler:
 
     def _decide(
         self,
-        ticket: Ticket,
+        ticket: QueuedRequest,
         decision: Literal["sent", "held", "dropped", "interrupted", "suspended"],
         reason: str,
     ) -> Decision:

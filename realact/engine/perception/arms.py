@@ -29,7 +29,7 @@ ARM_JOINTS = tuple(ArmJoints(*(f"{side}_{name}" for name in ArmJoints._fields)) 
 
 
 @dataclass(slots=True)
-class Arm:
+class SeenArm:
     """What one sensor last saw of an arm. A hand that is not `hanging` could be playing."""
 
     hand: Vec3 | None = None
@@ -76,7 +76,7 @@ class Arm:
 class Arms:
     """`playing` is the side of the hand that pumps, or else of the higher one."""
 
-    sides: tuple[Arm, Arm] = field(default_factory=lambda: (Arm(), Arm()))
+    sides: tuple[SeenArm, SeenArm] = field(default_factory=lambda: (SeenArm(), SeenArm()))
     playing: int = RIGHT
 
     def see(self, time: float, body: Body) -> None:

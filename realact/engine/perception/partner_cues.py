@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import starmap
 
-from realact.engine.perception.arms import Arm, Arms
+from realact.engine.perception.arms import Arms, SeenArm
 from realact.engine.perception.proxemics import Approach
 from realact.engine.perception.room import FRESH_SECONDS, MAX_SENSORS
 from realact.engine.perception.smiles import BEGINS_AT, Smile
@@ -24,7 +24,7 @@ NOWHERE_METRES = 1000.0
 
 
 @dataclass(slots=True)
-class View:
+class SensorMotion:
     """Movement as one sensor sees it. Sensors disagree by centimetres, so their readings are never mixed."""
 
     time: float
@@ -35,8 +35,8 @@ class View:
 
 
 @dataclass(slots=True)
-class Conduct:
-    views: dict[str, View] = field(default_factory=dict)
+class PartnerCues:
+    views: dict[str, SensorMotion] = field(default_factory=dict)
     smile: Smile = field(default_factory=Smile)
     vote: Vote | None = None
     waved: float | None = None
@@ -75,7 +75,7 @@ class Conduct:
         elif self.vote is None or self.vote.prompted != (focus == "throw"):
             self.vote = Vote(prompted=focus == "throw")
 
-    def playing_arm(self, now: float) -> Arm | None:
+    def playing_arm(self, now: float) -> SeenArm | None:
         """From the longest-serving sensor that sees the hand."""
         for view in self.views.values():
             arm = view.arms.sides[view.arms.playing]
@@ -89,7 +89,7 @@ class Conduct:
     def needs_hand_higher(self, now: float) -> bool:
         return _within(self.hand_missed, now, HINT_SECONDS)
 
-    def _stimulus(self, view: View, body: Body, focus: Focus, usual_distance: float) -> StimulusKind | None:
+    def _stimulus(self, view: SensorMotion, body: Body, focus: Focus, usual_distance: float) -> StimulusKind | None:
         time, (left, right) = view.time, view.arms.sides
         if focus in PLAYING or left.pump or right.pump:
             self.played = time
@@ -98,12 +98,12 @@ class Conduct:
             return "lunge"
         return "arm" if thrust and not _within(self.played, time, LATE_THROW_SECONDS) else None
 
-    def _view(self, frame: Frame) -> View:
+    def _view(self, frame: Frame) -> SensorMotion:
         view = self.views.get(frame.sensor)
         if view is None or frame.time < view.time:
             if view is None and len(self.views) >= MAX_SENSORS:
                 del self.views[min(self.views, key=lambda sensor: self.views[sensor].time)]
-            view = self.views[frame.sensor] = View(frame.time)
+            view = self.views[frame.sensor] = SensorMotion(frame.time)
         view.time = frame.time
         return view
 

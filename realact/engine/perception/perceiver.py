@@ -14,8 +14,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from realact.engine.perception.choice import Turn, has_waved, most_engaged, within_range
-from realact.engine.perception.partner_cues import PLAYING, Conduct, cues_in_photo
-from realact.engine.perception.proxemics import Stance, distance
+from realact.engine.perception.partner_cues import PLAYING, PartnerCues, cues_in_photo
+from realact.engine.perception.proxemics import Proximity, distance
 from realact.engine.perception.room import MAX_PEOPLE, Person, Room
 from realact.engine.perception.settings import PerceptionSettings
 from realact.messages.sensing import Body, Cue, Face, Focus, Followed, Frame, Place, Vec3
@@ -42,7 +42,7 @@ class Visit:
 
     kind: Literal["tracked", "announced", "implied"]
     position: Vec3
-    stance: Stance
+    stance: Proximity
     active: float
     smiles_until: float | None = None
     began: float = 0.0
@@ -56,7 +56,7 @@ class PerceptionState:
 
     room: Room = field(default_factory=Room)
     visit: Visit | None = None
-    conduct: Conduct = field(default_factory=Conduct)
+    conduct: PartnerCues = field(default_factory=PartnerCues)
     partner: Partner | None = None
     reported: float = 0.0
     others: tuple[Vec3, ...] = ()
@@ -230,7 +230,7 @@ class Perceiver:
 
     def _hand_over(self, now: float, time: float, visit: Visit, person: Person) -> list[Cue]:
         """Make another person the partner. For a newcomer, that begins a new visit."""
-        self._state.conduct = Conduct()
+        self._state.conduct = PartnerCues()
         if visit.kind != "tracked":
             return self._follow(now, time, person)
         if person.since <= visit.began + TOGETHER_SECONDS:
@@ -254,13 +254,13 @@ class Perceiver:
         return cues
 
     def _begin_visit(self, kind: Literal["tracked", "implied"], now: float, time: float, head: Vec3) -> Cue:
-        self._state.visit = Visit(kind, head, Stance(distance(head), now), now, began=now)
+        self._state.visit = Visit(kind, head, Proximity(distance(head), now), now, began=now)
         return Cue("arrive", time)
 
     def _end_visit(self, now: float, leave: Cue) -> list[Cue]:
         if person := self._person():
             person.is_partner, person.barred_until = False, now + DISMISSAL_SECONDS
-        self._state.visit, self._state.conduct = None, Conduct()
+        self._state.visit, self._state.conduct = None, PartnerCues()
         return [leave]
 
     def _move(self, visit: Visit, now: float, head: Vec3, time: float) -> list[Cue]:

@@ -31,7 +31,7 @@ def distance(head: Vec3) -> float:
 
 
 @dataclass(slots=True)
-class Stance:
+class Proximity:
     """The partner's zone, and the distance that they usually keep."""
 
     usual: float

@@ -32,7 +32,7 @@ SPOT_KEPT_SECONDS = 3.0
 
 
 @dataclass(slots=True)
-class Track:
+class SensorTrack:
     """One sensor's view of a person. `time` is the capture time of the last look, `seen` the engine's.
 
     `position` is smoothed, and `head` is not.
@@ -79,7 +79,7 @@ class Person:
     since: float
     seen: float
     position: Vec3
-    tracks: list[Track]
+    tracks: list[SensorTrack]
     is_partner: bool = False
     barred_until: float = 0.0
     engagement: Engagement = field(default_factory=Engagement)
@@ -101,7 +101,7 @@ class Person:
         if self.spot is None or now > self.spot_until or math.dist(self.spot, head) < OWN_SPOT:
             self.spot, self.spot_until = head, now + SPOT_KEPT_SECONDS
 
-    def watch(self, now: float, track: Track, body: Body) -> None:
+    def watch(self, now: float, track: SensorTrack, body: Body) -> None:
         """Judge their engagement, by the longest-serving sensor that sees their joints, if any does."""
         if len(self.tracks) > 1:
             fresh = [each for each in self.tracks if each.visible and now - each.seen < FRESH_SECONDS]
@@ -139,7 +139,7 @@ class Room:
             self._update(person, track, body, now, time)
         for body in unclaimed.values():
             assert body.position is not None
-            self._admit(self._give_back(Track(sensor, body.track, body.position, time, now)))
+            self._admit(self._give_back(SensorTrack(sensor, body.track, body.position, time, now)))
         if len(self.people) > 1:
             self._join(sensor)
 
@@ -156,7 +156,7 @@ class Room:
                 oldest = min(oldest, track.seen)
         return oldest + absence
 
-    def _give_back(self, new: Track) -> Track:
+    def _give_back(self, new: SensorTrack) -> SensorTrack:
         """If a new track is on somebody's spot while theirs has strayed, exchange the two. Returns the spare one."""
         for person in self.people:
             if person.spot is None or new.seen > person.spot_until:
@@ -170,7 +170,7 @@ class Room:
                     return held
         return new
 
-    def _admit(self, track: Track) -> None:
+    def _admit(self, track: SensorTrack) -> None:
         """In a full room, the farthest bystander makes way for somebody nearer."""
         if len(self.people) >= MAX_PEOPLE:
             farthest = max(self.people, key=lambda person: (not person.is_partner, distance(person.position)))
@@ -181,7 +181,7 @@ class Room:
         self.counted += 1
         self.people.append(Person(self.counted, track.seen, track.seen, track.position, [track]))
 
-    def _update(self, person: Person, track: Track, body: Body | None, now: float, time: float) -> None:
+    def _update(self, person: Person, track: SensorTrack, body: Body | None, now: float, time: float) -> None:
         if not person.tracks:
             return
         if track.visible and (body is None or body.track != track.id or track.gap_to(body, time) > 0):
@@ -227,7 +227,7 @@ class Room:
         self.people.remove(newer)
 
 
-def _match(tracks: list[Track], unclaimed: dict[int, Body], time: float) -> list[Body | None]:
+def _match(tracks: list[SensorTrack], unclaimed: dict[int, Body], time: float) -> list[Body | None]:
     """The body that continues each track, nearest pair first. Those bodies are taken out of `unclaimed`."""
     matched: list[Body | None] = []
     for track in tracks:
@@ -259,7 +259,7 @@ def _apart(a: Vec3, b: Vec3) -> float:
     return math.hypot(a[0] - b[0], (a[2] - b[2]) / 2)
 
 
-def _mean(tracks: list[Track], axis: int) -> float:
+def _mean(tracks: list[SensorTrack], axis: int) -> float:
     weights = [max(track.jitter, LEAST_JITTER) ** -2 for track in tracks]
     # Plain sum() rounds differently from Python 3.12 on, and a replay must give the same digits.
     return math.fsum(w * track.position[axis] for w, track in zip(weights, tracks, strict=True)) / math.fsum(weights)

@@ -18,7 +18,7 @@ LEVEL = 0.25
 LEAD_IN_SECONDS = 0.5
 
 
-class Sample(NamedTuple):
+class HandSample(NamedTuple):
     """A hand at one moment. `forearm` is its height over the elbow, and `squareness` 1 if facing the screen."""
 
     time: float
@@ -71,7 +71,7 @@ def wave_odds(swing: Swing) -> float:
     return float(sum(map(mul, swing_weights.OUTPUT, (*terms, *hidden))))
 
 
-def describe(samples: Sequence[Sample], turn: int, earlier_strokes: int) -> Swing:
+def describe(samples: Sequence[HandSample], turn: int, earlier_strokes: int) -> Swing:
     """The hand turned back at `samples[turn]`, and the last sample is the present."""
     apex, last = samples[turn], samples[-1]
     first = _start_of_swing(samples, turn)
@@ -114,7 +114,7 @@ def describe(samples: Sequence[Sample], turn: int, earlier_strokes: int) -> Swin
     )
 
 
-def _start_of_swing(samples: Sequence[Sample], turn: int) -> int:
+def _start_of_swing(samples: Sequence[HandSample], turn: int) -> int:
     """Where the hand, on its way to the turn, was as far from it as it is now, or else farthest from it."""
     reach = samples[-1].out - samples[turn].out
     first = turn - 1
@@ -125,7 +125,7 @@ def _start_of_swing(samples: Sequence[Sample], turn: int) -> int:
     return first
 
 
-def _passing(stroke: Sequence[Sample], distance: float) -> tuple[float, float]:
+def _passing(stroke: Sequence[HandSample], distance: float) -> tuple[float, float]:
     """The height and depth at which a stroke first came this far sideways from its first sample."""
     origin = stroke[0].out
     for near, far in pairwise(stroke):

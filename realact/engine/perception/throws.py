@@ -20,7 +20,7 @@ Look = tuple[float, Throw | None, float]
 
 
 @dataclass(slots=True)
-class Ballot:
+class ShapeReading:
     """One hand's recent looks, and the throw that it has been reported to show."""
 
     looks: list[Look] = field(default_factory=list)
@@ -75,7 +75,7 @@ class Vote:
     """A `prompted` vote answers the character's throw, once. Otherwise each new shape is a throw."""
 
     prompted: bool
-    ballots: tuple[Ballot, Ballot] = field(default_factory=lambda: (Ballot(), Ballot()))
+    ballots: tuple[ShapeReading, ShapeReading] = field(default_factory=lambda: (ShapeReading(), ShapeReading()))
     decided: bool = False
 
     def see(self, time: float, body: Body, arms: Arms) -> Cue | None:

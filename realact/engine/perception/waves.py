@@ -13,7 +13,7 @@ from itertools import pairwise
 
 from realact.engine.perception.arms import ARM_JOINTS, LEFT, SIDES
 from realact.engine.perception.strokes import Strokes
-from realact.engine.perception.swings import Sample, Swing, describe, wave_odds
+from realact.engine.perception.swings import HandSample, Swing, describe, wave_odds
 from realact.messages.sensing import Vec3
 
 SAMPLE_SECONDS = 0.055  # Every second frame at 30 Hz.
@@ -46,14 +46,14 @@ class RaisedHand:
     """One hand's path since it was last raised. `outward` is the sign of x on its side of the body."""
 
     outward: int
-    samples: list[Sample] = field(default_factory=list)
+    samples: list[HandSample] = field(default_factory=list)
     swings: Strokes = field(default_factory=Strokes)
     wags: Strokes = field(default_factory=Strokes)
     turned: bool = False
     played: bool = False
     waved: float | None = None
 
-    def add(self, sample: Sample) -> None:
+    def add(self, sample: HandSample) -> None:
         self.samples.append(sample)
         del self.samples[:-KEPT_SAMPLES]
         self.swings.follow(sample.time, sample.out, SWING_STROKE)
@@ -167,7 +167,7 @@ class Waves:
         return raised
 
 
-def _sample(time: float, joints: dict[str, Vec3], side: int, direction: int, palm: Vec3, width: float) -> Sample:
+def _sample(time: float, joints: dict[str, Vec3], side: int, direction: int, palm: Vec3, width: float) -> HandSample:
     names, others = ARM_JOINTS[side], ARM_JOINTS[1 - side]
     shoulder, far_shoulder = joints[names.shoulder], joints[others.shoulder]
     outward = direction / width
@@ -176,7 +176,7 @@ def _sample(time: float, joints: dict[str, Vec3], side: int, direction: int, pal
     if other := joints.get(others.hand) or joints.get(others.wrist):
         other_out, other_up = (far_shoulder[0] - other[0]) * outward, (other[1] - far_shoulder[1]) / width
     x, y, z = shoulder
-    return Sample(
+    return HandSample(
         time,
         (palm[0] - x) * outward,
         (palm[1] - y) / width,
@@ -192,7 +192,7 @@ def _sample(time: float, joints: dict[str, Vec3], side: int, direction: int, pal
     )
 
 
-def _is_beside_head(hand: Sample) -> bool:
+def _is_beside_head(hand: HandSample) -> bool:
     """With the elbow bent and below the shoulder, unlike a hand that reaches for something."""
     beside = 0.36 < hand.out < 1.1 and hand.up > 0.15 and hand.out + hand.up > 0.68
     return beside and hand.forearm > max(0.55, hand.up + 0.1)

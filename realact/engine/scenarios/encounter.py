@@ -55,7 +55,7 @@ class Memory:
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class ScenarioContext:
     """What a scenario works with."""
 
     actor: Actor
@@ -91,7 +91,7 @@ class Encounter(Generic[M]):
         Transition("open", "closed", "attract"),
     ]
 
-    def __init__(self, scene: Scene, memory: M) -> None:
+    def __init__(self, scene: ScenarioContext, memory: M) -> None:
         self.actor, self.room, self.memory, self._outputs = scene.actor, scene.room, memory, scene.outputs
         self._entered = 0.0, 0  # The latest moment at which phases were entered, and how many.
         self._machine = Machine(

@@ -6,12 +6,12 @@ Those are random, or yoked: the times at which it answered somebody else.
 import math
 
 from realact.engine.behaviours import reactions
-from realact.engine.scenarios.encounter import Encounter, Memory, Scene
+from realact.engine.scenarios.encounter import Encounter, Memory, ScenarioContext
 from realact.messages.sensing import Cue
 
 
 class Mimicry(Encounter[Memory]):
-    def __init__(self, scene: Scene, memory: Memory) -> None:
+    def __init__(self, scene: ScenarioContext, memory: Memory) -> None:
         super().__init__(scene, memory)
         self._contingent, self._settings = scene.mimicry.smiles == "contingent", scene.mimicry
 

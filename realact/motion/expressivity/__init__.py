@@ -1,1 +1,1 @@
-"""Expressivity after Hartmann and Rajagopal: measured from wrists, and given to a clip or to the stage's gestures."""
+"""Measures expressivity from wrists and applies it to clips and stage gestures, after Hartmann and Rajagopal."""

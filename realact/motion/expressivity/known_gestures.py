@@ -10,7 +10,7 @@ from realact.messages.expressivity import sync_times
 from realact.messages.style import Style
 from realact.motion.catalogue import load_gestures
 from realact.motion.expressivity.phrases import Phrase, find_phrases
-from realact.motion.expressivity.space import Space
+from realact.motion.expressivity.space import SpatialScaler
 from realact.motion.expressivity.wrists import RATE, Wrists, wrists_from
 from realact.motion.mocap.figure import Figure
 from realact.motion.performer import Performer
@@ -27,7 +27,7 @@ _DIRECTIONS = _WAYS / np.linalg.norm(_WAYS, axis=1, keepdims=True)
 
 
 def perform(lexemes: Sequence[str], skeleton: str = "woman", seed: int = 0, style: Style | None = None) -> Clip:
-    """The gestures one after another, at RATE, with a pause around each."""
+    """Return a clip of the gestures one after another, at RATE, with a pause around each."""
     return performed(Performer(skeleton=skeleton, seed=seed), lexemes, style or Style())[0]
 
 
@@ -36,8 +36,8 @@ def wrists_of_clip(clip: Clip, skeleton: str) -> Wrists:
     return wrists_from({joint: tuple(positions[:, index].T) for index, joint in enumerate(JOINTS)})
 
 
-class Repertoire:
-    """Every built-in arm gesture on one skeleton, outlined at every spatial extent."""
+class KnownGestures:
+    """The outlines of every built-in arm gesture on one skeleton, at every spatial extent."""
 
     def __init__(self, skeleton: str) -> None:
         performer = Performer(skeleton=skeleton)
@@ -48,32 +48,32 @@ class Repertoire:
         self.gestures = [(lexemes[int(np.searchsorted(starts, each.times[0])) - 1], each) for each in phrases]
         self.touching = {name for name, each in load_gestures({}).items() if each.touches_the_body()}
         paths, firsts = _end_to_end(phrases)
-        space = Space(wrists)
+        space = SpatialScaler(wrists)
         # With the resting place in every outline, it does not matter on which frame a phrase is found to begin.
         self._at_rest = _outlines(np.median(wrists.paths[:, : RATE // 2], axis=1, keepdims=True), [0])
         self._outlines = np.maximum([_outlines(space.spread(paths, gain), firsts) for gain in _GAINS], self._at_rest)
 
     def recognise(self, phrase: Phrase) -> tuple[str, Phrase] | None:
-        """Its lexeme and its neutral form, made with either hand."""
+        """Return the lexeme and neutral form of the gesture that a phrase matches with either hand, or None."""
         outline = np.maximum(_outlines(phrase.unsmoothed, [0]), self._at_rest)
         errors = np.min([((self._outlines - each) ** 2).mean((2, 3)) for each in (outline, outline[:, ::-1])], (0, 1))
         return self.gestures[errors.argmin()] if errors.min() < _TOLERANCE**2 else None
 
 
-def repertoire_for(figure: Figure) -> Repertoire | None:
-    """Only a clip on one of the character's skeletons can hold its gestures."""
+def known_gestures_for(figure: Figure) -> KnownGestures | None:
+    """Return the known gestures for a clip's skeleton, or None if that is not one of the character's."""
     offsets = {joint.name: joint.offset for joint in figure.bvh.joints}
     if not offsets.keys() >= set(JOINTS):
         return None
     own = np.array([offsets[joint] for joint in JOINTS[1:]]) / 100
-    return _repertoire(min(SKELETONS, key=lambda name: float(np.abs(own - load_skeleton(name).offsets[1:]).sum())))
+    return _known_gestures(min(SKELETONS, key=lambda name: float(np.abs(own - load_skeleton(name).offsets[1:]).sum())))
 
 
-_repertoire = cache(Repertoire)
+_known_gestures = cache(KnownGestures)
 
 
 def performed(performer: Performer, lexemes: Sequence[str], style: Style) -> tuple[Clip, list[float]]:
-    """The clip, and when each gesture starts."""
+    """Perform the gestures in turn, and return the clip and the start time of each."""
     starts = [_PAUSE]
     for lexeme in lexemes:
         sync = [starts[-1] + time for time in sync_times(performer.catalogue[lexeme], style)]

@@ -36,7 +36,7 @@ _HIGHEST_SWING, _OPPOSED = 0.3, -0.6
 
 
 class Phrase:
-    """Frames `first` up to `stop`. With `swinging`, it is a stretch in which the arms only hang and swing."""
+    """One gesture phrase, from frame `first` up to `stop`. With `swinging`, the arms only hang and swing in it."""
 
     def __init__(self, wrists: Wrists, first: int, stop: int, rest: float, *, swinging: bool = False) -> None:
         self.first, self.stop, self.swinging, self._rest = first, stop, swinging, rest
@@ -67,7 +67,7 @@ class Phrase:
 
     @property
     def weight(self) -> float:
-        """A posture, or one that barely counts as a phrase, barely counts in the result."""
+        """The phrase's weight in the result, which is near 0 for a posture or a movement that barely is a phrase."""
         height = 1.0 if self.swinging else self.paths[..., UPWARD].max() - self._rest
         counts = ease((self.span - _LEAST_SPAN) / 0.12) * ease((height - _RAISED) / 0.06)
         return float(1e-3 + counts * (1 - 0.97 * self._posture))
@@ -80,7 +80,9 @@ class Phrase:
 
     @cached_property
     def size(self) -> float:
-        """Equations 3.1 to 3.3, as the mean of a logarithm over the frames in which a wrist is well up."""
+        """The spatial extent (equations 3.1 to 3.3), as a mean logarithm over the frames in which a wrist is
+        well up.
+        """
         heights = (self.paths[..., UPWARD] - self._rest) * self._seen
         weights = 1e-9 + (self._seen if self.swinging else ease(heights / (heights.max() + 1e-9) * 2.5 - 0.75))
         radii = radius(*self.paths.transpose(2, 0, 1))
@@ -104,7 +106,7 @@ class Phrase:
 
     @cached_property
     def joint_path(self) -> Floats:
-        """Both wrists as one point in six dimensions, each counting by how much it moves, at neutral size."""
+        """The path of both wrists as one point in six dimensions, each weighted by its movement, at neutral size."""
         extent = 0.0 if self.swinging else float(np.clip(self.size - NEUTRAL_MEASURES.spatial_extent, -1, 0.7))
         paths = self._smoothed(min(0.8 * self._smoothing, _SMOOTHING))[:, self._own] * self._shares[:, None, None]
         return np.hstack(list(paths / np.power(SPREAD, extent)))
@@ -114,7 +116,10 @@ class Phrase:
         return find_repeats(path, self.times, float(np.linalg.norm(np.ptp(path, axis=0))))
 
     def measures(self) -> Expressivity:
-        """Raw. Power is how much harder the hand stops than it starts, and fluidity how evenly it keeps going."""
+        """Return the phrase's raw measures.
+
+        Power is how much harder the hand stops than it starts, and fluidity how evenly it keeps going.
+        """
         cubes = np.gradient(self._speeds_around)[self._whole] ** 3
         return Expressivity(
             spatial_extent=self.size,
@@ -126,7 +131,7 @@ class Phrase:
 
     @cached_property
     def _smoothing(self) -> float:
-        """Seconds, in step with the movement's own tempo, so that noise and blur weigh the same at any tempo."""
+        """The smoothing time in seconds, scaled by the tempo so that noise and blur weigh the same at any tempo."""
         seconds = _SMOOTHING
         for _ in range(2):
             speeds = self._speeds(seconds)[self._own].tolist()
@@ -147,7 +152,7 @@ class Phrase:
 
 
 def find_phrases(wrists: Wrists) -> list[Phrase]:
-    """If no hand is lifted to gesture, the swing of the arms stands in. If they do not even swing, there is none."""
+    """Split wrist paths into phrases. If no hand is lifted, use the arms' swing; with no swing, return none."""
     rest, count = wrists.rest_height, wrists.paths.shape[1]
     heights = gaussian_filter1d(wrists.paths[..., UPWARD] - rest, 0.05 * RATE, mode="nearest")
     heights = (heights if wrists.seen is None else heights * wrists.seen).max(0)
@@ -162,13 +167,13 @@ def find_phrases(wrists: Wrists) -> list[Phrase]:
 
 
 def _swing_in_turn(wrists: Wrists) -> bool:
-    """As they do in a walk."""
+    """Return whether the arms swing alternately, as they do in a walk."""
     left, right = wrists.paths[..., FORWARD] - wrists.paths[..., FORWARD].mean(1, keepdims=True)
     return bool(2 * (left * right).sum() < _OPPOSED * (left * left + right * right).sum())
 
 
 def _pieces(heights: Floats, first: int, stop: int) -> Iterator[tuple[int, int]]:
-    """Hands that stay up are cut where they are lowest, which keeps every distance map small."""
+    """Split a long stretch of frames where the hands are lowest, which keeps every distance map small."""
     while stop - first > _LONGEST:
         earliest = first + _LONGEST // 4
         cut = earliest + int(heights[earliest : earliest + _LONGEST // 2].argmin())
@@ -179,17 +184,17 @@ def _pieces(heights: Floats, first: int, stop: int) -> Iterator[tuple[int, int]]
 
 
 def _falling(heights: Floats) -> int:
-    """For how many frames they keep going down."""
+    """Return the number of frames for which the heights keep falling."""
     return int(np.argmax(np.diff(heights, append=np.inf) > -0.001))
 
 
 def median_of(phrases: list[Phrase], values: list[float]) -> float:
-    """Weighted, and with no jumps. A mean would tell more about which gestures were made than about how."""
+    """Return the weighted, interpolated median. A mean would tell more about which gestures were made than how."""
     order = np.argsort(values)
     weights = np.array([phrase.weight for phrase in phrases])[order]
     return float(np.interp(weights.sum() / 2, weights.cumsum() - weights / 2, np.array(values)[order]))
 
 
 def extents_of(phrases: list[Phrase]) -> Floats:
-    """The raw spatial and temporal measures."""
+    """Return the phrases' raw spatial and temporal measures."""
     return np.array([median_of(phrases, [getattr(each, name) for each in phrases]) for name in ("size", "pace")])

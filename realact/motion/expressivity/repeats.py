@@ -23,7 +23,9 @@ _LONGEST_SECONDS = 4.0
 
 @dataclass(frozen=True, slots=True)
 class Repeats:
-    """`passes` has the times at which the hand goes through the stroke: one more than the repeats, or none.
+    """The repeated strokes found in one gesture.
+
+    `passes` has the times at which the hand goes through the stroke: one more than the repeats, or none.
 
     `distances` is the map, (steps, delays) in steps, and `blobs` marks the repeats in it.
     """
@@ -38,7 +40,7 @@ class Repeats:
 
 
 def find_repeats(path: Floats, times: Floats, span: float) -> Repeats:
-    """`path` is (frames, coordinates) of one gesture, whose size is `span`."""
+    """Find the repeated strokes in `path`, which is (frames, coordinates) of one gesture of size `span`."""
     step = float(np.clip(span / _STEPS_PER_SPAN, *_STEP_METRES))
     times, points = _in_equal_steps(path / step, times)
     rows, delays = np.arange(len(points)), np.arange(min(len(points), _LONGEST_DELAY))
@@ -59,7 +61,7 @@ def find_repeats(path: Floats, times: Floats, span: float) -> Repeats:
 
 
 def _in_equal_steps(path: Floats, times: Floats) -> tuple[Floats, Floats]:
-    """Points one unit apart as the crow flies, so that a trembling hand that goes nowhere takes no step."""
+    """Resample a path at points one unit apart in a straight line, so that a hand that only trembles takes no step."""
     fine = np.linspace(times[0], times[-1], 8 * len(times))
     dense = np.transpose([np.interp(fine, times, axis) for axis in path.T])
     kept, points = [0], dense.tolist()
@@ -70,7 +72,7 @@ def _in_equal_steps(path: Floats, times: Floats) -> tuple[Floats, Floats]:
 
 
 def _longest_chain(later: Floats, returns: Floats) -> list[int]:
-    """Two repeats make three blobs, so count by going from each pass to the very next."""
+    """Return the longest chain from each pass to the very next. Counting blobs would give three for two repeats."""
     first = returns.argmax(1)
     following = {int(row): int(later[row, first[row]]) for row in np.flatnonzero(returns.any(1))}
     lengths: dict[int, int] = {}

@@ -1,4 +1,4 @@
-"""When each moment of a clip is shown: tempo, power, fluidity, activation and extra strokes are all retiming."""
+"""Retimes a clip, which is how tempo, power, fluidity, activation and extra strokes are all applied."""
 
 import math
 from dataclasses import dataclass
@@ -32,8 +32,8 @@ class Stroke:
     unhurried: float
 
 
-class Clock:
-    """Gives the source's time for each time of the result. The arms go back for a repeat; the body only slows."""
+class Retimer:
+    """Maps each time of the result to a time of the source. The arms go back for a repeat; the body only slows."""
 
     def __init__(self, frames: int, phrases: list[Phrase], wanted: Expressivity) -> None:
         self._phrases, self._source = phrases, np.arange(frames) / RATE
@@ -43,7 +43,7 @@ class Clock:
         self._strokes = [_stroke(phrase) for phrase in phrases if self._count and not phrase.swinging]
 
     def timing(self, speed: float, spans: list[float]) -> "Timing":
-        """At this speed, with the phrases grown to `spans`, which takes the longer that Fitts's law says."""
+        """Return the timing at this speed, with the phrases grown to `spans` and lengthened as Fitts's law says."""
         growth = np.ones(len(self._source))
         for phrase, span in zip(self._phrases, spans, strict=True):
             growth[phrase.first : phrase.stop] = fitts_seconds(span) / fitts_seconds(phrase.span)
@@ -69,7 +69,7 @@ class Clock:
 
 @dataclass(frozen=True, slots=True)
 class Timing:
-    """Each has times in the result, and then the source's at those."""
+    """The time maps of body and arms. Each has times in the result, and then the source's times at those."""
 
     body: tuple[Floats, Floats]
     arms: Floats
@@ -86,7 +86,10 @@ class Timing:
 
 
 def _stretch(frames: int, phrases: list[Phrase], wanted: Expressivity) -> Floats:
-    """Power draws out each start and cuts each stop short. Fluidity shortens holds, and activation the rests."""
+    """Return the factor by which each frame is lengthened.
+
+    Power draws out each start and cuts each stop short. Fluidity shortens holds, and activation the rests.
+    """
     logarithm = np.full(frames, -wanted.activation * np.log(ACTIVATION_BASE))
     for phrase in phrases:
         speeding = np.tanh(2 * phrase.accelerations / (np.abs(phrase.accelerations).max() + 1e-9))
@@ -101,7 +104,7 @@ def _stretch(frames: int, phrases: list[Phrase], wanted: Expressivity) -> Floats
 
 
 def _stroke(phrase: Phrase) -> Stroke:
-    """The swing that it repeats already, or else the last of the way to where the hand is furthest from rest."""
+    """Choose the stroke to repeat: one that is repeated already, or else the last stretch to the furthest point."""
     path, times, passes = phrase.joint_path, phrase.times, phrase.repeats().passes
     longest = float(np.clip(_STROKE_SHARE * phrase.span, *_STROKE_METRES))
     if passes:

@@ -1,4 +1,4 @@
-"""Spatial extent: equation 2.1, within what an arm can reach and outside the trunk."""
+"""Applies spatial extent (equation 2.1), keeping the wrists within reach and outside the trunk."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _SOFTNESS = 0.03
 _BESIDE_HIPS = 0.19
 
 
-class Space:
+class SpatialScaler:
     """Moves the wrists of one clip. With `swinging`, its arms only hang, and go out and swing further."""
 
     def __init__(self, wrists: Wrists, *, swinging: bool = False) -> None:
@@ -25,7 +25,7 @@ class Space:
         self._centre = wrists.paths.mean(1, keepdims=True) if swinging else None
 
     def raised(self, paths: Floats) -> Floats:
-        """From 0 for a hand that hangs, and is left there, to 1."""
+        """Return how far each hand is raised, from 0 for one that hangs, and is left there, to 1."""
         return np.asarray(ease((paths[..., UPWARD] - self._rest - 0.02) / 0.22))
 
     def spread(self, paths: Floats, gain: float) -> Floats:
@@ -42,7 +42,7 @@ class Space:
         return self._within_reach(paths, moved)
 
     def _within_reach(self, paths: Floats, moved: Floats) -> Floats:
-        """The arm slows to a stop as it nears being straight or folded, so that the elbow never snaps."""
+        """Limit the move smoothly as the arm nears being straight or folded, so that the elbow never snaps."""
         before, after = (np.linalg.norm(each - self._shoulder, axis=-1) + 1e-9 for each in (paths, moved))
         room = np.maximum(np.where(after > before, _STRAIGHTENS * (_FURTHEST - before), before - _NEAREST), 1e-6)
         reached = before + room * np.tanh((after - before) / room)

@@ -1,4 +1,4 @@
-"""Extra strokes, power and fluidity for the stage's gestures, as a clock on which their keys are played."""
+"""Adds extra strokes, power and fluidity to the stage's gestures, by warping the time of their keys."""
 
 from collections.abc import Callable, Sequence
 
@@ -22,7 +22,7 @@ Prepare = Callable[[Sequence[float]], Signal]
 
 
 def expressive(prepare: Prepare, sync: Sequence[float], kind: str, style: Style) -> Signal:
-    """The signal that `prepare` makes for some sync times, in this Style. The first stroke stays on its sync point.
+    """Return the signal that `prepare` makes, retimed for this Style. The first stroke stays on its sync point.
 
     Extra strokes come between stroke and strokeEnd, as many as there is time for.
     """

@@ -13,11 +13,11 @@ import numpy as np
 from realact.messages.expressivity import ARM, TEMPO_BASE, Expressivity
 from realact.motion.algebra import add, inverse, multiply, scale
 from realact.motion.expressivity.phrases import Phrase, extents_of, find_phrases
-from realact.motion.expressivity.retiming import Clock, Timing
-from realact.motion.expressivity.space import Space
+from realact.motion.expressivity.retiming import Retimer, Timing
+from realact.motion.expressivity.space import SpatialScaler
 from realact.motion.expressivity.wrists import RATE, SIDES, Wrists, wrists_in, wrists_of
 from realact.motion.mocap.figure import Figure
-from realact.motion.mocap.posing import Pose
+from realact.motion.mocap.posing import PosedFigure
 from realact.motion.pose import Floats
 
 _CLOSE_ENOUGH = 0.01
@@ -28,8 +28,10 @@ _ELBOW_OUT, _ELBOW_IN = math.radians(15), math.radians(5)
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    """The retiming and the spatial gain that give a clip an expressivity."""
+
     timing: Timing
-    space: Space
+    space: SpatialScaler
     gain: float
 
     def applied_to(self, wrists: Wrists) -> Wrists:
@@ -38,7 +40,7 @@ class Plan:
 
 
 def express(figure: Figure, wanted: Expressivity, corrections: int = 6) -> Figure:
-    """The clip in this expressivity, at its own frame rate and so with more or fewer frames."""
+    """Return the clip with this expressivity, at its own frame rate and so with more or fewer frames."""
     if not any(wanted) or figure.duration * RATE < 2:
         return figure
     plan = plan_for(wrists_of(figure), wanted, corrections)
@@ -46,7 +48,7 @@ def express(figure: Figure, wanted: Expressivity, corrections: int = 6) -> Figur
     arm_times = plan.timing.of_arms(times)
     swivel = wanted.spatial_extent * (_ELBOW_OUT if wanted.spatial_extent > 0 else _ELBOW_IN)
 
-    def edit(pose: Pose, part: slice) -> None:
+    def edit(pose: PosedFigure, part: slice) -> None:
         source = figure.pose(arm_times[part]) if wanted.repetition else pose
         paths = wrists_in(source)
         if source is not pose:
@@ -63,8 +65,8 @@ def has_strokes(figure: Figure) -> bool:
 
 def plan_for(wrists: Wrists, wanted: Expressivity, corrections: int = 6) -> Plan:
     phrases = find_phrases(wrists)
-    space = Space(wrists, swinging=bool(phrases) and phrases[0].swinging)
-    clock = Clock(wrists.paths.shape[1], phrases, wanted)
+    space = SpatialScaler(wrists, swinging=bool(phrases) and phrases[0].swinging)
+    clock = Retimer(wrists.paths.shape[1], phrases, wanted)
 
     def plan(gain: float, tempo: float) -> Plan:
         spans = [_span(space.spread(each.from_rest_to_rest, gain), each) if gain else each.span for each in phrases]
@@ -97,14 +99,14 @@ def _span(paths: Floats, phrase: Phrase) -> float:
     return float(np.linalg.norm(np.ptp(paths[phrase.lead], axis=0)))
 
 
-def _copy_arms(source: Pose, pose: Pose, figure: Figure) -> None:
+def _copy_arms(source: PosedFigure, pose: PosedFigure, figure: Figure) -> None:
     onto = multiply(pose.rotation("Chest"), inverse(source.rotation("Chest")))
     for role in (side + joint for side in SIDES for joint in ("Shoulder", "Arm", "ForeArm", "Hand")):
         if role in figure.joints:
             pose.orient(role, multiply(onto, source.rotation(role)))
 
 
-def _reach(pose: Pose, paths: Floats, swivels: Floats) -> None:
+def _reach(pose: PosedFigure, paths: Floats, swivels: Floats) -> None:
     chest, middle = pose.chest(), pose.middle("Arm")
     for (side, out), path, swivel in zip(SIDES.items(), paths, swivels, strict=True):
         way = chest.place(tuple((path - (0.0, ARM, 0.0)).T), out)

@@ -1,4 +1,4 @@
-"""Where the wrists go, as seen from the chest, on a body of standard size. All measures are taken from this."""
+"""Extracts wrist paths relative to the chest, on a body of standard size. All measures are taken from these."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from realact.messages.expressivity import ARM
 from realact.motion.algebra import Num, Vec, add, length, scale, subtract
 from realact.motion.mocap.figure import Figure
-from realact.motion.mocap.posing import UP, Axes, Pose
+from realact.motion.mocap.posing import UP, Axes, PosedFigure
 from realact.motion.pose import Floats
 
 RATE = 30
@@ -28,7 +28,9 @@ _ARM_PER_SHOULDERS = 1.45
 
 @dataclass(frozen=True, slots=True)
 class Wrists:
-    """`paths` is (left and right, frames at RATE, out up forward). `shoulder` is how far out the shoulders are.
+    """The paths of both wrists relative to the chest.
+
+    `paths` is (left and right, frames at RATE, out up forward). `shoulder` is how far out the shoulders are.
 
     `seen` is (left and right, frames): where it is False, the path is only a guess.
     """
@@ -43,7 +45,7 @@ class Wrists:
 
     @property
     def rest_height(self) -> float:
-        """Where these wrists hang, or wait between gestures. A clip cut from the middle of one shows neither."""
+        """The height at which the wrists hang, or wait between gestures. A clip cut from mid-gesture shows neither."""
         lowest = float(np.quantile(self.paths[..., UPWARD], 0.05, axis=1).max())
         if _HIGHEST_REST < lowest < _HIGHEST_HOME:
             above = maximum_filter1d(self.paths[..., UPWARD].max(0) - lowest, RATE // 2)
@@ -62,17 +64,17 @@ def wrists_of(figure: Figure) -> Wrists:
     return _gathered(rows)
 
 
-def wrists_in(pose: Pose) -> Floats:
+def wrists_in(pose: PosedFigure) -> Floats:
     return _gathered(np.array(_measured(pose))).paths
 
 
 def wrists_from(joints: Mapping[str, Vec]) -> Wrists:
-    """From the positions at RATE of each side's Arm, ForeArm, Hand and UpLeg."""
+    """Build wrist paths from the positions at RATE of each side's Arm, ForeArm, Hand and UpLeg."""
     return _gathered(np.array(_from_the_chest(joints)))
 
 
 def sensed_wrists(times: Floats, joints: Mapping[str, Floats]) -> Wrists:
-    """From a sensor's (frames, 3) positions of those joints, which are NaN where unseen. Y is up.
+    """Build wrist paths from a sensor's (frames, 3) positions of ROLES, which are NaN where unseen. Y is up.
 
     Both shoulders must be seen at some time. Without hips the trunk is taken to be upright.
     """
@@ -107,7 +109,7 @@ def sensed_wrists(times: Floats, joints: Mapping[str, Floats]) -> Wrists:
 
 
 def _steadied(path: Floats) -> Floats:
-    """The trunk's jitter would shake both wrists. Smoothing twice over keeps up with a body that walks."""
+    """Smooth a trunk joint, whose jitter would shake both wrists. Smoothing twice keeps up with a body that walks."""
     once = gaussian_filter1d(path, _TRUNK_SMOOTHING * RATE, mode="nearest")
     return np.asarray(2 * once - gaussian_filter1d(once, _TRUNK_SMOOTHING * RATE, mode="nearest"))
 
@@ -120,7 +122,7 @@ def _covered(grid: Floats, sightings: Floats) -> NDArray[np.bool_]:
     return np.asarray(~maximum_filter1d(lost, 3))
 
 
-def _measured(pose: Pose) -> list[Num]:
+def _measured(pose: PosedFigure) -> list[Num]:
     return _from_the_chest({role: pose.position(role) for role in ROLES})
 
 

@@ -1,4 +1,4 @@
-"""What a clip does, as far as styling must know: where its hands go, and when they point or touch."""
+"""Analyses a clip for styling: where its hands go, and when they point or touch."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ import numpy as np
 from realact.motion.algebra import Num, Vec, add, dot, ease, inverse, length, multiply, rotate, scale, subtract
 from realact.motion.laban.timing import smooth
 from realact.motion.mocap.figure import Figure
-from realact.motion.mocap.posing import Pose
+from realact.motion.mocap.posing import PosedFigure
 from realact.motion.mocap.roles import SIDES
 from realact.motion.pose import Floats
 
@@ -21,8 +21,8 @@ _STEADY_OVER = 2.0
 
 
 @dataclass(frozen=True, slots=True)
-class Hand:
-    """`path` is out, up and forward of its shoulder. The others are from 0 to 1 on each frame."""
+class HandPath:
+    """One hand's motion. `path` is out, up and forward of its shoulder; the others are 0 to 1 on each frame."""
 
     path: Floats
     raised: Floats
@@ -30,7 +30,9 @@ class Hand:
     touching: Floats
 
 
-class Survey:
+class ClipAnalysis:
+    """The measurements of a clip's hands, feet, torso and head that styling needs."""
+
     def __init__(self, figure: Figure) -> None:
         self._figure, self._step = figure, figure.frame_time
         self._head = "Head" if "Head" in figure.joints else "Chest"
@@ -45,7 +47,7 @@ class Survey:
         self.pivot = max(self._pivot(*foot) for foot in feet.reshape(2, 2, 2, -1))
         """The most that a foot turns while its toe stays put, as a chord of the unit circle."""
 
-    def _measure(self, pose: Pose) -> list[Num]:
+    def _measure(self, pose: PosedFigure) -> list[Num]:
         chest, trunk, hips = pose.chest(), pose.trunk(), pose.middle("UpLeg")
         skull = add(pose.middle("Arm"), scale(chest.up, 0.22))
         if self._head == "Head":
@@ -61,16 +63,16 @@ class Survey:
             measures += [*toe[::2], *rotate(pose.rotation(side + "Foot"), self._figure.across_foot[side])[::2]]
         return [*measures, *pose.rotation("Hips"), *pose.rotation("Chest"), *pose.rotation(self._head)]
 
-    def _hand(self, measures: Floats) -> Hand:
+    def _hand(self, measures: Floats) -> HandPath:
         path, (x, y, z), (apart, from_head, from_trunk) = measures[:3], measures[3:6], measures[6:]
         speed = smooth(np.linalg.norm(np.gradient(path, axis=1), axis=0) / self._step, 0.08 / self._step)
         held_out = (np.hypot(x, z) > _POINTS_FROM) & (speed < _POINTS_UNDER)
         pointing = self._around(smooth(held_out.astype(float), _POINTS_FOR / 2 / self._step) > 0.99, 2.0)
         touching = self._around((apart < _AT_HAND) | (from_head < _AT_HEAD) | (from_trunk < _AT_TRUNK))
-        return Hand(path, ease((y + 0.9) / 0.4), pointing, touching)
+        return HandPath(path, ease((y + 0.9) / 0.4), pointing, touching)
 
     def _pivot(self, toe: Floats, across: Floats) -> float:
-        """Both are (x and z, frames)."""
+        """Return the most that a foot turns while its toe is planted. Both arguments are (x and z, frames)."""
         speed = np.hypot(*(np.gradient(smooth(axis, 0.04 / self._step)) for axis in toe)) / self._step
         planted = speed < _PLANTED_SPEED
         firsts = np.flatnonzero(np.diff(planted, prepend=~planted[0]))

@@ -1,4 +1,4 @@
-"""PERFORM on any humanoid clip: what Effort comes to on each frame, before it is put on the body."""
+"""Applies PERFORM to any humanoid clip, by computing each frame's edits before they are put on the body."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from realact.messages.style import Effort
 from realact.motion.algebra import ease
-from realact.motion.laban.clip_analysis import Survey
+from realact.motion.laban.clip_analysis import ClipAnalysis
 from realact.motion.laban.flourishes import flourish_arm, flourish_body
 from realact.motion.laban.full_body import ArmEdit, BodyEdit, FullBody
 from realact.motion.laban.parameters import NEUTRAL, TABLE_IV, beyond_neutral, parameters, playback_rate
@@ -20,7 +20,7 @@ from realact.motion.laban.shapes import (
     planted_shape,
     shape_during,
 )
-from realact.motion.laban.timing import Goals, smooth
+from realact.motion.laban.timing import GoalKeys, smooth
 from realact.motion.mocap.figure import Figure
 from realact.motion.pose import Floats
 
@@ -33,7 +33,7 @@ _STEADIEST = 0.8
 
 @dataclass(frozen=True, slots=True)
 class Mover:
-    """`speed` replaces the rate that Effort would give, and `extent` scales the hands' paths."""
+    """A style for a clip. `speed` replaces the rate that Effort would give; `extent` scales the hands' paths."""
 
     effort: Effort
     speed: float | None = None
@@ -41,7 +41,7 @@ class Mover:
 
 
 def perform(figure: Figure, mover: Mover) -> Figure:
-    """The clip as this mover makes it, at the same frame rate. A neutral one gives it back as it was."""
+    """Return the clip in this style, at the same frame rate. A neutral style returns it unchanged."""
     rate = mover.speed or playback_rate(mover.effort)
     if (not any(mover.effort) and rate == mover.extent == 1) or len(figure.times) < _FEWEST_FRAMES:
         return figure
@@ -53,23 +53,23 @@ def perform(figure: Figure, mover: Mover) -> Figure:
 
 
 class _Plan:
-    """Everything is on the source's frames."""
+    """The edits that a style makes to a clip, all on the source's frames."""
 
     def __init__(self, figure: Figure, mover: Mover) -> None:
         self._times, self._seconds, self._extent = figure.times, figure.duration, mover.extent
-        self._time, self._survey = self._times / self._seconds, Survey(figure)
+        self._time, self._survey = self._times / self._seconds, ClipAnalysis(figure)
         self._step = step = figure.frame_time
         self._values = beyond_neutral(mover.effort, self._seconds)
         # A long clip is many movements, each of which is timed like the paper's one.
         self._timing = parameters(mover.effort), NEUTRAL
         extra_goals = bool(self._values.extra_goals)
-        self._goals = [Goals(hand.path, step, extra_goals) for hand in self._survey.hands]
+        self._goals = [GoalKeys(hand.path, step, extra_goals) for hand in self._survey.hands]
         self._fade = ease(self._times / _FADE) * ease((self._seconds - self._times) / _FADE)
         peak = peak_shape(self._values)
         self.stance = planted_shape(peak, self._survey.pivot)
         if self._survey.travels:
             # A walk holds its Shape, so that a cycle still loops.
-            self._leader = Goals(self._survey.foot, step, extra_goals)
+            self._leader = GoalKeys(self._survey.foot, step, extra_goals)
             self._shape = [np.full(len(self._time), each) for each in peak]
         else:
             self._leader = max(self._goals, key=lambda goals: goals.travelled[-1])
@@ -78,7 +78,7 @@ class _Plan:
             ]
 
     def source_times(self) -> Floats:
-        """The whole body speeds up and slows down with the effector that leads."""
+        """Return the source time of each frame. The whole body speeds up and slows with the leading effector."""
         return np.asarray(self._times + self._leader.lead(*self._timing, swings=False) * self._leader.seconds)
 
     def body(self) -> BodyEdit:
@@ -108,5 +108,5 @@ class _Plan:
         return ArmEdit(out, up, forward, free, hand.pointing * (1 - hand.touching), *flourishes)
 
     def _steadiness(self, name: str) -> float:
-        """Under neutral's amplitude there is nothing to add, so some of the clip's own is taken away."""
+        """Return the share of the clip's own turning to remove, for an amplitude under neutral's."""
         return _STEADIEST * min(1.0, max(0.0, -float(getattr(self._values, name))) / TABLE_IV[name][0])

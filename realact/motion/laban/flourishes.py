@@ -1,4 +1,4 @@
-"""What wrists, elbows, torso, head and breath add to a movement (PERFORM, section 5.3), in radians.
+"""Computes the flourishes of wrists, elbows, torso, head and breath (PERFORM, section 5.3), in radians.
 
 `time` runs from 0 to 1 over the whole movement. An amplitude under neutral's adds nothing.
 """
@@ -19,7 +19,7 @@ _SLOWEST_SURVEY = 3.0
 
 
 class ArmFlourish(NamedTuple):
-    """Towards the palm; the hand's and the forearm's twist; the elbow's lift away from the body."""
+    """An arm's added angles: bend towards the palm, twist of hand and forearm, and elbow lift from the body."""
 
     bend: Floats
     wrist_twist: Floats
@@ -28,7 +28,7 @@ class ArmFlourish(NamedTuple):
 
 
 class BodyFlourish(NamedTuple):
-    """To the left, to the left, upward, and the chest's lift."""
+    """The body's added angles: torso and head to the left, head upward, and the chest's lift."""
 
     torso_turn: Floats
     head_turn: Floats
@@ -47,7 +47,7 @@ def flourish_arm(values: Parameters, time: Floats) -> ArmFlourish:
 
 
 def flourish_body(values: Parameters, time: Floats, seconds: float) -> BodyFlourish:
-    """The head looks at a point ahead that wanders by `head_rotation`, which is a distance."""
+    """Return the body's flourish. The head looks at a point ahead that wanders by `head_rotation`, a distance."""
     survey = pi * time / min(max(seconds / TUNED_SECONDS, 1.0), _SLOWEST_SURVEY)
     wander, look = max(values.head_rotation, 0.0) / _LOOKS_AHEAD, values.head_frequency * survey
     rise = np.sin(look)
@@ -60,5 +60,5 @@ def flourish_body(values: Parameters, time: Floats, seconds: float) -> BodyFlour
 
 
 def _rounded_abs(wave: Floats) -> Floats:
-    """Without the corner, which would be a jerk."""
+    """Return the absolute value with its corner rounded off, as the corner would be a jerk."""
     return np.asarray(wave * wave / np.sqrt(0.96 * wave * wave + 0.04))

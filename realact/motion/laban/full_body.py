@@ -28,7 +28,7 @@ from realact.motion.algebra import (
 )
 from realact.motion.laban.shapes import ADVANCE, FOOT_LENGTH, PELVIS_RISE, SHOULDER_RISE, TIPTOE, toes_out
 from realact.motion.mocap.figure import Figure
-from realact.motion.mocap.posing import UP, Axes, Pose
+from realact.motion.mocap.posing import UP, Axes, PosedFigure
 from realact.motion.mocap.roles import SIDES, lineage
 from realact.motion.pose import Floats
 
@@ -41,6 +41,8 @@ _OUTWARD = dict(zip(SIDES, (1.0, -1.0), strict=True))
 
 
 class BodyEdit(NamedTuple):
+    """The changes to the torso, head and pelvis on each frame."""
+
     torso_turn: Floats
     head_turn: Floats
     head_up: Floats
@@ -51,7 +53,7 @@ class BodyEdit(NamedTuple):
 
 
 class ArmEdit(NamedTuple):
-    """The wrist's move in the chest's axes, how far it is free or pointing, and its flourishes."""
+    """The changes to an arm: the wrist's move in the chest's axes, how free or pointing it is, and flourishes."""
 
     out: Floats
     up: Floats
@@ -72,7 +74,7 @@ class _ArmBefore(NamedTuple):
     reach: Num
 
     @classmethod
-    def of(cls, pose: Pose, side: str) -> "_ArmBefore":
+    def of(cls, pose: PosedFigure, side: str) -> "_ArmBefore":
         arm, hand = side + "Arm", side + "Hand"
         return cls(
             pose.position(arm), pose.position(hand), pose.rotation(arm), pose.rotation(hand), pose.limb_length(hand)
@@ -80,7 +82,9 @@ class _ArmBefore(NamedTuple):
 
 
 class FullBody:
-    """The edits are on the source's frames, and `times` says where in the source each new frame is.
+    """Applies body and arm edits to a clip's poses.
+
+    The edits are on the source's frames, and `times` says where in the source each new frame is.
 
     The feet hold one Shape, `stance`, throughout: a planted foot that changed its Shape would slide.
     """
@@ -97,7 +101,7 @@ class FullBody:
         spine = [joint for joint in lineage(figure.bvh, roles["Chest"]) if joint not in below]
         self._spine = sorted({*spine[:1], *spine[-1:]})
 
-    def apply(self, pose: Pose, part: slice) -> None:
+    def apply(self, pose: PosedFigure, part: slice) -> None:
         body, chest = BodyEdit(*self._body[:, part]), pose.chest()
         roles, centre, upright = self._figure.joints, pose.position("Chest"), pose.rotation("Chest")
         arms = [_ArmBefore.of(pose, side) for side in SIDES]
@@ -120,7 +124,7 @@ class FullBody:
                 pose.turn(side + "Shoulder", about(chest.forward, _OUTWARD[side] * lift / collarbone))
             self._reach(pose, side, before, edit, wrist, twist)
 
-    def _stand(self, pose: Pose, body: BodyEdit) -> Num:
+    def _stand(self, pose: PosedFigure, body: BodyEdit) -> Num:
         """Move the pelvis as far as the legs allow, and give how far it rose."""
         x, _, z = pose.line("RightUpLeg", "LeftUpLeg")
         advance = scale(unit((-z, 0.0, x)), ADVANCE * body.advancing)
@@ -142,7 +146,7 @@ class FullBody:
                 pose.orient(side + "Toe", multiply(self._toes_out(side), toe))
         return rise
 
-    def _foot(self, pose: Pose, side: str) -> tuple[Vec, Quat]:
+    def _foot(self, pose: PosedFigure, side: str) -> tuple[Vec, Quat]:
         """The ankle and the foot's rotation, once it has turned out and lifted its heel about its toe."""
         ankle, sole = pose.position(side + "Foot"), pose.rotation(side + "Foot")
         toe = pose.position(side + "Toe") if side + "Toe" in self._figure.joints else ankle
@@ -156,14 +160,14 @@ class FullBody:
     def _toes_out(self, side: str) -> Quat:
         return about(UP, _OUTWARD[side] * toes_out(self._stance.horizontal))
 
-    def _look(self, pose: Pose, body: BodyEdit, chest: Axes, head: Quat, twist: Quat) -> None:
-        """The head keeps its own bearing over the twisting torso, unless a hand is at it."""
+    def _look(self, pose: PosedFigure, body: BodyEdit, chest: Axes, head: Quat, twist: Quat) -> None:
+        """Turn the head, which keeps its own direction over the twisting torso unless a hand is at it."""
         look = _blend(_turn(chest, body.head_turn, body.head_up), twist, body.hand_at_head)
         if "Neck" in self._figure.joints:
             pose.turn("Neck", _blend((0.0, 0.0, 0.0, 1.0), multiply(look, inverse(twist)), 0.4))
         pose.orient("Head", multiply(look, head))
 
-    def _reach(self, pose: Pose, side: str, before: _ArmBefore, edit: ArmEdit, wrist: Vec, twist: Quat) -> None:
+    def _reach(self, pose: PosedFigure, side: str, before: _ArmBefore, edit: ArmEdit, wrist: Vec, twist: Quat) -> None:
         arm, forearm, hand = (side + joint for joint in ("Arm", "ForeArm", "Hand"))
         shoulder, was = pose.position(arm), subtract(before.wrist, before.shoulder)
         span, way = length(was), subtract(wrist, shoulder)

@@ -1,4 +1,4 @@
-"""PERFORM on the stage: what a Style's Effort and Shape add to one gesture, worked out once over its length.
+"""Computes what a Style's Effort and Shape add to one stage gesture (PERFORM), once for its whole length.
 
 The sync times already hold the speed, and the keys the extent, so neither is scaled here.
 """
@@ -13,7 +13,7 @@ from realact.messages.style import Style
 from realact.motion.algebra import clamp, ease, soft_max
 from realact.motion.arm_keys import BEND_RANGE, ROLL_RANGE
 from realact.motion.arms import BEND, ROLL, SWIVEL, TIP, WRIST, swing_between
-from realact.motion.body_shape import Physique
+from realact.motion.body_shape import BodyShape
 from realact.motion.laban.flourishes import BodyFlourish, flourish_arm, flourish_body
 from realact.motion.laban.parameters import NEUTRAL, Parameters, beyond_neutral, parameters
 from realact.motion.laban.paths import detour
@@ -27,7 +27,7 @@ from realact.motion.laban.shapes import (
     hand_spread,
     shape_during,
 )
-from realact.motion.laban.timing import Goals
+from realact.motion.laban.timing import GoalKeys
 from realact.motion.pose import Floats
 from realact.motion.torso import body_pose
 from realact.motion.tracks import Curve, Signal, Span
@@ -38,14 +38,14 @@ EFFORT_CHANNELS = (0, 1, 2, SWIVEL, ROLL, BEND)
 _KEYS_PER_SECOND, _MOST_KEYS = 20, 2400
 _SETTING_IN, _LETTING_GO = 0.6, 0.4
 _HAND_ADVANCE, _OVER_THE_HEAD = 0.05, 0.45
-_IN_COMPANY = 0.5
+_FACING_SHARE = 0.5
 """A stand-in: head, torso and palm turn this much less in a character who has someone to face."""
 _DEGREE = 1 / radians(1)
 _BODY = np.array(
     [
-        body_pose(twist=-_IN_COMPANY * _DEGREE),
-        body_pose(head_turn=-_IN_COMPANY * _DEGREE),
-        body_pose(head_down=-_IN_COMPANY * _DEGREE),
+        body_pose(twist=-_FACING_SHARE * _DEGREE),
+        body_pose(head_turn=-_FACING_SHARE * _DEGREE),
+        body_pose(head_down=-_FACING_SHARE * _DEGREE),
         body_pose(slump=-_DEGREE, shrug_left=_DEGREE, shrug_right=_DEGREE),
         # A body that stands has no slack in its knees, so it rises by its back.
         body_pose(slump=-4, head_down=-2),
@@ -58,7 +58,7 @@ _BODY = np.array(
 
 
 class GestureEffort:
-    """`span` is the gesture's, and `strokes` the times that nothing may move."""
+    """The Effort curves of one gesture. `span` is the gesture's, and `strokes` the times that must not move."""
 
     def __init__(self, style: Style, span: Span, strokes: Sequence[float]) -> None:
         self._style, self._gesture, self._strokes = style, span, strokes
@@ -68,8 +68,8 @@ class GestureEffort:
         self.span = Span(span.start, span.start + 0.05, span.end, span.end + _LETTING_GO)
         """For the tracks that play it, whose curves begin and end at nothing by themselves."""
 
-    def arm(self, body: Physique, side: int, rest: Floats, signal: Signal, firm: Span | None, widest: float) -> Curve:
-        """EFFORT_CHANNELS for an arm that goes from `rest` to `signal`. While `firm` is full it adds nothing."""
+    def arm(self, body: BodyShape, side: int, rest: Floats, signal: Signal, firm: Span | None, widest: float) -> Curve:
+        """Return EFFORT_CHANNELS for an arm that goes from `rest` to `signal`. They are zero while `firm` is full."""
         style, values, times, weight = self._style, self._values, self._times, self._presence
         arm = swing_between(rest[: BEND + 1, None], signal(times)[: BEND + 1], weight)
         if signal not in self._detours:
@@ -86,16 +86,16 @@ class GestureEffort:
         room = max(0.0, widest - 0.03 - (arm[0] + np.maximum(arm[TIP.start], 0.0)).max())
         move[0] *= min(1.0, room / soft_max(move[0].max(), 0.0, 0.001))
         # The torso's turn swings a hand that is held forward outward too. If there is no room, the arm gives that back.
-        turn = _IN_COMPANY * self._flourish.torso_turn * self._fade * (-1 if side else 1)
+        turn = _FACING_SHARE * self._flourish.torso_turn * self._fade * (-1 if side else 1)
         swung = (weight * turn * (arm[2] + arm[TIP.stop - 1] + move[2])).max()
         move[0] -= weight * max(0.0, move[0].max() + swung - room)
         bend, wrist_twist, elbow_twist, lift = np.array(flourish_arm(values, self._time)) * weight
-        roll = clamp(arm[ROLL] + _IN_COMPANY * (wrist_twist + elbow_twist), *ROLL_RANGE) - arm[ROLL]
+        roll = clamp(arm[ROLL] + _FACING_SHARE * (wrist_twist + elbow_twist), *ROLL_RANGE) - arm[ROLL]
         bend = clamp(arm[BEND] + bend, *BEND_RANGE) - arm[BEND]
         return self._curve(np.array([*move, lift, roll, bend]) * self._free(firm))
 
     def body(self, firm: Span | None, share: float) -> Curve:
-        """BODY_CHANNELS, times `share`. While `firm` is full the torso does not turn."""
+        """Return BODY_CHANNELS, times `share`. While `firm` is full the torso does not turn."""
         torso, head, head_up, breath = self._flourish
         _, rising, advancing = self._shape
         amounts = [torso * self._free(firm), head, head_up, breath]
@@ -136,7 +136,7 @@ class GestureEffort:
         start, last, styled = self._gesture.start, len(self._time) - 1, parameters(self._style.effort)
         step = self._seconds / last
         pinned = [min(max(round((stroke - start) / step), 0), last) for stroke in self._strokes]
-        goals = Goals(path, step, bool(styled.extra_goals), pinned)
+        goals = GoalKeys(path, step, bool(styled.extra_goals), pinned)
         return detour(goals, goals.lead(styled, NEUTRAL), styled, NEUTRAL)
 
     def _free(self, firm: Span | None) -> Floats | float:

@@ -28,7 +28,7 @@ def shaped_body(shape: Shape) -> Floats:
 
 
 def shaped_arm(shape: Shape, free: float) -> Floats:
-    """What a resting arm adds. One that is folded or held out is not `free` to go sideways, but for its elbow."""
+    """Return a Shape's offsets for a resting arm. If folded or held out, it is not `free`: only the elbow goes out."""
     channels, rising = np.zeros(ARM_CHANNELS), max(0.0, shape.vertical)
     out, forward = 0.6 * hand_spread(shape.horizontal), 0.04 * rising + 0.02 * shape.sagittal
     channels[WRIST] = free * out, 0.025 * shape.vertical, free * forward

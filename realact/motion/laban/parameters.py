@@ -1,4 +1,4 @@
-"""From Effort to PERFORM's 39 motion parameters: its Table IV, scaled and clamped as in its authors' code."""
+"""Maps Effort to PERFORM's 39 motion parameters by its Table IV, scaled and clamped as in its authors' code."""
 
 import re
 from functools import lru_cache
@@ -15,7 +15,10 @@ TUNED_SECONDS = 1.625
 
 
 class Parameters(NamedTuple):
-    """Angles are radians, frequencies are half cycles in the whole movement, and times are shares of it."""
+    """PERFORM's motion parameters.
+
+    Angles are radians, frequencies are half cycles in the whole movement, and times are shares of it.
+    """
 
     speed: float
     anticipation_velocity: float
@@ -114,18 +117,21 @@ _FROM_NEUTRAL = np.where(_IS_AMPLITUDE, 0.0, _INTERCEPTS)
 
 @lru_cache(maxsize=16)
 def parameters(effort: Effort, seconds: float = TUNED_SECONDS) -> Parameters:
-    """The paper's values for a movement of this length."""
+    """Return the paper's parameters for an Effort and a movement of this length."""
     return _regressed(effort, seconds, _INTERCEPTS)
 
 
 def beyond_neutral(effort: Effort, seconds: float = TUNED_SECONDS) -> Parameters:
-    """The same, with every amplitude counted from neutral's. Breath grows with the strongest factor."""
+    """Return the parameters with every amplitude counted from neutral's. Breath grows with the strongest factor."""
     values = _regressed(effort, seconds, _FROM_NEUTRAL)
     return values._replace(breath=values.breath * max(map(abs, effort)))
 
 
 def playback_rate(effort: Effort) -> float:
-    """As in the authors' clamp, the most Sudden is twice as fast as the most Sustained. Neutral is half way."""
+    """Return the speed factor for an Effort.
+
+    As in the authors' clamp, the most Sudden is twice as fast as the most Sustained. Neutral is half way.
+    """
     intercept, (_, _, by_time, _), _ = TABLE_IV["speed"]
     return float(2 ** ((parameters(effort).speed - intercept) / (2 * by_time)))
 

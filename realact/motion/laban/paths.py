@@ -1,10 +1,10 @@
-"""An effector's path as Kochanek-Bartels splines through Via keys, and how far Effort takes it from there."""
+"""Models an effector's path as Kochanek-Bartels splines through Via keys, and finds how Effort moves it."""
 
 import numpy as np
 
 from realact.motion.algebra import Num, clamp, soft_limit
 from realact.motion.laban.parameters import Parameters
-from realact.motion.laban.timing import Goals
+from realact.motion.laban.timing import GoalKeys
 from realact.motion.pose import Floats
 
 _SPANS = 4
@@ -18,7 +18,7 @@ _NEIGHBOURS = np.arange(-1, 3)
 
 
 def kochanek_bartels(keys: Floats, at: Floats, tension: Num, continuity: Num) -> Floats:
-    """The spline through `keys` (axes, keys) at fractional key numbers, from 1 to the last but one."""
+    """Evaluate the spline through `keys` (axes, keys) at fractional key numbers, from 1 to the last but one."""
     index = np.minimum(at.astype(np.intp), keys.shape[1] - 3)
     u = at - index
     previous, start, end, following = keys.take(np.add.outer(_NEIGHBOURS, index), 1).swapaxes(0, 1)
@@ -29,8 +29,8 @@ def kochanek_bartels(keys: Floats, at: Floats, tension: Num, continuity: Num) ->
     return np.asarray(start + u * (leave + u * (across - leave - cubic + u * cubic)))
 
 
-def detour(goals: Goals, lead: Floats, styled: Parameters, neutral: Parameters) -> Floats:
-    """From where the effector is on each frame to where it is with this lead, on the styled spline: (3, frames)."""
+def detour(goals: GoalKeys, lead: Floats, styled: Parameters, neutral: Parameters) -> Floats:
+    """Return the effector's offset on each frame to its place on the styled spline with this lead: (3, frames)."""
     ends = goals.travelled[goals.keys]
     distances = ends[:-1, None] + (ends[1:] - ends[:-1])[:, None] * _VIA
     via = np.array([np.interp(distances, goals.travelled, axis) for axis in goals.path])

@@ -1,4 +1,4 @@
-"""Lays a Style's Effort over each gesture on a rig, short of whatever the gesture must get exactly right."""
+"""Adds a Style's Effort to each gesture on a rig, except where the gesture must be exact."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from realact.messages.style import Style
-from realact.motion.definitions import ArmKey, Gesture
+from realact.motion.definitions import ArmKey, GestureDefinition
 from realact.motion.laban.gestures import GestureEffort
 from realact.motion.pointing import Pointer
 from realact.motion.rig import Rig
@@ -24,11 +24,15 @@ _WITHOUT_ARMS = 0.5
 """The share of Effort for a gesture that may be running beside an arm's."""
 
 
-class Efforts:
+class EffortScheduler:
+    """Adds the Effort tracks of gestures and pointing to a rig."""
+
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
 
-    def on_gesture(self, gesture: Gesture, arms: Mapping[int, Track], sync: Sequence[float], style: Style) -> Movement:
+    def on_gesture(
+        self, gesture: GestureDefinition, arms: Mapping[int, Track], sync: Sequence[float], style: Style
+    ) -> Movement:
         if not any((*style.effort, *style.shape)) or gesture.kind == "twitch":
             return Movement()
         if not arms:
@@ -49,7 +53,7 @@ class Efforts:
         return movement
 
     def on_pointing(self, span: Span, pointers: Mapping[int, Pointer], style: Style) -> Movement:
-        """The arm aims from wherever the chest is, so the torso is free."""
+        """Add Effort to pointing. The arm aims from wherever the chest is, so the torso is free to move."""
         if not any(style.effort):
             return Movement()
         effort = GestureEffort(style, span, ())

@@ -1,4 +1,4 @@
-"""Shape over a movement (PERFORM, section 5.2), and how far it takes each effector, in metres and radians."""
+"""Computes Shape over a movement (PERFORM, section 5.2) and each effector's offset, in metres and radians."""
 
 from math import cos, radians, sin
 
@@ -22,7 +22,9 @@ _LONGEST_ONSET = 4.0
 
 
 def shape_during(values: Parameters, time: Floats, seconds: float) -> Vec:
-    """Equation 4: spreading, rising and advancing go from their start to their inflection and on to their end."""
+    """Interpolate spreading, rising and advancing from their start through their inflection to their end (equation
+    4).
+    """
     knots = 0.0, values.shape_time * min(1.0, _LONGEST_ONSET / seconds), 1.0
     return (
         np.interp(time, knots, (values.spreading_start, values.spreading_peak, values.spreading_end)),
@@ -36,23 +38,26 @@ def peak_shape(values: Parameters) -> Shape:
 
 
 def hand_spread(spreading: Num) -> Num:
-    """Outward. A hand has more room to spread than to enclose."""
+    """Return a hand's outward offset. A hand has more room to spread than to enclose."""
     return _HAND_ENCLOSE * spreading + (_HAND_SPREAD - _HAND_ENCLOSE) * clamp(spreading, 0.0)
 
 
 def toes_out(spreading: float) -> float:
-    """Enclosing turns them in only as far, in proportion, as it takes the hands: further, and they would cross."""
+    """Return the angle by which the toes turn out.
+
+    Enclosing turns them in only as far, in proportion, as it takes the hands: further, and they would cross.
+    """
     return float(_TOES_OUT * hand_spread(spreading) / _HAND_SPREAD)
 
 
 def planted_shape(shape: Shape, pivot: float) -> Shape:
-    """A toe that is turned out sweeps the floor when its foot pivots, so feet that pivot far turn out less."""
+    """Reduce a Shape's spreading for feet that pivot far, because a turned-out toe would sweep the floor."""
     slide = FOOT_LENGTH * abs(toes_out(shape.horizontal)) * pivot
     return shape._replace(horizontal=shape.horizontal * _MOST_SLIDE / max(slide, _MOST_SLIDE))
 
 
 def arm_shape(values: Parameters, side: int, wrist: Floats) -> Floats:
-    """How far a wrist (out, up and forward of its shoulder) slides along an ellipse in each plane."""
+    """Return how far a wrist (out, up and forward of its shoulder) slides along an ellipse in each plane."""
     horizontal, vertical, sagittal = (
         (values.right_arm_horizontal, values.right_arm_vertical, values.right_arm_sagittal)
         if side
@@ -66,7 +71,7 @@ def arm_shape(values: Parameters, side: int, wrist: Floats) -> Floats:
 
 
 def clear_of_shoulder(wrist: Floats, move: Floats) -> Floats:
-    """The move, but not towards the head, nor near or behind the shoulder, where the whole arm would swing round."""
+    """Keep a wrist's move from going towards the head, or near or behind the shoulder, where the arm would flip."""
     moved = wrist + move
     raised = ease((wrist[1] + 0.3) / 0.2)
     moved[2] += raised * clamp(np.minimum(wrist[2], 0.5 * _CLEAR_OF_SHOULDER) - moved[2], 0.0)
@@ -76,7 +81,7 @@ def clear_of_shoulder(wrist: Floats, move: Floats) -> Floats:
 
 
 def _slid(long: Num, short: Num, coefficient: float) -> tuple[Num, Num]:
-    """From the ellipse's short axis towards its long one."""
+    """Slide a point along an ellipse, from its short axis towards its long one."""
     if not coefficient:
         return long, short
     sine, cosine = sin(_ARM_SLIDE * coefficient), cos(_ARM_SLIDE * coefficient)

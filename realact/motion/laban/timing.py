@@ -1,4 +1,4 @@
-"""Goal keys, and the timing curve Q between them (PERFORM, section 5.1).
+"""Finds Goal keys, and computes the timing curve Q between them (PERFORM, section 5.1).
 
 An effector stops at Goal keys and passes through everything between. Q leaves the Goal keys' times alone,
 which is why a stroke still lands on its sync point.
@@ -21,7 +21,7 @@ _CLOSEST_GOALS, _SHORTEST_MOVE, _SMOOTHING = 0.2, 0.03, 0.08
 
 
 def timing_curve(time: Floats, early: Num, anticipation: Num, inflection: Num, late: Num, overshoot: Num) -> Floats:
-    """Q, the integral of Figure 4's velocity, which is -`anticipation` at `early` and -`overshoot` at `late`."""
+    """Return Q, the integral of Figure 4's velocity, which is -`anticipation` at `early`, -`overshoot` at `late`."""
     peak = (2 + overshoot + (anticipation - overshoot) * inflection) / (late - early)
     zero = 0.0 * peak
     knots = np.array([zero, early, inflection, late, zero + 1]).reshape(5, -1)
@@ -32,7 +32,7 @@ def timing_curve(time: Floats, early: Num, anticipation: Num, inflection: Num, l
     return np.asarray((through * (speeds[:-1] + 0.5 * slopes * through)).sum(0))
 
 
-class Goals:
+class GoalKeys:
     """An effector's path (3, frames), sampled every `step` seconds, cut into segments at its Goal keys.
 
     A movement opens after a rest and closes before one. `pinned` frames are Goal keys whatever the speed
@@ -56,7 +56,7 @@ class Goals:
         self._opens, self._closes = ~moves[:-2], ~moves[2:] & [key not in pinned for key in ends.tolist()]
 
     def lead(self, styled: Parameters, neutral: Parameters, swings: bool = True) -> Floats:
-        """How far ahead of neutral each frame is, as a share of its segment.
+        """Return how far ahead of neutral each frame is, as a share of its segment.
 
         With `swings`, a movement's first segment anticipates and its last overshoots.
         """
@@ -68,7 +68,7 @@ class Goals:
 
 
 def smooth(signal: Floats, frames: float) -> Floats:
-    """A triangular mean about `frames` wide at half its height, with the ends held."""
+    """Smooth a signal with a triangular window about `frames` wide at half its height, holding the ends."""
     half = min(round(frames / 2), len(signal))
     for _ in range(2 if half else 0):
         sums = np.cumsum(np.concatenate([np.full(half + 1, signal[0]), signal, np.full(half, signal[-1])]))
@@ -98,7 +98,7 @@ def _dips(speed: Floats, extra_goals: bool) -> list[int]:
 
 
 def _spaced(found: list[int], pinned: list[int], closest: float) -> list[int]:
-    """All that are pinned, and those found that crowd neither them nor each other."""
+    """Return all the pinned frames, and those found that are not too close to them or to each other."""
     keys, fixed = [0], sorted(set(pinned[1:]) - {0}, reverse=True)
     for frame in found:
         while len(fixed) > 1 and fixed[-1] <= frame:

@@ -1,1 +1,1 @@
-"""Any humanoid BVH clip as a body that can be measured, retimed and posed, and written on its own skeleton."""
+"""Measures, retimes and poses any humanoid BVH clip, and writes it back on its own skeleton."""

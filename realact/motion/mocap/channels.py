@@ -1,4 +1,4 @@
-"""Between a BVH file's rows of numbers and its joints' offsets and quaternions, for all joints at once."""
+"""Converts between a BVH file's rows of numbers and its joints' offsets and quaternions, for all joints at once."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,10 @@ class _Order:
 
 
 class Channels:
-    """Tables are (channels + 1, frames). The extra row of zeros serves every channel that a joint lacks."""
+    """The layout of a BVH file's channels.
+
+    Tables are (channels + 1, frames). The extra row of zeros serves every channel that a joint lacks.
+    """
 
     def __init__(self, bvh: Bvh, source: str) -> None:
         self._count = len(bvh.joints)
@@ -52,7 +55,7 @@ class Channels:
         return table
 
     def rotations(self, table: Floats) -> Floats:
-        """(4, joints, frames)."""
+        """Return every joint's local rotation as quaternions: (4, joints, frames)."""
         rotations = np.zeros((4, self._count, table.shape[1]))
         rotations[3] = 1.0
         for order in self._orders:
@@ -77,7 +80,7 @@ class Channels:
 
 
 def euler_angles(rotations: Floats, axes: tuple[int, ...]) -> Floats:
-    """Degrees about `axes` in BVH's order, from quaternions whose components come first."""
+    """Convert quaternions, whose components come first, to degrees about `axes` in BVH's order."""
     x, y, z, w, sign = rotations[axes[0]], rotations[axes[1]], rotations[axes[2]], rotations[3], _parity(axes)
     z = sign * z
     # Half the sum and half the difference of the outer angles, which stay exact in gimbal lock.

@@ -1,4 +1,4 @@
-"""A BVH clip seen as a human body: Y up, in the metres of a body of standard size, and without its T-pose."""
+"""Interprets a BVH clip as a human body: Y up, in the metres of a standard body, and without its T-pose."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
@@ -12,7 +12,7 @@ from realact.base.settings import read_text
 from realact.motion.algebra import Num, Vec, add, cross, inverse, length, rotate, scale, subtract, unit
 from realact.motion.bvh_reader import Bvh, parse_bvh
 from realact.motion.mocap.channels import Channels
-from realact.motion.mocap.posing import UP, Build, Pose, shortest_turn
+from realact.motion.mocap.posing import UP, ClipSkeleton, PosedFigure, shortest_turn
 from realact.motion.mocap.roles import LIMBS, SIDES, find_roles
 from realact.motion.pose import Floats
 
@@ -26,12 +26,12 @@ _GUESSED: Mapping[str, str] = MappingProxyType({})
 
 
 class Figure:
-    """`joints` has the file's names for any roles that cannot be guessed. Errors name `source`."""
+    """A humanoid BVH clip. `joints` has the file's names for roles that cannot be guessed. Errors name `source`."""
 
     def __init__(self, bvh: Bvh, source: str, joints: Mapping[str, str] = _GUESSED) -> None:
         self.bvh, self.source, self.frame_time = bvh, source, bvh.frame_time
         self.joints = find_roles(bvh, joints, source)
-        self._build = Build(bvh.joints, Channels(bvh, source), self.joints)
+        self._build = ClipSkeleton(bvh.joints, Channels(bvh, source), self.joints)
         self._first = 0
         self.across_foot: dict[str, Vec] = {}
         """By side, the body's left in the foot's own frame."""
@@ -47,11 +47,11 @@ class Figure:
         return (len(self.bvh.values) - self._first - 1) * self.frame_time
 
     def has_position(self) -> bool:
-        """Whether the file can say where the body is."""
+        """Return whether the file has channels for the body's position."""
         return any(len(columns) == 3 for columns in self._build.channels.positions[: self.joints["Hips"] + 1])
 
-    def pose(self, times: Floats) -> Pose:
-        """At any times, between frames too. For many of them, use `trace` or `edited`."""
+    def pose(self, times: Floats) -> PosedFigure:
+        """Return the poses at any times, between frames too. For many times, use `trace` or `edited`."""
         values, channels = self.bvh.values[self._first :], self._build.channels
         frames = np.clip(times / self.frame_time, 0, len(values) - 1)
         nearest = np.rint(frames).astype(np.intp)
@@ -66,14 +66,14 @@ class Figure:
             rotations /= np.sqrt(np.einsum("cjf,cjf->jf", rotations, rotations))
             moves = [column for columns in channels.positions for column in columns.values()]
             table[moves] += share * (other[moves] - table[moves])
-        return Pose(self._build, table, rotations)
+        return PosedFigure(self._build, table, rotations)
 
-    def trace(self, times: Floats, measure: Callable[[Pose], Sequence[Num]]) -> Floats:
-        """What `measure` takes from the pose at each time: (channels, times)."""
+    def trace(self, times: Floats, measure: Callable[[PosedFigure], Sequence[Num]]) -> Floats:
+        """Return what `measure` takes from the pose at each time: (channels, times)."""
         return np.hstack([np.array(measure(self.pose(times[part]))) for part in self._pieces(len(times))])
 
-    def edited(self, times: Floats, edit: Callable[[Pose, slice], None]) -> "Figure":
-        """A clip with a frame for each of `times`, as `edit` leaves it. The slice says which times a pose has."""
+    def edited(self, times: Floats, edit: Callable[[PosedFigure, slice], None]) -> "Figure":
+        """Return a clip with a frame for each of `times`, changed by `edit`. The slice says which times a pose has."""
         values = np.empty((self._first + len(times), self.bvh.values.shape[1]))
         values[: self._first] = self.bvh.values[: self._first]
         for part in self._pieces(len(times)):
@@ -105,7 +105,7 @@ class Figure:
         hips = unit(pose.line("RightUpLeg", "LeftUpLeg"))
         for side in SIDES:
             self.across_foot[side] = unit(mean(rotate(inverse(pose.rotation(side + "Foot")), hips)))
-        self._first = int(count > 2 and opens_with_a_jump(pose.position, self.frame_time))
+        self._first = int(count > 2 and starts_with_calibration_pose(pose.position, self.frame_time))
         x, y, z = mean(subtract(pose.middle("Arm"), pose.middle("Foot")))
         # Nearly all files are Y up or Z up, so a clip that is mostly lying down is taken for one of those.
         if abs(z) > 2 * abs(y) or abs(x) > 4 * max(abs(y), abs(z)):
@@ -125,8 +125,8 @@ def mean(v: Vec) -> Vec:
     return x, y, z
 
 
-def opens_with_a_jump(position: Callable[[str], Vec], frame_time: float) -> bool:
-    """A pose that was put in front for calibration is further from the next frame than any hand can go.
+def starts_with_calibration_pose(position: Callable[[str], Vec], frame_time: float) -> bool:
+    """Return whether a clip opens with a calibration pose, further from the next frame than any hand can go.
 
     `position` gives a joint's on the first three frames, at least.
     """

@@ -1,4 +1,4 @@
-"""A humanoid at a number of moments: where its joints are, and the means to move them without changing a bone."""
+"""Finds and moves the joints of a humanoid on many frames at once, without changing any bone's length."""
 
 from dataclasses import dataclass, field
 
@@ -48,13 +48,13 @@ class Axes:
         return out * dot(v, self.left), dot(v, self.up), dot(v, self.forward)
 
     def place(self, v: Vec, out: float = 1.0) -> Vec:
-        """The reverse of `measure`."""
+        """Convert a vector from these axes back to the room, which is the reverse of `measure`."""
         return add(add(scale(self.left, out * v[0]), scale(self.up, v[1])), scale(self.forward, v[2]))
 
 
 @dataclass(slots=True)
-class Build:
-    """A skeleton as it was understood. `upright` and `unit` take the file's space to Y up and metres.
+class ClipSkeleton:
+    """A clip's analysed skeleton. `upright` and `unit` take the file's space to Y up and metres.
 
     `hinges` has the axis about which each limb bends, in its upper bone's frame.
     """
@@ -66,16 +66,19 @@ class Build:
     unit: float = 1.0
     hinges: dict[str, Vec] = field(default_factory=dict)
 
-    def pose(self, rows: Floats) -> "Pose":
+    def pose(self, rows: Floats) -> "PosedFigure":
         """Pose the skeleton by these frames of its file."""
         table = self.channels.table(rows)
-        return Pose(self, table, self.channels.rotations(table))
+        return PosedFigure(self, table, self.channels.rotations(table))
 
 
-class Pose:
-    """Joints are given by role or by index. Positions and rotations are in the room, and worked out on demand."""
+class PosedFigure:
+    """A skeleton's editable poses on many frames.
 
-    def __init__(self, build: Build, table: Floats, rotations: Floats) -> None:
+    Joints are given by role or by index. Positions and rotations are in the room, and worked out on demand.
+    """
+
+    def __init__(self, build: ClipSkeleton, table: Floats, rotations: Floats) -> None:
         self._build, self._table, self._rotations = build, table, rotations
         self._positions: dict[int, Vec] = {-1: (0.0, 0.0, 0.0)}
         self._turns: dict[int, Quat] = {-1: build.upright}
@@ -104,7 +107,7 @@ class Pose:
         return subtract(self.position(end), self.position(start))
 
     def middle(self, joint: str) -> Vec:
-        """Half way between the left and the right one."""
+        """Return the point half way between the left and the right joint of this name."""
         return scale(add(self.position("Left" + joint), self.position("Right" + joint)), 0.5)
 
     def trunk(self) -> Vec:
@@ -118,7 +121,7 @@ class Pose:
         return length(self.line(upper, middle)) + length(self.line(middle, end))
 
     def palm(self, side: str) -> Vec:
-        """Where it faces. With no fingers to go by: in a rig's rest pose, that is along the elbow's axis."""
+        """Return the direction that a palm faces. With no fingers, use the elbow's axis, as in a rig's rest pose."""
         hand, out = side + "Hand", 1.0 if side == "Left" else -1.0
         if {hand + "Index1", hand + "Middle1"} <= self._build.roles.keys():
             return scale(
@@ -165,7 +168,7 @@ class Pose:
         self.turn(root, swing if swivel is None else multiply(about(way, swivel), swing))
 
     def rows(self) -> Floats:
-        """As frames of the file."""
+        """Return the poses as frames of the file."""
         self._build.channels.store(self._rotations, self._table)
         return self._table[:-1].T
 
@@ -177,7 +180,7 @@ class Pose:
         return rotations[0, joint], rotations[1, joint], rotations[2, joint], rotations[3, joint]
 
     def _forget_below(self, joint: int) -> None:
-        """A joint's descendants come straight after it."""
+        """Drop the cached positions and rotations of a joint's descendants, which come straight after it."""
         joints, below = self._build.joints, joint + 1
         while below < len(joints) and joints[below].parent >= joint:
             self._positions.pop(below, None)
@@ -186,5 +189,5 @@ class Pose:
 
 
 def shortest_turn(start: Vec, end: Vec) -> Quat:
-    """Between two unit vectors."""
+    """Return the shortest rotation from one unit vector to another."""
     return normalised((*cross(start, end), 1.0 + 1e-12 + dot(start, end)))

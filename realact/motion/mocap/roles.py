@@ -1,4 +1,4 @@
-"""Which joint of a skeleton plays which part. Limbs are found by name, and the rest by how they are joined."""
+"""Assigns body roles to a skeleton's joints. Limbs are found by name, and the rest by how they are joined."""
 
 from collections.abc import Mapping
 
@@ -16,7 +16,7 @@ LIMBS = {
 
 
 def find_roles(bvh: Bvh, given: Mapping[str, str], source: str) -> dict[str, int]:
-    """Hips, Chest and the joints of LIMBS; and Head, Neck, Shoulders and Toes if the skeleton has them."""
+    """Find Hips, Chest and the joints of LIMBS; and Head, Neck, Shoulders and Toes if the skeleton has them."""
     roles = find_joints(bvh, given, source)
     for side in SIDES:
         for above, below in ("UpLeg", "Leg"), ("Leg", "Foot"), ("Foot", "Toe"):
@@ -41,7 +41,7 @@ def find_roles(bvh: Bvh, given: Mapping[str, str], source: str) -> dict[str, int
 
 
 def lineage(bvh: Bvh, joint: int) -> list[int]:
-    """From the root down to the joint."""
+    """Return the chain of joints from the root down to `joint`."""
     line = []
     while joint >= 0:
         line.append(joint)

@@ -12,7 +12,7 @@ _NUMBERS_AT_ONCE = 50_000
 
 
 def write_bvh(path: Path, bvh: Bvh) -> None:
-    """The file appears only once it is whole."""
+    """Write a BVH file, which appears only once it is complete."""
     count, width = bvh.values.shape
     row, step = b" ".join([b"%.6f"] * width) + b"\n", 1 + _NUMBERS_AT_ONCE // width
     header = [*hierarchy(bvh.joints), "MOTION", f"Frames: {count}", f"Frame Time: {_plain(bvh.frame_time)}", ""]
@@ -24,7 +24,7 @@ def write_bvh(path: Path, bvh: Bvh) -> None:
 
 
 def hierarchy(joints: list[BvhJoint]) -> Iterator[str]:
-    """The lines before MOTION. Each joint must be followed by all its descendants."""
+    """Yield the lines before MOTION. Each joint must be followed by all its descendants."""
     yield "HIERARCHY"
     inside: list[int] = []
     for index, joint in enumerate([*joints, None]):
@@ -41,5 +41,5 @@ def hierarchy(joints: list[BvhJoint]) -> Iterator[str]:
 
 
 def _plain(number: float) -> str:
-    """Exact, and without the exponent that some readers refuse."""
+    """Format a number exactly, and without the exponent that some readers refuse."""
     return np.format_float_positional(number, trim="0")

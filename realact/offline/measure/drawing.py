@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 
 from realact.messages.expressivity import ARM
-from realact.motion.expressivity.estimation import Estimate, Reading
+from realact.motion.expressivity.estimation import ExpressivityEstimate, PhraseMeasures
 from realact.motion.expressivity.wrists import RATE, Wrists
 from realact.motion.pose import Floats
-from realact.offline.measure.wrist_files import Mover
+from realact.offline.measure.wrist_files import MeasuredPerson
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT = 1080, 660, 60, 1040
 _TOP, _BOTTOM = 100, 360
@@ -21,7 +21,7 @@ _MOST_POINTS = 4000
 _MOST_BANDS, _LABEL_WIDTH = 500, 55
 
 
-def draw(found: Estimate, mover: Mover) -> str:
+def draw(found: ExpressivityEstimate, mover: MeasuredPerson) -> str:
     name, count = mover.path.name, sum(not each.phrase.swinging for each in found.readings)
     title = f"{name:.70}: {count} gesture{'s' * (count != 1)} in {mover.wrists.times[-1]:.1f} s"
     parts = [
@@ -39,7 +39,7 @@ def draw(found: Estimate, mover: Mover) -> str:
     )
 
 
-def _values(found: Estimate) -> list[str]:
+def _values(found: ExpressivityEstimate) -> list[str]:
     middle, unit = 235, 75
     parts = [_heading(30, "Expressivity")]
     for row, (name, value) in enumerate(found.expressivity._asdict().items()):
@@ -74,7 +74,7 @@ def _paths(wrists: Wrists) -> list[str]:
     return parts
 
 
-def _map(reading: Reading) -> list[str]:
+def _map(reading: PhraseMeasures) -> list[str]:
     repeats, left = reading.phrase.repeats(), 760
     picture = np.repeat(np.clip(255 - 9 * repeats.distances, 60, 255)[..., None], 3, axis=2).astype(np.uint8)
     picture[repeats.blobs.astype(bool)] = tuple(bytes.fromhex(_ORANGE[1:]))[::-1]
@@ -88,7 +88,7 @@ def _map(reading: Reading) -> list[str]:
     ]
 
 
-def _speeds(readings: list[Reading], wrists: Wrists) -> list[str]:
+def _speeds(readings: list[PhraseMeasures], wrists: Wrists) -> list[str]:
     top, bottom, frames = 450, _HEIGHT - 50, wrists.paths.shape[1]
     speeds = np.zeros(frames)
     for each in readings:

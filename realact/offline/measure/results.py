@@ -1,4 +1,4 @@
-"""An estimate as JSON, and as a character file."""
+"""Formats an expressivity estimate as JSON, and as a character file."""
 
 import re
 from typing import Any
@@ -6,15 +6,15 @@ from typing import Any
 import tomlkit
 
 from realact.messages.expressivity import Expressivity
-from realact.motion.expressivity.estimation import Estimate
+from realact.motion.expressivity.estimation import ExpressivityEstimate
 from realact.motion.expressivity.wrists import RATE
-from realact.offline.measure.wrist_files import Mover
+from realact.offline.measure.wrist_files import MeasuredPerson
 
 _ACTIVATION_SECONDS = 20.0
 """A shorter clip was cut around its gestures, and says nothing of how often they come."""
 
 
-def report(found: Estimate, mover: Mover, *, has_reference: bool) -> dict[str, Any]:
+def report(found: ExpressivityEstimate, mover: MeasuredPerson, *, has_reference: bool) -> dict[str, Any]:
     known = [reading.lexeme is not None for reading in found.readings]
     return {
         **_rounded(found.expressivity),
@@ -36,8 +36,8 @@ def report(found: Estimate, mover: Mover, *, has_reference: bool) -> dict[str, A
     }
 
 
-def character_file(found: Estimate, mover: Mover) -> str:
-    """A whole site, to which a personality and anything else can be added."""
+def character_file(found: ExpressivityEstimate, mover: MeasuredPerson) -> str:
+    """Return the TOML of a site whose character moves this way. A personality or anything else can be added."""
     values = _rounded(found.expressivity)
     if mover.wrists.times[-1] < _ACTIVATION_SECONDS:
         del values["activation"]

@@ -1,4 +1,4 @@
-"""Gets one person's wrists out of any kind of file."""
+"""Reads one person's wrist paths from any kind of file."""
 
 import math
 import sys
@@ -12,7 +12,7 @@ import numpy as np
 
 from realact.base.errors import InputError
 from realact.messages.sensing import Frame
-from realact.motion.expressivity.known_gestures import Repertoire, repertoire_for
+from realact.motion.expressivity.known_gestures import KnownGestures, known_gestures_for
 from realact.motion.expressivity.wrists import SIDES, Wrists, sensed_wrists, wrists_of
 from realact.motion.mocap.figure import Figure, read_figure
 
@@ -29,8 +29,8 @@ _SENSED = {
 
 
 @dataclass(frozen=True, slots=True)
-class Mover:
-    """`person` counts from 1 among the `people` whose arms the file shows."""
+class MeasuredPerson:
+    """The person whose movement is measured. `person` counts from 1 among the `people` whose arms the file shows."""
 
     path: Path
     wrists: Wrists
@@ -38,15 +38,17 @@ class Mover:
     person: int = 1
     people: int = 1
 
-    def repertoire(self) -> Repertoire | None:
-        return repertoire_for(self.figure) if self.figure else None
+    def repertoire(self) -> KnownGestures | None:
+        return known_gestures_for(self.figure) if self.figure else None
 
 
-def read_mover(path: Path, person: int | None, joints: Mapping[str, str], site: Path | None) -> Mover:
+def read_measured_person(
+    path: Path, person: int | None, joints: Mapping[str, str], site: Path | None
+) -> MeasuredPerson:
     if path.suffix.lower() == ".bvh":
         figure = read_figure(path, joints)
         _check(path, figure.duration, person, 1)
-        return Mover(path, wrists_of(figure), figure)
+        return MeasuredPerson(path, wrists_of(figure), figure)
     frames = _recorded_frames(path) if path.suffix.lower() == ".mcap" else _sensed_frames(path, site)
     tracks = _tracks(_with_progress(frames) if sys.stderr.isatty() else frames)
     if not tracks:
@@ -58,7 +60,7 @@ def read_mover(path: Path, person: int | None, joints: Mapping[str, str], site: 
     times = np.cumsum(np.minimum(np.diff(rows[:, 0], prepend=rows[0, 0]), _LONGEST_ABSENCE))
     _check(path, times[-1], person, len(tracks))
     positions = dict(zip(_SENSED, rows[:, 1:].reshape(len(rows), -1, 3).swapaxes(0, 1), strict=True))
-    return Mover(path, sensed_wrists(times, positions), None, person, len(tracks))
+    return MeasuredPerson(path, sensed_wrists(times, positions), None, person, len(tracks))
 
 
 def _check(path: Path, seconds: float, person: int | None, people: int) -> None:

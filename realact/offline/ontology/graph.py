@@ -15,9 +15,9 @@ from realact.character.reflex_tree import REACTIONS, reaction_of
 from realact.character.settings import EmotionSettings
 from realact.messages.reflex import Reaction
 from realact.messages.style import BodyPart, GestureKind
-from realact.motion.body_shape import load_physique
+from realact.motion.body_shape import load_body_shape
 from realact.motion.catalogue import load_gestures
-from realact.motion.definitions import Category, Gesture
+from realact.motion.definitions import Category, GestureDefinition
 from realact.site.loading import Site
 from realact.story.beats import Member
 
@@ -50,7 +50,7 @@ Value = URIRef | str | float
 
 
 def build_graph(site: Site, cast: Sequence[Member] = ()) -> Graph:
-    """Its characters are a story's `cast`, or else the site's own and the named types."""
+    """Build a site's ontology. Its characters are a story's `cast`, or else the site's own and the named types."""
     graph = Graph(bind_namespaces="core").parse(Path(__file__).with_name("schema.ttl"))
     for kind, names in {
         "Emotion": [name.title() for name in BASIC_EMOTIONS],
@@ -77,7 +77,7 @@ def build_graph(site: Site, cast: Sequence[Member] = ()) -> Graph:
     return graph
 
 
-def _add_gesture(graph: Graph, lexeme: str, gesture: Gesture) -> None:
+def _add_gesture(graph: Graph, lexeme: str, gesture: GestureDefinition) -> None:
     name, is_reflex = f"gesture.{lexeme}", gesture.kind == "reflex"
     category = gesture.category or next(each for each, kinds in CATEGORIES.items() if gesture.kind in kinds)
     kind = "InverseKinematicsAnimation" if is_reflex else "KeyFrameAnimation"
@@ -102,7 +102,7 @@ def _add_segment(
 def _add_character(
     graph: Graph, label: str, personality: Personality, skeleton: str, reaction: Reaction, emotions: EmotionSettings
 ) -> None:
-    body = load_physique(skeleton)
+    body = load_body_shape(skeleton)
     measures = {"eyeHeight": body.eye[1], "hipHeight": body.hips[1], "armLength": body.reach}
     traits = _describe(
         graph, f"personality.{label}", "Personality", **dict(zip(TRAITS, personality.ocean, strict=True))

@@ -18,7 +18,7 @@ MAX_QUERY_BYTES = 2**20
 
 
 def answer(graph: Graph, query: str) -> str:
-    """CSV for SELECT, true or false for ASK, and Turtle for the others."""
+    """Run a query, and return CSV for SELECT, true or false for ASK, and Turtle for the others."""
     source, text = _read(query)
     try:
         result = graph.query(text)
@@ -47,6 +47,6 @@ def _read(query: str) -> tuple[str, str]:
 
 
 def _brief(term: object) -> str:
-    """Our own names lose their namespace."""
+    """Return a term as text, without the namespace if it is RealAct's."""
     text = "" if term is None else str(term)
     return unquote(text.removeprefix(NAMESPACE)) if text.startswith(NAMESPACE) else text

@@ -31,19 +31,21 @@ _SPELLED: dict[str | None, Any] = {
 """BML's choices as the performer spells them."""
 
 
-class Body:
+class StageBody:
+    """The BehaviourSink that performs behaviours on a Performer and keeps the captions of speech."""
+
     def __init__(self, performer: Performer) -> None:
         self._performer = performer
         self._utterances: list[Utterance] = []
 
-    def shape(self, behaviour: bml.Timed, block: bml.Block, start: float) -> shapes.Shape:
+    def shape(self, behaviour: bml.Timed, block: bml.Block, start: float) -> shapes.NaturalTiming:
         if isinstance(behaviour, bml.Locomotion):
             pace = MANNERS[_among("manner", behaviour.manner, MANNERS)]
             origin, facing = self._origin(behaviour, block), math.radians(behaviour.facing or 0.0)
             seconds = self._performer.walk_duration(self._target(behaviour), start, origin, facing)
             return shapes.walking(behaviour, seconds / pace)
         self._check(behaviour)
-        return shapes.natural_shape(behaviour, self._performer.catalogue)
+        return shapes.natural_timing(behaviour, self._performer.catalogue)
 
     def perform(self, behaviour: bml.Behaviour, times: Mapping[str, float]) -> Stop:
         if isinstance(behaviour, bml.Speech):
@@ -58,7 +60,7 @@ class Body:
             self._performer.posture(lexeme, span)
 
     def caption(self, now: float) -> str:
-        """Of two that speak at once, the later is shown."""
+        """Return the caption to show at `now`. Of two overlapping speeches, the later is shown."""
         speaking = [each for each in self._utterances if each.start <= now < each.end]
         return max(reversed(speaking), key=lambda each: each.start).caption(now) if speaking else ""
 
@@ -68,7 +70,7 @@ class Body:
 
     def _check(self, behaviour: bml.Timed) -> None:
         match behaviour:
-            case bml.FaceFacs() | bml.Face():
+            case bml.FaceFacs() | bml.FaceBehaviour():
                 _face_units(behaviour)
             case bml.Gaze() | bml.HeadDirectionShift() | bml.Pointing():
                 self._target(behaviour)
@@ -82,7 +84,7 @@ class Body:
     def _move(self, behaviour: bml.Behaviour, times: Mapping[str, float]) -> list[Movement]:
         performer, syncs = self._performer, list(times.values())
         match behaviour:
-            case bml.FaceFacs() | bml.Face():
+            case bml.FaceFacs() | bml.FaceBehaviour():
                 return [performer.face(_face_units(behaviour), Span(*syncs))]
             case bml.Gaze(influence=influence):
                 target, offset = self._target(behaviour), _offset(behaviour)
@@ -133,7 +135,7 @@ class Body:
         return find_target(behaviour.target, self._performer.targets)
 
     def _origin(self, walk: bml.Locomotion, block: bml.Block) -> str | Vec3 | None:
-        """Where the walk written before this one leads, if there is one."""
+        """Return the target of the walk written before this one, if there is one."""
         earlier = reversed(block.behaviours[: block.behaviours.index(walk)])
         previous = next((each for each in earlier if isinstance(each, bml.Locomotion)), None)
         try:
@@ -146,7 +148,7 @@ class Body:
         return _among("gesture", lexeme, self._performer.catalogue), mode
 
     def _postures(self, posture: bml.Posture) -> list[str]:
-        """A pose may also be any gesture, whose stroke is then held."""
+        """Return the lexemes of a posture's stance and poses. A pose may be any gesture, whose stroke is held."""
         known = [*POSTURES, *self._performer.catalogue]
         stance = [_among("stance", posture.stance, STANCES)] if posture.stance else []
         return stance + [_among("pose", vocabulary.find_posture(pose.lexeme, known), known) for pose in posture.poses]
@@ -163,14 +165,14 @@ def _unknown(what: str, name: str, known: Iterable[str]) -> RefusalError:
 
 
 def _offset(gaze: bml.Gaze) -> tuple[float, float]:
-    """Degrees to the character's left, and up."""
+    """Return a gaze's offset in degrees to the character's left, and up."""
     if gaze.offset_direction is None:
         return 0.0, 0.0
     from_right = get_args(bml.Direction).index(gaze.offset_direction) * math.pi / 4
     return -gaze.offset_angle * math.cos(from_right), gaze.offset_angle * math.sin(from_right)
 
 
-def _face_units(face: bml.Face | bml.FaceFacs) -> dict[int, tuple[float, float]]:
+def _face_units(face: bml.FaceBehaviour | bml.FaceFacs) -> dict[int, tuple[float, float]]:
     """How strong each unit is on the left and on the right."""
     asked: list[tuple[bml.Side, int, float]] = []
     if isinstance(face, bml.FaceFacs):

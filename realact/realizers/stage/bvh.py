@@ -1,4 +1,4 @@
-"""`--bvh`: the character's motion, written as the run goes on."""
+"""Writes the character's motion to the `--bvh` file as the run goes on."""
 
 import os
 import sys
@@ -11,15 +11,17 @@ from realact.base.errors import InputError, RunError
 from realact.messages.ports import Observer, Step
 from realact.motion.bvh_writer import BvhWriter
 from realact.motion.pose import Clip
-from realact.realizers.stage.realizer import REEL_FRAMES, StageRealizer
+from realact.realizers.stage.realizer import BATCH_FRAMES, StageRealizer
 
 FPS = 30
-LIVE_REEL_FRAMES = 30
+LIVE_BATCH_FRAMES = 30
 """Few enough to be computed and written between two frames of the page."""
 
 
 class BvhExport(Observer):
-    """With `alone`, the stage is not a part of the run: it is driven from here, and nobody hears its feedback.
+    """An observer that streams the stage's motion to a BVH file.
+
+    With `alone`, the stage is not a part of the run: it is driven from here, and nobody hears its feedback.
 
     If the disk fills, the file keeps the frames so far. A live run then carries on, and `close` raises the failure.
     """
@@ -30,7 +32,7 @@ class BvhExport(Observer):
         self._writer: BvhWriter | None = None
         self._whole_bytes = 0
         self._failure: str | None = None
-        stage.film(FPS, self._write, LIVE_REEL_FRAMES if live else REEL_FRAMES)
+        stage.film(FPS, self._write, LIVE_BATCH_FRAMES if live else BATCH_FRAMES)
 
     def observe(self, step: Step) -> None:
         if self._writer is None and not self._failure:

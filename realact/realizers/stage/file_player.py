@@ -1,4 +1,4 @@
-"""Stands in the engine's place to send a file's blocks to realizers, and ends the run when they are over."""
+"""Sends a file's blocks to realizers in place of the engine, and ends the run when they are over."""
 
 import math
 import sys
@@ -15,7 +15,7 @@ from realact.bml.feedback import CUSTOM_ATTRIBUTE_NOT_SUPPORTED, BmlWarning
 from realact.bml.limits import MAX_FILE_BYTES, MAX_SECONDS
 from realact.bml.reader import Reading, read_block, read_blocks
 from realact.bml.sent import SentBlock
-from realact.bml.shapes import Shape, natural_shape
+from realact.bml.shapes import NaturalTiming, natural_timing
 from realact.bml.timeline import Sender, Stop, Timeline
 from realact.bml.writer import write_block
 from realact.messages.inputs import Feedback, Input, Perform, Status
@@ -44,18 +44,18 @@ def read_file(path: Path) -> list[Reading]:
 
 
 def require_xml(path: Path, readings: Sequence[Reading]) -> None:
-    """A file in which not one block is well-formed is bad input, where other faults are only warnings."""
+    """Raise InputError if no block in the file is well-formed. Other faults are only warnings."""
     if all(reading.malformed for reading in readings):
         raise InputError(f"{path}: {readings[0].warnings[0].detail}")
 
 
 def is_in_view(poses_given: int, now: float) -> bool:
-    """Whether a page shows the stage by now, or has been waited for long enough."""
+    """Return whether a page shows the stage by now, or has been waited for long enough."""
     return poses_given >= FIRST_LOOK_FRAMES or now >= (PAGE_DRAWS_SECONDS if poses_given else PAGE_OPENS_SECONDS)
 
 
-class Player:
-    """All blocks are sent at once and in order, so their composition says when each plays.
+class FilePlayer:
+    """A replacement for the engine that sends all blocks at once and in order, so their composition times them.
 
     `ending` is the part that ends the run. `on_stage` says whether the built-in realizer is among the parts.
     """
@@ -87,7 +87,7 @@ class Player:
     @cached_property
     def expected_seconds(self) -> float:
         """The length of the whole file at natural timing."""
-        timeline, sender = Timeline(_Rehearsal(self._catalogue)), Sender(lambda *_: None, wants_predictions=False)
+        timeline, sender = Timeline(_NullSink(self._catalogue)), Sender(lambda *_: None, wants_predictions=False)
         for reading in self._readings:
             if reading.block:
                 timeline.submit(sender, reading.block, 0.0)
@@ -167,7 +167,7 @@ class Player:
 
 
 class WarningPrinter(Observer):
-    """Each warning as a line on standard error."""
+    """An observer that prints each warning as a line on standard error."""
 
     def __init__(self, source: Path) -> None:
         self._source = source
@@ -198,14 +198,14 @@ class _Ending(Source):
         return []
 
 
-class _Rehearsal:
-    """A body that can do everything, and does nothing."""
+class _NullSink:
+    """A BehaviourSink that accepts every behaviour and performs none, for measuring a file's length."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
 
-    def shape(self, behaviour: Timed, block: Block, start: float) -> Shape:
-        return natural_shape(behaviour, self._catalogue)
+    def shape(self, behaviour: Timed, block: Block, start: float) -> NaturalTiming:
+        return natural_timing(behaviour, self._catalogue)
 
     def perform(self, behaviour: Behaviour, times: Mapping[str, float]) -> Stop:
         return lambda _now: None
@@ -215,7 +215,7 @@ class _Rehearsal:
 
 
 def _without_idle_preplans(readings: list[Reading]) -> list[Reading]:
-    """A preplanned block that nothing in the file would activate plays at once, with a warning."""
+    """Make each preplanned block that nothing in the file activates play at once, with a warning."""
     blocks = [reading.block for reading in readings if reading.block]
     activated = {name for block in blocks for name in block.activates}
     activated |= {each.target for block in blocks for each in block.commands if each.kind == "activate"}

@@ -1,4 +1,4 @@
-"""The built-in realizer as the host, the pages and other programs see it."""
+"""The built-in realizer's interface to the host, the pages and other programs."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -17,11 +17,11 @@ from realact.messages.world import EMPTY_ROOM, World
 from realact.motion.catalogue import GestureFiles
 from realact.motion.performer import Performer
 from realact.motion.pose import Clip
-from realact.realizers.stage.body import Body
+from realact.realizers.stage.body import StageBody
 from realact.realizers.stage.targets import PROPS
 
 FORGET_SECONDS = 1.0
-REEL_FRAMES = 1500
+BATCH_FRAMES = 1500
 """Each call of the performer has a fixed cost, so frames are filmed this many at a time."""
 
 
@@ -34,31 +34,31 @@ class StageRealizer(Source):
         self.skeleton = skeleton
         self.poses_given = 0
         self._performer = Performer(gesture_files, skeleton, seed)
-        self._body = Body(self._performer)
+        self._body = StageBody(self._performer)
         self._timeline = Timeline(self._body)
         self._engine = Sender(self._tell_engine, wants_predictions=False)
         self._feedback: list[Input] = []
         self._feedback_due = math.inf
-        self._reels: list[_Reel] = []
-        self._now = self._tidied = 0.0
+        self._samplers: list[_FrameSampler] = []
+        self._now = self._last_pruned = 0.0
         self._fixed_targets: dict[str, Vec3] = {}
         self.name_targets(PROPS)
 
     def name_targets(self, targets: Mapping[str, Vec3]) -> None:
-        """Things that stand still in the room, for BML to look, point and walk to."""
+        """Add fixed points in the room that BML can look at, point at and walk to."""
         self._fixed_targets |= targets
         self._follow(EMPTY_ROOM)
 
     def stand_at(self, x: float, z: float, heading: float) -> None:
-        """Where the character is from the start. A heading is radians to its left from facing the room."""
+        """Set the character's starting position. A heading is radians to its left from facing the room."""
         self._performer.stand_at(x, z, heading)
 
-    def film(self, fps: float, sink: Callable[[Clip], None], frames: int = REEL_FRAMES) -> None:
+    def film(self, fps: float, sink: Callable[[Clip], None], frames: int = BATCH_FRAMES) -> None:
         """Give `sink` the whole run in clips of `frames`, the last of them on `close`. Frame k is at k / fps."""
-        self._reels.append(_Reel(self._performer, fps, sink, frames))
+        self._samplers.append(_FrameSampler(self._performer, fps, sink, frames))
 
     def connect(self, port: Port, send: Callable[[str], None]) -> "Client":
-        """`send` gets each piece of feedback as a line of XML, and must not wait."""
+        """Return a new client. `send` gets each piece of its feedback as a line of XML, and must not block."""
         return Client(self._timeline, port, send)
 
     def pose(self, now: float) -> Clip:
@@ -88,15 +88,15 @@ class StageRealizer(Source):
 
     def close(self, now: float) -> None:
         self._timeline.advance(now)
-        for reel in self._reels:
+        for reel in self._samplers:
             reel.finish(now)
 
     def _advance(self, now: float) -> None:
         self._now = now = max(self._now, now)
         self._timeline.advance(now)
-        if now >= self._tidied + FORGET_SECONDS:
-            self._tidied = now
-            self._body.forget(min([now, *[reel.catch_up(now) for reel in self._reels]]))
+        if now >= self._last_pruned + FORGET_SECONDS:
+            self._last_pruned = now
+            self._body.forget(min([now, *[reel.catch_up(now) for reel in self._samplers]]))
 
     def _follow(self, world: World) -> None:
         self._performer.move_targets(world.targets | self._fixed_targets, self._now)
@@ -108,7 +108,7 @@ class StageRealizer(Source):
 
 
 class Client:
-    """Another program's line to the realizer. Its blocks play on after it has gone."""
+    """Another program's connection to the realizer. Its blocks play on after it has gone."""
 
     def __init__(self, timeline: Timeline, port: Port, send: Callable[[str], None]) -> None:
         self._timeline, self._port = timeline, port
@@ -139,22 +139,24 @@ class Client:
             self._send(write_feedback(report, character))
 
 
-class _Reel:
+class _FrameSampler:
+    """Samples the performer's poses at a fixed rate, and gives them to a sink in batches."""
+
     def __init__(self, performer: Performer, fps: float, sink: Callable[[Clip], None], frames: int) -> None:
         self._performer, self._fps, self._sink, self._frames = performer, fps, sink, frames
-        self._filmed = 0
+        self._sampled = 0
 
     def catch_up(self, now: float) -> float:
-        """Film the full reels that lie before `now`, and give the time of the first frame still to come."""
-        while (self._filmed + self._frames) / self._fps <= now:
-            self._film(self._filmed + self._frames)
-        return self._filmed / self._fps
+        """Sample the full batches that lie before `now`, and return the time of the first frame still to come."""
+        while (self._sampled + self._frames) / self._fps <= now:
+            self._film(self._sampled + self._frames)
+        return self._sampled / self._fps
 
     def finish(self, now: float) -> None:
         self.catch_up(now)
-        if (frames := math.floor(now * self._fps + 1e-6) + 1) > self._filmed:
+        if (frames := math.floor(now * self._fps + 1e-6) + 1) > self._sampled:
             self._film(frames)
 
     def _film(self, until: int) -> None:
-        times, self._filmed = np.arange(self._filmed, until) / self._fps, until
+        times, self._sampled = np.arange(self._sampled, until) / self._fps, until
         self._sink(self._performer.clip(times))

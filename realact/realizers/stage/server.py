@@ -27,7 +27,7 @@ LINGER_POLL_SECONDS = 0.1
 
 
 class BmlServer(Link):
-    """A `port` of 0 takes a free one. `port` is the real one once the link is open."""
+    """A TCP server that takes BML for the stage. A `port` of 0 picks a free one, which `port` has once open."""
 
     def __init__(self, stage: StageRealizer, port: int) -> None:
         self.port = port
@@ -67,9 +67,9 @@ class BmlServer(Link):
         with closing(writer), closing(self._stage.connect(port, send)) as client, suppress(OSError):
             try:
                 if len(self._conversations) > MAX_CLIENTS:
-                    send(_farewell(f"{MAX_CLIENTS} programs are connected already"))
+                    send(_closing_warning(f"{MAX_CLIENTS} programs are connected already"))
                 elif problem := await _perform_all(reader, client):
-                    send(_farewell(problem))
+                    send(_closing_warning(problem))
                 else:
                     # One that has only closed its sending side, as netcat does, still gets its feedback.
                     while client.busy and not writer.is_closing():  # noqa: ASYNC110 (there is no event for either)
@@ -81,7 +81,7 @@ class BmlServer(Link):
 
 
 async def _perform_all(reader: asyncio.StreamReader, client: Client) -> str | None:
-    """Until the stream ends, or with the reason why the rest of it is not read."""
+    """Perform blocks until the stream ends, or return the reason why the rest of it is not read."""
     framer = XmlFramer()
     opened = False
     while data := await reader.read(READ_BYTES):
@@ -107,5 +107,5 @@ def _send(writer: asyncio.StreamWriter, xml: str) -> None:
         writer.write(xml.encode() + b"\n")
 
 
-def _farewell(problem: str) -> str:
+def _closing_warning(problem: str) -> str:
     return write_feedback(BmlWarning("bml", PARSING_FAILURE, f"{problem}; the connection is closed."))

@@ -1,4 +1,4 @@
-"""What a BML `target` can be, besides the things that the World names."""
+"""Resolves a BML `target` to a name in the World, a built-in prop or a point."""
 
 import math
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ FARTHEST_METRES = 100.0
 
 
 def find_target(written: str, named: Mapping[str, Vec3]) -> str | Vec3:
-    """One of the `named`, or the point that `x y z` or, on the floor, `x z` gives. Raises RefusalError."""
+    """Return one of the `named` targets, or the point `x y z` or, on the floor, `x z`. Raises RefusalError."""
     if written in named:
         return written
     if point := _point(written):

@@ -1,4 +1,4 @@
-"""The placement under which what a sensor saw falls on the marks."""
+"""Fits a sensor's placement, so that the positions it measured fall on the floor marks."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from scipy.optimize import least_squares
 from realact.base.errors import RunError
 from realact.messages.sensing import Vec3
 from realact.sensors import overhead_geometry as overhead
-from realact.sensors.calibration.marks import Mark
+from realact.sensors.calibration.marks import FloorMark
 from realact.sensors.placement import Placement
 from realact.sensors.settings import SensorSettings
 
@@ -42,21 +42,21 @@ BOUNDS = {"tilt": (-90, 90), "roll": (-45, 45), "size": (0.5, 2), "stretch": (0.
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    """`keys` are for the sensor's table. `error` is the metres by which the marks are still missed."""
+    """A fitted placement: `keys` for the sensor's table, and the remaining `error` in metres."""
 
     keys: Values
     error: float
 
 
-def while_walking(settings: SensorSettings) -> SensorSettings:
-    """The settings to run the sensor with, under which `fit` knows what its positions mean."""
+def settings_for_calibration(settings: SensorSettings) -> SensorSettings:
+    """Return the settings to run the sensor with during calibration, so that `fit` can interpret its positions."""
     if settings.where.kind == "overhead":
         return settings
     return settings.model_copy(update=dict.fromkeys((*LENGTHS, *ANGLES), 0.0))
 
 
-def fit(settings: SensorSettings, marks: Sequence[Mark], seen: Sequence[Vec3]) -> Calibration:
-    """Raises RunError if no placement explains what was seen."""
+def fit(settings: SensorSettings, marks: Sequence[FloorMark], seen: Sequence[Vec3]) -> Calibration:
+    """Fit the placement that maps the `seen` positions onto the marks. Raises RunError if none does."""
     heads, points = np.array([mark.head for mark in marks]), np.array(seen)
     allowed = WORST_FIT * math.dist(heads[0], heads[1])
     found = _solve(settings, heads, points)
@@ -104,7 +104,7 @@ def _solve(settings: SensorSettings, heads: Points, points: Points) -> Calibrati
 
 
 def _pose(placement: Placement, values: Values) -> tuple[Points, Points]:
-    """Unrounded, unlike calling a ToStage, because the solver works with tiny differences."""
+    """Return the sensor's rotation and origin. Unlike ToStage it does not round: the solver takes tiny steps."""
     update = {key: values[key] for key in (*LENGTHS, *ANGLES) if key in values}
     to_stage = placement.model_copy(update=update).to_stage(overhead.USUAL_HEIGHT)
     return np.array(to_stage.rows), np.array(to_stage.origin)

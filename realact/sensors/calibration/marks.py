@@ -1,4 +1,4 @@
-"""The marks on the floor, and noticing that somebody stands on the next one."""
+"""Lays out the calibration marks on the floor, and detects that somebody stands on the next one."""
 
 import math
 from collections import deque
@@ -11,7 +11,7 @@ from realact.messages.inputs import Input, Status
 from realact.messages.ports import Output
 from realact.messages.sensing import Frame, Vec3
 from realact.sensors.child import RESTARTING
-from realact.sensors.relay import Enough, Relay
+from realact.sensors.relay import SensorRelay, StopRun
 
 SPREAD = 0.25  # From the middle to each mark, as a share of the visitor's distance.
 WALK_SECONDS = 5.0  # To get from the keyboard to the first mark.
@@ -21,8 +21,8 @@ PATIENCE_SECONDS = 60.0
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
-    """`head` is where the head of the person on it is, in stage space."""
+class FloorMark:
+    """A calibration mark on the floor. `head` is the head position of the person on it, in stage space."""
 
     name: str
     head: Vec3
@@ -33,16 +33,16 @@ class Mark:
         return f"{out:.2f} m from the screen, {side}"
 
 
-def marks_around(distance: float, eye_height: float) -> list[Mark]:
+def marks_around(distance: float, eye_height: float) -> list[FloorMark]:
     step = round(SPREAD * distance, 2)
     places = {"near": (0.0, -step), "right": (step, 0.0), "far": (0.0, step), "left": (-step, 0.0)}
-    return [Mark(name, (across, eye_height, distance + out)) for name, (across, out) in places.items()]
+    return [FloorMark(name, (across, eye_height, distance + out)) for name, (across, out) in places.items()]
 
 
-class Walk(Relay):
-    """Stands in the engine's place, and fills `seen` with the sensor's view of the head on each mark."""
+class CalibrationWalk(SensorRelay):
+    """Runs in place of the engine, and collects in `seen` the head position that the sensor gives at each mark."""
 
-    def __init__(self, marks: Sequence[Mark], say: Callable[[str], None]) -> None:
+    def __init__(self, marks: Sequence[FloorMark], say: Callable[[str], None]) -> None:
         super().__init__()
         self.seen: list[Vec3] = []
         self._marks, self._say = marks, say
@@ -62,11 +62,11 @@ class Walk(Relay):
             if isinstance(message, Frame) and (head := self._walker(message)):
                 self._watch(now, head)
         if now >= self._give_up:
-            raise Enough
+            raise StopRun
         return super().step(now, inputs)
 
     def _walker(self, frame: Frame) -> Vec3 | None:
-        """Of several, the one who has gone furthest, so that a poster or an onlooker does no harm."""
+        """Return the head of the person who has moved furthest, so that a poster or an onlooker is ignored."""
         heads = {(frame.sensor, body.track): body.position for body in frame.bodies if body.position}
         for track, head in heads.items():
             gone = math.dist(head, self._began.setdefault(track, head))
@@ -88,5 +88,5 @@ class Walk(Relay):
             self._recent.clear()
             self._give_up = now + PATIENCE_SECONDS
             if len(self.seen) == len(self._marks):
-                raise Enough
+                raise StopRun
             self._say(f"Got it. Now mark {len(self.seen) + 1}: {self._marks[len(self.seen)]}.")

@@ -19,7 +19,10 @@ Table = MutableMapping[str, Any]
 
 
 class SiteFile:
-    """`text` is the file as it will be saved. `backup` is the old file's copy, made if any value is replaced."""
+    """A site's TOML file that is being edited.
+
+    `text` is the file as it will be saved. `backup` is the old file's copy, made if any value is replaced.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -1,1 +1,1 @@
-"""Smiles from facial EMG: live samples, which come over the network, and tables."""
+"""Detects smiles in facial EMG, from live samples that come over the network or from tables."""

@@ -1,4 +1,4 @@
-"""A smile level from the muscle that lifts the corner of the mouth, with no calibration.
+"""Computes a smile level from the EMG of the muscle that lifts the corner of the mouth, with no calibration.
 
 Each electrode is judged against its own rest, a low percentile of its last minute. So the unit does not
 matter, and the slow drift of drying gel is followed. The constants are RealAct's own.
@@ -32,7 +32,7 @@ class _Electrode:
         self._settled, self._full = SETTLING_SECONDS / window_seconds, REST_SECONDS / window_seconds
 
     def rise(self, window: Sequence[float]) -> float:
-        """How far the amplitude is above rest, as a share of rest."""
+        """Return how far the amplitude is above rest, as a share of rest."""
         self._recent.append(self._amplitude(window))
         envelope = fmean(self._recent)
         if self._recent[-1] == 0:  # A flat line is a loose lead, and must not become the rest.
@@ -54,7 +54,10 @@ class _Electrode:
 
 
 class SmileMeter:
-    """The first electrode is over the zygomaticus. A rise that any other one exceeds is a grimace spilling over."""
+    """Turns EMG samples into smile levels.
+
+    The first electrode is over the zygomaticus. If another one rises more, the rise is crosstalk from a grimace.
+    """
 
     def __init__(self, rate: float, electrodes: int, signal: EmgSignal | None, sensitivity: float) -> None:
         self.rate, self.electrodes = rate, electrodes
@@ -65,7 +68,7 @@ class SmileMeter:
         self._window: list[Sequence[float]] = []
 
     def add(self, sample: Sequence[float]) -> float | None:
-        """Takes a reading of each electrode. Gives a smile level in 0..1 about 20 times a second."""
+        """Add one reading of each electrode. Return a smile level in 0..1 about 20 times a second, else None."""
         self._window.append(sample)
         if len(self._window) < self._size:
             return None
@@ -77,5 +80,5 @@ class SmileMeter:
 
 
 def smiling(level: float) -> tuple[Body, ...]:
-    """The bodies of a frame from a sensor that knows a smile and nothing else."""
+    """Return the bodies for a frame from a sensor that measures only a smile."""
     return (Body(0, None, face=Face(level)),)

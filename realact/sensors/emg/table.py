@@ -42,7 +42,7 @@ class _Layout:
 
     @property
     def plausibility(self) -> tuple[int, int]:
-        """A title may name a muscle too, but the headings stand right above numbers."""
+        """A score for these headings. A title may name a muscle too, but real headings are right above numbers."""
         try:
             line, cells = next(self.table.records())
             self.table.number(line, cells, self.smiling[0])
@@ -69,7 +69,7 @@ def _find_layout(path: Path, lines: list[str], columns: Mapping[str, str]) -> _L
 
 
 def is_emg_table(path: Path, settings: SensorSettings) -> bool:
-    """By its first lines. What is wrong with the file is for its reader to say."""
+    """Return whether the file's first lines look like an EMG table. Errors are left for its reader to report."""
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             return _find_layout(path, file.read(HEAD_BYTES).splitlines(), settings.columns) is not None
@@ -78,7 +78,7 @@ def is_emg_table(path: Path, settings: SensorSettings) -> bool:
 
 
 class EmgFile(Source):
-    """The whole file is read at once, so that a bad line never stops a run half way."""
+    """A sensor that plays an EMG table. It reads the whole file first, so a bad line never stops a run half way."""
 
     finite = True
 
@@ -119,7 +119,10 @@ class EmgFile(Source):
 
 
 class _Clock:
-    """`rate` is the user's, or else the time column's, or None. `column` is None unless it gave the rate."""
+    """The timing of an EMG table's rows.
+
+    `rate` is the user's, or else the time column's, or None. `column` is None unless it gave the rate.
+    """
 
     def __init__(self, table: Table, settings: SensorSettings) -> None:
         headings = read_headings(table.headings, _folded(settings.columns))
@@ -139,7 +142,10 @@ class _Clock:
 
 
 def _samples(layout: _Layout, clock: _Clock, rate: float) -> Iterator[tuple[float, list[float]]]:
-    """An empty cell reads as a loose lead, or passes its row over if it is the smiling muscle's."""
+    """Yield each row's time and readings.
+
+    An empty cell counts as a loose lead. If it is the smiling muscle's, the row is skipped.
+    """
     table, columns, time = layout.table, layout.smiling + layout.others, 0.0
     for stamp, line, cells in table.stamped(clock.column):
         if clock.column is None:

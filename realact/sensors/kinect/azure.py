@@ -1,4 +1,4 @@
-"""Azure Kinect, and Orbbec Femto under Orbbec's K4A wrapper, through pykinect-azure.
+"""Reads an Azure Kinect, or an Orbbec Femto under Orbbec's K4A wrapper, through pykinect-azure.
 
 Their space is millimetres with y down, and x toward the left hand of someone who faces them.
 """
@@ -14,7 +14,7 @@ from typing import Any
 
 from realact.base.errors import RunError
 from realact.messages.sensing import Vec3
-from realact.sensors.kinect.camera import Floor, Skeleton
+from realact.sensors.kinect.camera import FloorPlane, TrackedSkeleton
 from realact.sensors.vision.nets import Image
 
 WAIT_MILLISECONDS = 10_000
@@ -33,8 +33,8 @@ THEIR_JOINTS = {
 
 
 @contextmanager
-def _or_else(remedy: str) -> Iterator[None]:
-    """On any failure the library prints a line and exits."""
+def _failing_with_remedy(remedy: str) -> Iterator[None]:
+    """Raise RunError with `remedy` if the library fails. By itself, the library prints a line and exits."""
     said = io.StringIO()
     try:
         with redirect_stdout(said), redirect_stderr(io.StringIO()):
@@ -43,15 +43,15 @@ def _or_else(remedy: str) -> Iterator[None]:
         raise RunError(f"{remedy} ({said.getvalue().strip() or error})") from error
 
 
-def _ours(x: float, y: float, z: float) -> Vec3:
+def _to_sensor_space(x: float, y: float, z: float) -> Vec3:
     return -x / 1000, -y / 1000, z / 1000
 
 
 class AzureKinect:
-    """`library` is a k4a library to use in place of Microsoft's."""
+    """An Azure Kinect or Orbbec Femto camera. `library` is a k4a library to use in place of Microsoft's."""
 
     def __init__(self, name: str, number: int, library: Path | None) -> None:
-        self.floor: Floor | None = None
+        self.floor: FloorPlane | None = None
         self._number = number
         os.environ.setdefault("K4A_ENABLE_LOG_TO_STDOUT", "0")
         try:
@@ -59,7 +59,7 @@ class AzureKinect:
         except ImportError as error:
             raise RunError(f"{name}: install its library: pip install --no-deps pykinect-azure==0.0.4") from error
         self._k4a: Any = pykinect_azure
-        with _or_else(
+        with _failing_with_remedy(
             f"{name}: install the Azure Kinect Sensor SDK 1.4 and Body Tracking SDK 1.1; for a Femto, also set "
             "`library` to the k4a library of Orbbec's K4A wrapper"
         ):
@@ -72,14 +72,14 @@ class AzureKinect:
         config.color_resolution = k4a.K4A_COLOR_RESOLUTION_1080P
         config.depth_mode = k4a.K4A_DEPTH_MODE_NFOV_UNBINNED
         config.synchronized_images_only = True
-        with _or_else(f"the camera cannot be opened; {CHECK_CABLES}"):
+        with _failing_with_remedy(f"the camera cannot be opened; {CHECK_CABLES}"):
             self._device = k4a.start_device(self._number, config)
             self.floor = self._find_floor()
-        with _or_else("the body tracker cannot start; check the Body Tracking SDK and the graphics driver"):
+        with _failing_with_remedy("the body tracker cannot start; check the Body Tracking SDK and the graphics driver"):
             self._tracker = k4a.start_body_tracker()
 
-    def skeletons(self) -> list[Skeleton]:
-        with _or_else(f"the camera sends nothing; {CHECK_CABLES}"):
+    def skeletons(self) -> list[TrackedSkeleton]:
+        with _failing_with_remedy(f"the camera sends nothing; {CHECK_CABLES}"):
             self._capture = self._device.update(WAIT_MILLISECONDS)
             frame = self._tracker.update(self._capture, WAIT_MILLISECONDS)
             return [self._skeleton(frame, index) for index in range(frame.get_num_bodies())]
@@ -91,21 +91,23 @@ class AzureKinect:
     def to_pixel(self, point: Vec3) -> tuple[float, float]:
         k4a, (x, y, z) = self._k4a, point
         theirs = k4a.k4a_float3_t((-1000 * x, -1000 * y, 1000 * z))
-        with _or_else("the camera's calibration cannot be used"):
+        with _failing_with_remedy("the camera's calibration cannot be used"):
             pixel = self._device.calibration.convert_3d_to_2d(
                 theirs, k4a.K4A_CALIBRATION_TYPE_DEPTH, k4a.K4A_CALIBRATION_TYPE_COLOR
             ).xy
         # The library drops the flag that says whether the point could be projected.
         return (pixel.x, pixel.y) if pixel.x or pixel.y else (math.inf, math.inf)
 
-    def _find_floor(self) -> Floor | None:
+    def _find_floor(self) -> FloorPlane | None:
         """Take the accelerometer's reading for straight up, if it can be gravity. Orbbec's 2.0.11 gives zeros."""
         readings = [self._device.get_imu_sample(WAIT_MILLISECONDS).acc_sample.v[:] for _ in range(GRAVITY_SAMPLES)]
         reading = [median(axis) for axis in zip(*readings, strict=True)]
         # The library converts points, not directions.
         tip, origin = self._from_accelerometer(reading), self._from_accelerometer([0, 0, 0])
         up = tip.x - origin.x, tip.y - origin.y, tip.z - origin.z
-        return Floor(_ours(*up)) if PLAUSIBLE_GRAVITY[0] < math.hypot(*up) < PLAUSIBLE_GRAVITY[1] else None
+        return (
+            FloorPlane(_to_sensor_space(*up)) if PLAUSIBLE_GRAVITY[0] < math.hypot(*up) < PLAUSIBLE_GRAVITY[1] else None
+        )
 
     def _from_accelerometer(self, point: list[float]) -> Any:
         k4a = self._k4a
@@ -113,11 +115,11 @@ class AzureKinect:
             k4a.k4a_float3_t(point), k4a.K4A_CALIBRATION_TYPE_ACCEL, k4a.K4A_CALIBRATION_TYPE_DEPTH
         ).xyz
 
-    def _skeleton(self, frame: Any, index: int) -> Skeleton:
+    def _skeleton(self, frame: Any, index: int) -> TrackedSkeleton:
         theirs = frame.get_body_skeleton(index).joints
         joints = {
-            name: _ours(*theirs[number].position.v)
+            name: _to_sensor_space(*theirs[number].position.v)
             for name, number in self._indices.items()
             if theirs[number].confidence_level != self._k4a.K4ABT_JOINT_CONFIDENCE_NONE
         }
-        return Skeleton(frame.get_body_id(index), joints)
+        return TrackedSkeleton(frame.get_body_id(index), joints)

@@ -1,4 +1,4 @@
-"""What RealAct needs of a depth camera. All points are in sensor space."""
+"""The interface that every depth camera implements. All points are in sensor space."""
 
 import math
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ USUAL_HEIGHT = 1.0
 
 
 @dataclass(frozen=True, slots=True)
-class Skeleton:
-    """The hands are the camera's own opinion, which the colour picture usually overrules."""
+class TrackedSkeleton:
+    """One person as a depth camera tracks them. The colour picture usually overrides the camera's hand states."""
 
     track: int
     joints: dict[str, Vec3]
@@ -22,14 +22,17 @@ class Skeleton:
 
 
 @dataclass(frozen=True, slots=True)
-class Floor:
-    """Which way is up, and how far below the camera the floor is, if the camera can tell."""
+class FloorPlane:
+    """The floor as a camera measures it: the up direction and, if it can tell, how far below it the floor is."""
 
     up: Vec3
     below: float | None = None
 
     def fill_in(self, placement: Placement) -> Placement:
-        """A site that gives a height has been measured or calibrated, and is left alone."""
+        """Return the placement with the height, tilt and roll that this floor implies.
+
+        A placement that has a height was measured or calibrated, and is returned unchanged.
+        """
         if placement.height is not None:
             return placement
         x, y, z = self.up
@@ -39,17 +42,20 @@ class Floor:
 
 
 class DepthCamera(Protocol):
-    """Making one loads its library. Any failure is a RunError with the remedy, after which the process is replaced."""
+    """A camera that tracks skeletons. Constructing one loads its library.
 
-    floor: Floor | None
+    Any failure is a RunError with the remedy, after which the process is restarted.
+    """
+
+    floor: FloorPlane | None
 
     def start(self) -> None: ...
 
-    def skeletons(self) -> list[Skeleton]:
-        """Waits for the next frame."""
+    def skeletons(self) -> list[TrackedSkeleton]:
+        """Wait for the next frame, and return its skeletons."""
 
     def picture(self) -> Image | None:
-        """The colour picture of that frame. It is large, so ask only if it will be looked at."""
+        """Return the current frame's colour picture. It is large, so ask only if it will be used."""
 
     def to_pixel(self, point: Vec3) -> tuple[float, float]:
-        """Where a point is in the colour picture. Not finite if the camera cannot say."""
+        """Project a point into the colour picture. The result is not finite if the camera cannot do so."""

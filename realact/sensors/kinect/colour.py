@@ -1,4 +1,4 @@
-"""Reads hands and faces in a depth camera's colour picture, in the squares that its joints point out."""
+"""Reads hands and faces in a depth camera's colour picture, in crops around the tracked joints."""
 
 import math
 from collections.abc import Callable
@@ -16,7 +16,10 @@ FOLLOW_SECONDS = 0.25
 
 
 class ColourReader:
-    """A model's own crop from the last picture is tighter than a joint's, so it is used while the two agree."""
+    """Reads hand shapes and smiles in the colour picture, around the skeleton's joints.
+
+    A model's own crop from the last picture is tighter than a joint's, so it is used while the two agree.
+    """
 
     def __init__(self, to_pixel: ToPixel, face: bool) -> None:
         self._to_pixel = to_pixel

@@ -1,4 +1,4 @@
-"""What the child process does: a depth camera's skeletons become Frames, with the partner's hands and face."""
+"""Turns a depth camera's skeletons into Frames, with the partner's hands and face. It runs in the child process."""
 
 import math
 from collections.abc import Callable
@@ -7,12 +7,12 @@ from functools import cache
 
 from realact.messages.sensing import Body, Face, Frame, Hand, Interest, Unseen, Vec3
 from realact.sensors.child import Channel
-from realact.sensors.kinect.camera import USUAL_HEIGHT, DepthCamera, Skeleton
+from realact.sensors.kinect.camera import USUAL_HEIGHT, DepthCamera, TrackedSkeleton
 from realact.sensors.kinect.colour import ColourReader
 from realact.sensors.placement import ToStage
 from realact.sensors.settings import SensorSettings
 from realact.sensors.vision.nets import Image
-from realact.sensors.vision.rates import EVERY_FRAME, RATES, Pace
+from realact.sensors.vision.rates import EVERY_FRAME, RATES, WorkTimer
 
 STARTING_SECONDS = 90.0  # The first start of Azure's body tracker compiles its network.
 WAITING_SECONDS = 25.0  # Longer than any camera waits before it says what is wrong.
@@ -42,18 +42,20 @@ def watch(channel: Channel, settings: SensorSettings, camera: DepthCamera, face:
 
 
 class SkeletonReader:
+    """Turns skeletons into Frames in stage space, and examines the partner's hands and face."""
+
     def __init__(self, settings: SensorSettings, camera: DepthCamera, face: bool) -> None:
         self._settings, self._name, self._camera, self._face = settings, settings.name, camera, face
         self._colour = ColourReader(camera.to_pixel, face)
-        self._paces = {part: Pace() for part in ("left", "right", "face", "empty room")}
+        self._work_timers = {part: WorkTimer() for part in ("left", "right", "face", "empty room")}
         self._anybody, self._pictured = False, -math.inf
 
-    def frame(self, skeletons: list[Skeleton], time: float, interest: Interest) -> Frame | None:
-        """An empty room is reported once a second."""
+    def frame(self, skeletons: list[TrackedSkeleton], time: float, interest: Interest) -> Frame | None:
+        """Return the Frame for these skeletons. An empty room gives one Frame a second, and otherwise None."""
         skeletons = [each for each in map(_finite, skeletons) if "head" in each.joints]
         had_anybody, self._anybody = self._anybody, bool(skeletons)
         if not skeletons:
-            return Frame(self._name, time, ()) if self._paces["empty room"].due(time, 1) or had_anybody else None
+            return Frame(self._name, time, ()) if self._work_timers["empty room"].due(time, 1) or had_anybody else None
         floor = self._camera.floor
         to_stage = (floor.fill_in(self._settings) if floor else self._settings).to_stage(USUAL_HEIGHT)
         chosen = dict(interest.partner).get(self._name)
@@ -65,23 +67,25 @@ class SkeletonReader:
             bodies.append(self._examine(body, skeleton, to_stage, time, interest) if skeleton is partner else body)
         return Frame(self._name, time, tuple(bodies))
 
-    def _examine(self, body: Body, skeleton: Skeleton, to_stage: ToStage, time: float, interest: Interest) -> Body:
+    def _examine(
+        self, body: Body, skeleton: TrackedSkeleton, to_stage: ToStage, time: float, interest: Interest
+    ) -> Body:
         rates = EVERY_FRAME if self._settings.every_frame else RATES[interest.focus]
         picture = cache(self._camera.picture)
         raised = {side: palm for side in ("left", "right") if (palm := _raised_palm(skeleton, side, to_stage))}
         rate = rates.each_hand(len(raised))
         hands: dict[str, Hand | Unseen] = dict.fromkeys(("left", "right"), Unseen.ABSENT)
         for side, palm in raised.items():
-            due = self._paces[side].due(time, rate)
+            due = self._work_timers[side].due(time, rate)
             hand = self._hand(picture, time, skeleton, side, palm) if due else Unseen.NOT_EXAMINED
             hands[side] = replace(hand, position=to_stage(palm)) if isinstance(hand, Hand) else hand
         face: Face | Unseen = Unseen.NOT_EXAMINED
-        if self._face and self._paces["face"].due(time, rates.face) and (image := picture()) is not None:
+        if self._face and self._work_timers["face"].due(time, rates.face) and (image := picture()) is not None:
             face = self._colour.face(image, time, skeleton.joints["head"])
         return replace(body, left_hand=hands["left"], right_hand=hands["right"], face=face)
 
-    def _hand(self, picture: Picture, time: float, skeleton: Skeleton, side: str, palm: Vec3) -> Hand | Unseen:
-        """The camera's own hand state counts only where the picture shows no hand, as in the dark."""
+    def _hand(self, picture: Picture, time: float, skeleton: TrackedSkeleton, side: str, palm: Vec3) -> Hand | Unseen:
+        """Read a hand in the picture. Use the camera's own hand state only if none shows there, as in the dark."""
         state, image = skeleton.left_hand if side == "left" else skeleton.right_hand, picture()
         if image is None:
             return state if time - self._pictured > NO_COLOUR_SECONDS else Unseen.NOT_EXAMINED
@@ -89,12 +93,15 @@ class SkeletonReader:
         return self._colour.hand(image, time, side, palm, skeleton.joints.get(f"{side}_elbow")) or state
 
 
-def _finite(skeleton: Skeleton) -> Skeleton:
+def _finite(skeleton: TrackedSkeleton) -> TrackedSkeleton:
     return replace(skeleton, joints={name: at for name, at in skeleton.joints.items() if math.isfinite(sum(at))})
 
 
-def _raised_palm(skeleton: Skeleton, side: str, to_stage: ToStage) -> Vec3 | None:
-    """Azure Kinect gives no hand joints beyond about two metres, and there the wrist stands in."""
+def _raised_palm(skeleton: TrackedSkeleton, side: str, to_stage: ToStage) -> Vec3 | None:
+    """Return the palm's position, or None if the forearm hangs down.
+
+    Azure Kinect gives no hand joints beyond about two metres, so there the wrist is used.
+    """
     joints = skeleton.joints
     palm, elbow = joints.get(f"{side}_hand") or joints.get(f"{side}_wrist"), joints.get(f"{side}_elbow")
     if palm and elbow and to_stage(elbow)[1] - to_stage(palm)[1] > HANGING_FOREARM * math.dist(elbow, palm):

@@ -1,4 +1,4 @@
-"""Kinect v2 through pykinect2024, which needs Windows and the Kinect for Windows Runtime 2."""
+"""Reads a Kinect v2 through pykinect2024, which needs Windows and the Kinect for Windows Runtime 2."""
 
 import sys
 import time
@@ -8,7 +8,7 @@ import numpy as np
 
 from realact.base.errors import RunError
 from realact.messages.sensing import JOINTS, Vec3
-from realact.sensors.kinect.camera import Floor, Skeleton
+from realact.sensors.kinect.camera import FloorPlane, TrackedSkeleton
 from realact.sensors.skeleton_rows import kinect_hand
 from realact.sensors.vision.nets import Image
 
@@ -18,8 +18,10 @@ TRACKS = 2**31  # Its own ids are past what a browser's numbers hold exactly.
 
 
 class KinectV2:
+    """A Kinect v2 camera."""
+
     def __init__(self) -> None:
-        self.floor: Floor | None = None
+        self.floor: FloorPlane | None = None
         self._patience = FIRST_FRAME_SECONDS
         # The library still uses this alias, and hides the error: without it no body ever arrives.
         np.object = object  # type: ignore[attr-defined]
@@ -39,7 +41,7 @@ class KinectV2:
     def start(self) -> None:
         self._runtime = self._runtime_class(self._names.FrameSourceTypes_Body | self._names.FrameSourceTypes_Color)
 
-    def skeletons(self) -> list[Skeleton]:
+    def skeletons(self) -> list[TrackedSkeleton]:
         give_up = time.monotonic() + self._patience
         while not self._runtime.has_new_body_frame() or (frame := self._runtime.get_last_body_frame()) is None:
             if time.monotonic() > give_up:
@@ -51,7 +53,7 @@ class KinectV2:
         self._patience = NEXT_FRAME_SECONDS
         plane = frame.floor_clip_plane
         if plane.w > 0:  # All zeros while the floor is out of sight.
-            self.floor = Floor((plane.x, plane.y, plane.z), plane.w)
+            self.floor = FloorPlane((plane.x, plane.y, plane.z), plane.w)
         return [self._skeleton(body) for body in frame.bodies if body.is_tracked]
 
     def picture(self) -> Image | None:
@@ -67,14 +69,14 @@ class KinectV2:
         pixel = self._runtime.body_joint_to_color_space(joint)
         return pixel.x, pixel.y
 
-    def _skeleton(self, body: Any) -> Skeleton:
+    def _skeleton(self, body: Any) -> TrackedSkeleton:
         joints = {}
         for index, name in enumerate(JOINTS):
             joint = body.joints[index]  # A bare pointer: iterating over it would never stop.
             if joint.TrackingState != self._names.TrackingState_NotTracked:
                 joints[name] = joint.Position.x, joint.Position.y, joint.Position.z
         high = self._names.TrackingConfidence_High
-        return Skeleton(
+        return TrackedSkeleton(
             body.tracking_id % TRACKS,
             joints,
             kinect_hand(body.hand_left_state, body.hand_left_confidence == high),

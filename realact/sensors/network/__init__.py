@@ -1,1 +1,1 @@
-"""Bodies, smile levels and cues over OSC, ZeroMQ and MQTT, in the format of docs/sensor-messages.md."""
+"""Sends and receives bodies, smile levels and cues over OSC, ZeroMQ and MQTT. See docs/sensor-messages.md."""

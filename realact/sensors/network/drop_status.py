@@ -1,15 +1,15 @@
-"""The Status of a part that drops messages."""
+"""Reports dropped messages in a part's Status."""
 
 import asyncio
 
 from realact.messages.ports import Port
-from realact.runtime.transport import Health
+from realact.runtime.transport import StatusReporter
 
 FIRST_QUIET_SECONDS, LONGEST_QUIET_SECONDS = 1.0, 60.0
 MAX_REASON = 300
 
 
-class Condition(Health):
+class DropStatus(StatusReporter):
     """Adds the count of dropped messages to the detail. While drops go on, it is updated less and less often."""
 
     def __init__(self, part: str, port: Port) -> None:

@@ -10,11 +10,13 @@ from realact.messages.ports import Port
 from realact.runtime.transport import Address, keep_connected, mqtt_connection
 from realact.sensors.addresses import MQTT_TOPIC
 from realact.sensors.network import schema
-from realact.sensors.network.receiving import Intake, NetworkSensor, read_json
+from realact.sensors.network.receiving import NetworkSensor, Receiver, read_json
 from realact.sensors.settings import SensorSettings
 
 
 class MqttSensor(NetworkSensor):
+    """A sensor that receives JSON messages from a topic of an MQTT broker."""
+
     def __init__(self, settings: SensorSettings, address: Address, face: bool) -> None:
         super().__init__(settings, address, face)
         try:
@@ -26,11 +28,11 @@ class MqttSensor(NetworkSensor):
         schema.reader()
 
     async def run(self, port: Port) -> None:
-        intake = self._start_intake(port)
+        intake = self._start_receiver(port)
         with closing(intake):
             await keep_connected(partial(self._subscribe, intake), intake.condition)
 
-    async def _subscribe(self, intake: Intake) -> None:
+    async def _subscribe(self, intake: Receiver) -> None:
         async with mqtt_connection(self._address) as broker:
             await broker.subscribe(self._topic)
             intake.condition.report(True)

@@ -10,12 +10,12 @@ from realact.messages.ports import Port
 from realact.runtime.transport import Address
 from realact.sensors.network import schema
 from realact.sensors.network.osc_packets import OscReader
-from realact.sensors.network.receiving import Intake, NetworkSensor
+from realact.sensors.network.receiving import NetworkSensor, Receiver
 from realact.sensors.settings import SensorSettings
 
 
 class _Datagrams(asyncio.DatagramProtocol):
-    def __init__(self, intake: Intake, port: Port) -> None:
+    def __init__(self, intake: Receiver, port: Port) -> None:
         self._intake, self._reader = intake, OscReader(port.now, intake.condition.drop)
 
     def datagram_received(self, data: bytes, addr: tuple[str | Any, int]) -> None:
@@ -23,6 +23,8 @@ class _Datagrams(asyncio.DatagramProtocol):
 
 
 class OscSensor(NetworkSensor):
+    """A sensor that receives OSC datagrams on a UDP port."""
+
     def __init__(self, settings: SensorSettings, address: Address, face: bool) -> None:
         super().__init__(settings, address, face)
         self._socket: socket.socket | None = None
@@ -42,7 +44,7 @@ class OscSensor(NetworkSensor):
 
     async def run(self, port: Port) -> None:
         loop = asyncio.get_running_loop()
-        intake = self._start_intake(port)
+        intake = self._start_receiver(port)
         transport, _ = await loop.create_datagram_endpoint(lambda: _Datagrams(intake, port), sock=self._socket)
         with closing(transport), closing(intake):
             intake.condition.report(True)

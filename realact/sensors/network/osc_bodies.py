@@ -34,8 +34,8 @@ class _Latest:
         return body
 
 
-class SeparateBodies:
-    """Remembers who was sent lately."""
+class FrameAssembler:
+    """Assembles frames from bodies that arrive one at a time, by remembering who was sent recently."""
 
     def __init__(self) -> None:
         self._latest: dict[int, _Latest] = {}

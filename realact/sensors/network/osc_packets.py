@@ -11,7 +11,7 @@ from pythonosc.parsing import osc_types
 from realact.base.errors import suggest
 from realact.messages.sensing import JOINTS
 from realact.sensors.network import schema
-from realact.sensors.network.osc_bodies import SeparateBodies
+from realact.sensors.network.osc_bodies import FrameAssembler
 from realact.sensors.network.schema import BadMessageError, BodyPart, FrameMessage, Message
 
 PREFIX = "/realact/"
@@ -46,7 +46,7 @@ class OscReader:
 
     def __init__(self, clock: Callable[[], float], drop: Callable[[str], None]) -> None:
         self._clock, self._drop = clock, drop
-        self._bodies = SeparateBodies()
+        self._bodies = FrameAssembler()
         self._held: dict[str, float] = {}
 
     def read(self, datagram: bytes) -> list[Message]:
@@ -69,7 +69,7 @@ class OscReader:
         return messages + self._frames(list(bodies.values()), now)
 
     def _read_elements(self, datagram: bytes) -> list[Message | BodyPart | _Button]:
-        """Raise BadMessageError only if nothing in the datagram can be used."""
+        """Return the datagram's usable elements. Raise BadMessageError only if none can be used."""
         usable, mistakes = [], []
         for element in _our_elements(datagram):
             try:
@@ -90,7 +90,7 @@ class OscReader:
         return button.down and not was_down
 
     def _frames(self, bodies: list[BodyPart], now: float) -> list[Message]:
-        """Take several bodies in one datagram for everybody, and a single one for one of perhaps many."""
+        """Build a frame from a datagram's bodies. Several are a whole frame; a single one may be one of many."""
         if len(bodies) > 1:
             self._bodies.clear()
         everybody = self._bodies.add(bodies[0], now) if len(bodies) == 1 else bodies
@@ -98,7 +98,7 @@ class OscReader:
 
 
 def _our_elements(datagram: bytes) -> list[bytes]:
-    """Pass over other programs' addresses, unless there is nothing else: then the sender needs to be told."""
+    """Return the elements addressed to RealAct. If there are none, return the first, so that it is reported."""
     elements = list(_elements(datagram, MAX_NESTING))
     ours = [each for each in elements if each[: len(PREFIX)].lower() == PREFIX.encode()]
     if len(ours) > MAX_MESSAGES:

@@ -1,4 +1,4 @@
-"""The sending side, for `realact sense`: what local sensors deliver goes out as sensor messages."""
+"""Publishes what local sensors deliver as sensor messages, for `realact sense`."""
 
 import asyncio
 import socket
@@ -17,17 +17,20 @@ from realact.messages.sensing import Frame
 from realact.runtime.transport import Address, keep_connected, mqtt_connection, stop
 from realact.sensors.addresses import MQTT_TOPIC
 from realact.sensors.network import schema, zeromq
-from realact.sensors.network.drop_status import Condition
+from realact.sensors.network.drop_status import DropStatus
 from realact.sensors.network.osc_packets import JSON_ADDRESS
 from realact.sensors.network.translation import to_message
 
 STATUS_SECONDS = 2.0
 QUEUED_MESSAGES = 64
-LAST_WORDS_SECONDS = 0.5
+FINAL_FLUSH_SECONDS = 0.5
 
 
 class Publisher(Link):
-    """`names` has what receivers should call each sensor; it is empty for a lone one."""
+    """The base class of links that send sensor messages.
+
+    `names` maps each sensor to the name that receivers should use. It is empty if there is only one sensor.
+    """
 
     def __init__(self, part: str, names: Mapping[str, str]) -> None:
         self._part, self._names = part, names
@@ -35,13 +38,13 @@ class Publisher(Link):
 
     @abstractmethod
     def _send(self, text: str) -> None:
-        """Must not block. Raises OSError if the message is lost."""
+        """Send one message without blocking. Raises OSError if the message is lost."""
 
     async def _stay_connected(self) -> None:
         await asyncio.get_running_loop().create_future()
 
     async def run(self, port: Port) -> None:
-        self._port, self._condition = port, Condition(self._part, port)
+        self._port, self._condition = port, DropStatus(self._part, port)
         repeating = asyncio.create_task(self._repeat_statuses())
         with closing(self._condition):
             try:
@@ -57,7 +60,7 @@ class Publisher(Link):
                 self._statuses[message.part] = message
 
     async def _repeat_statuses(self) -> None:
-        """So that a receiver that starts late, or hears no more, knows."""
+        """Resend each Status regularly, so that a receiver can start late and can detect silence."""
         while True:
             await asyncio.sleep(STATUS_SECONDS)
             for part, status in list(self._statuses.items()):
@@ -71,6 +74,8 @@ class Publisher(Link):
 
 
 class Printer(Publisher):
+    """A publisher that prints each message to standard output."""
+
     def _send(self, text: str) -> None:
         try:
             print(text, flush=True)
@@ -79,6 +84,8 @@ class Printer(Publisher):
 
 
 class OscPublisher(Publisher):
+    """A publisher that sends each message as JSON in an OSC datagram."""
+
     def __init__(self, part: str, names: Mapping[str, str], address: Address) -> None:
         super().__init__(part, names)
         try:
@@ -98,6 +105,8 @@ class OscPublisher(Publisher):
 
 
 class ZmqPublisher(Publisher):
+    """A publisher that binds a ZeroMQ PUB socket."""
+
     def __init__(self, part: str, names: Mapping[str, str], address: Address) -> None:
         super().__init__(part, names)
         self._address = address
@@ -120,10 +129,12 @@ class ZmqPublisher(Publisher):
         self._socket.send_multipart([*self._envelope, text.encode()])
 
     def close(self, now: float) -> None:
-        self._context.destroy(linger=int(1000 * LAST_WORDS_SECONDS))
+        self._context.destroy(linger=int(1000 * FINAL_FLUSH_SECONDS))
 
 
 class MqttPublisher(Publisher):
+    """A publisher that sends to an MQTT topic. When its queue is full, it drops the oldest message."""
+
     def __init__(self, part: str, names: Mapping[str, str], address: Address) -> None:
         super().__init__(part, names)
         self._address, self._topic = address, address.path or MQTT_TOPIC
@@ -149,7 +160,7 @@ class MqttPublisher(Publisher):
                     pass
             except asyncio.CancelledError:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._waiting.join(), LAST_WORDS_SECONDS)
+                    await asyncio.wait_for(self._waiting.join(), FINAL_FLUSH_SECONDS)
                 raise
             finally:
                 await stop(passing)

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 MAX_ACCOUNTS = 256
 
 
-class Allowance:
+class RateLimit:
     """A token bucket for each key, so that one flooding sender or cue does not use up the others' share."""
 
     def __init__(self, per_second: float, burst: float) -> None:

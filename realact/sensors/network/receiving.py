@@ -1,4 +1,4 @@
-"""What every network sensor does with a packet: limit, read, place on the stage, and hand to the engine."""
+"""Handles every network sensor's packets: rate limits, parsing, conversion to stage space, and submission."""
 
 import asyncio
 from collections.abc import Callable, Hashable, Iterator
@@ -11,8 +11,8 @@ from realact.runtime.transport import Address
 from realact.sensors.crowd import nearest
 from realact.sensors.emg.smiles import SmileMeter, smiling
 from realact.sensors.network import schema
-from realact.sensors.network.drop_status import Condition
-from realact.sensors.network.rate_limit import Allowance
+from realact.sensors.network.drop_status import DropStatus
+from realact.sensors.network.rate_limit import RateLimit
 from realact.sensors.network.schema import BadMessageError
 from realact.sensors.network.translation import to_body
 from realact.sensors.settings import SensorSettings
@@ -51,29 +51,31 @@ class NetworkSensor(Link):
 
     def __init__(self, settings: SensorSettings, address: Address, face: bool) -> None:
         self._settings, self._address, self._face = settings, address, face
-        self._intake: Intake | None = None
+        self._intake: Receiver | None = None
 
     @property
     def heard_at(self) -> float | None:
         """The engine time of the last usable message. An open socket alone says nothing of the sender."""
         return self._intake.heard_at if self._intake else None
 
-    def _start_intake(self, port: Port) -> "Intake":
-        self._intake = Intake(self._settings, self._face, port)
+    def _start_receiver(self, port: Port) -> "Receiver":
+        self._intake = Receiver(self._settings, self._face, port)
         return self._intake
 
 
-class Intake:
+class Receiver:
+    """Turns one network sensor's packets into engine inputs, and counts those that it drops."""
+
     def __init__(self, settings: SensorSettings, face: bool, port: Port) -> None:
-        self.condition = Condition(settings.name, port)
+        self.condition = DropStatus(settings.name, port)
         self.heard_at: float | None = None
         self._settings, self._face, self._port = settings, face, port
         self._to_stage = settings.to_stage(usual_height=0.0)
         self._senders: dict[str | None, _Sender] = {}
-        self._allowances = {what: Allowance(rate, BURST_SECONDS * rate) for what, rate in PER_SECOND.items()}
+        self._allowances = {what: RateLimit(rate, BURST_SECONDS * rate) for what, rate in PER_SECOND.items()}
 
     def receive(self, packet: bytes, read: Callable[[bytes], list[schema.Message]], peer: Hashable = None) -> None:
-        """One packet makes one step of the engine, or none."""
+        """Read a packet and submit its inputs. One packet causes at most one step of the engine."""
         now = self._port.now()
         try:
             if len(packet) > schema.MAX_BYTES:
@@ -131,7 +133,7 @@ class Intake:
         return self._senders[name]
 
     def _smiles(self, sender: _Sender, message: schema.EmgMessage, time: float) -> Iterator[Frame]:
-        """`time` is the last sample's."""
+        """Yield Frames with the smile levels of an EMG message. `time` is that of its last sample."""
         electrodes = [each for each in (message.zygomaticus, message.corrugator) if each is not None]
         meter = sender.meter
         if meter is None or (meter.rate, meter.electrodes) != (message.rate, len(electrodes)):

@@ -27,7 +27,7 @@ MAX_DETAIL = 500
 
 
 class BadMessageError(ValueError):
-    """A peer's mistake. The message is counted and dropped."""
+    """An error in a peer's message. The message is counted and dropped."""
 
 
 def _lower(text: Any) -> Any:
@@ -48,13 +48,18 @@ class _Part(BaseModel):
 
 
 class HandPart(_Part):
+    """A hand within a frame message."""
+
     shape: Shape | None = None
     confidence: Level = 1.0
     position: Point | None = None
 
 
 class BodyPart(_Part):
-    """A part that is left out was not looked at. One that was looked for in vain is "absent"."""
+    """One person within a frame message.
+
+    A field that is left out was not examined. One that was looked for and not found is "absent".
+    """
 
     track: int = Field(0, ge=0, lt=2**64)
     position: Point | None = None
@@ -73,7 +78,10 @@ class BodyPart(_Part):
 
 
 class _Message(_Part):
-    """`age` is the time from the event to its sending, so the two machines need not agree on a clock."""
+    """The fields that every message has.
+
+    `age` is the time from the event to its sending, so the two machines need not agree on a clock.
+    """
 
     version: Literal[1] = 1
     age: float = Field(0.0, ge=0, le=MAX_AGE_SECONDS)
@@ -81,6 +89,8 @@ class _Message(_Part):
 
 
 class CueMessage(_Message):
+    """A message with a cue that the sender has already recognised."""
+
     type: Literal["cue"] = "cue"
     cue: Name
     hand: Shape | None = None
@@ -96,6 +106,8 @@ class CueMessage(_Message):
 
 
 class FrameMessage(_Message):
+    """A message with everybody whom the sensor sees at one moment."""
+
     type: Literal["frame"] = "frame"
     bodies: list[BodyPart] = Field(max_length=MAX_BODIES)
 
@@ -107,17 +119,21 @@ class FrameMessage(_Message):
 
 
 class SmileMessage(_Message):
+    """A message with a smile level in 0..1."""
+
     type: Literal["smile"] = "smile"
     level: Level
 
 
 class PlaceMessage(_Message):
+    """A message with the visitor's position."""
+
     type: Literal["place"] = "place"
     position: Point
 
 
 class EmgMessage(_Message):
-    """Samples in any unit, oldest first, from over the cheek and perhaps from over the brow."""
+    """A message with EMG samples in any unit, oldest first, from the cheek and optionally from the brow."""
 
     type: Literal["emg"] = "emg"
     rate: float = Field(ge=1, le=20_000)
@@ -132,6 +148,8 @@ class EmgMessage(_Message):
 
 
 class StatusMessage(_Message):
+    """A message that says whether the sender is working."""
+
     type: Literal["status"] = "status"
     working: bool
     detail: str = Field("", max_length=MAX_DETAIL)
@@ -142,7 +160,7 @@ Message = CueMessage | FrameMessage | SmileMessage | PlaceMessage | EmgMessage |
 
 @cache
 def reader() -> TypeAdapter[Message]:
-    """Building it takes some milliseconds, so a sensor asks for it once before its first message."""
+    """Return the validator for messages. Building it takes milliseconds, so sensors call this as they open."""
     return TypeAdapter(Annotated[Message, Field(discriminator="type")])
 
 

@@ -1,4 +1,4 @@
-"""Between messages on the wire and the engine's inputs."""
+"""Converts between network messages and the engine's inputs."""
 
 from realact.messages.inputs import Input, Status
 from realact.messages.sensing import Body, Cue, Face, Frame, Hand, Place, Unseen, Vec3
@@ -37,7 +37,10 @@ def _unseen(part: schema.Absent | None) -> Unseen:
 
 
 def to_message(message: Input, age: float, sensor: str | None) -> schema.Message:
-    """Raises BadMessageError for what no receiver would take, such as a frame that is too old."""
+    """Convert an input to a network message.
+
+    Raises BadMessageError for what no receiver would accept, such as a frame that is too old.
+    """
     fields: dict[str, object]
     match message:
         case Frame():

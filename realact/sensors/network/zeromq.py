@@ -12,7 +12,7 @@ from realact.base.errors import InputError
 from realact.messages.ports import Port
 from realact.runtime.transport import Address, keep_connected
 from realact.sensors.network import schema
-from realact.sensors.network.receiving import Intake, NetworkSensor, read_json
+from realact.sensors.network.receiving import NetworkSensor, Receiver, read_json
 
 # ZeroMQ hangs up on anything larger, before it is in memory.
 HANG_UP_BYTES = 2**22
@@ -27,6 +27,8 @@ def endpoint(address: Address) -> str:
 
 
 class ZmqSensor(NetworkSensor):
+    """A sensor that subscribes to a ZeroMQ publisher's JSON messages."""
+
     async def open(self) -> None:
         schema.reader()
         with zmq.Context() as context, context.socket(zmq.SUB) as socket:
@@ -39,13 +41,13 @@ class ZmqSensor(NetworkSensor):
                 ) from error
 
     async def run(self, port: Port) -> None:
-        intake = self._start_intake(port)
+        intake = self._start_receiver(port)
         with zmq.asyncio.Context() as context, closing(intake):
             context.linger = 0
             await keep_connected(partial(self._subscribe, context, intake), intake.condition, zmq.ZMQError)
 
-    async def _subscribe(self, context: zmq.asyncio.Context, intake: Intake) -> None:
-        """Returns when the publisher is lost: ZeroMQ does not call back a peer that it hung up on."""
+    async def _subscribe(self, context: zmq.asyncio.Context, intake: Receiver) -> None:
+        """Receive messages until the publisher is lost. ZeroMQ does not reconnect to a peer that it disconnected."""
         events = zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_DISCONNECTED
         with context.socket(zmq.SUB) as socket, socket.get_monitor_socket(events) as monitor:
             socket.ipv6 = ":" in self._address.host
@@ -68,7 +70,7 @@ class ZmqSensor(NetworkSensor):
                 reading.cancel()
                 socket.disable_monitor()
 
-    async def _read(self, socket: zmq.asyncio.Socket, intake: Intake) -> None:
+    async def _read(self, socket: zmq.asyncio.Socket, intake: Receiver) -> None:
         topic = self._address.path.encode()
         while True:
             *envelope, packet = await socket.recv_multipart()

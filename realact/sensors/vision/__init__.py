@@ -1,4 +1,4 @@
-"""Bodies, hands and faces from camera images, on MediaPipe's models under LiteRT."""
+"""Finds bodies, hands and faces in camera images, with MediaPipe's models under LiteRT."""
 
 import os
 

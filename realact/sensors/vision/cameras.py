@@ -14,28 +14,28 @@ if TYPE_CHECKING:
     from realact.sensors.vision.nets import Image
 
 
-class Looker(Protocol):
-    """Whatever turns pictures into Frames."""
+class FrameTracker(Protocol):
+    """The interface of a tracker that turns pictures into Frames."""
 
     def load(self) -> None: ...
 
     def look(self, image: "Image", time: float, interest: Interest) -> Frame | None: ...
 
 
-MakeLooker = Callable[[], Looker]
+TrackerFactory = Callable[[], FrameTracker]
 """Given as `tracker`, it takes the place of the usual Tracker. It must pickle."""
 
 
 def open_webcam(
-    name: str, index: int, settings: CameraSettings, *, face: bool, tracker: MakeLooker | None = None
+    name: str, index: int, settings: CameraSettings, *, face: bool, tracker: TrackerFactory | None = None
 ) -> Link:
-    """The character appears while the models load."""
+    """Open a webcam as a sensor. Start-up does not wait for it, so the character appears while the models load."""
     tracker = tracker or partial(_tracker, name, settings, face)
     return ChildSensor(name, partial(_watch_webcam, index, settings, tracker), unawaited=True)
 
 
 def open_video(
-    path: Path, settings: CameraSettings, *, live: bool, face: bool, tracker: MakeLooker | None = None
+    path: Path, settings: CameraSettings, *, live: bool, face: bool, tracker: TrackerFactory | None = None
 ) -> Source | Link:
     tracker = tracker or partial(_tracker, path.name, settings, face)
     if live:
@@ -51,19 +51,19 @@ def open_photo(path: Path, settings: CameraSettings, *, face: bool) -> Source:
     return PhotoFile(path, settings, face=face)
 
 
-def _tracker(name: str, settings: CameraSettings, face: bool) -> Looker:
+def _tracker(name: str, settings: CameraSettings, face: bool) -> FrameTracker:
     from realact.sensors.vision.tracker import Tracker
 
     return Tracker(name, settings, face=face)
 
 
-def _watch_webcam(index: int, settings: CameraSettings, tracker: MakeLooker, channel: Channel) -> None:
+def _watch_webcam(index: int, settings: CameraSettings, tracker: TrackerFactory, channel: Channel) -> None:
     from realact.sensors.vision.live import watch_webcam
 
     watch_webcam(channel, index, settings, tracker())
 
 
-def _watch_video(path: Path, tracker: MakeLooker, channel: Channel) -> None:
+def _watch_video(path: Path, tracker: TrackerFactory, channel: Channel) -> None:
     from realact.sensors.vision.live import watch_video
 
     watch_video(channel, path, tracker())

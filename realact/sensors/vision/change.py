@@ -14,11 +14,13 @@ Cells = NDArray[np.bool_]
 COLUMNS, ROWS, SAMPLES = 80, 60, 3
 QUIET_LEVELS, LOUD_LEVELS = 10, 40
 FEWEST_CELLS = 3
-WEARY_SEARCHES, WEARINESS_HALF_LIFE = 40, 30.0
+MAX_FALSE_ALARMS, FALSE_ALARM_HALF_LIFE = 40, 30.0
 
 
 @dataclass(frozen=True, slots=True)
 class Thumbnail:
+    """A small grey copy of a picture, for detecting change."""
+
     grey: Image
     cell_size: tuple[float, float]
 
@@ -34,7 +36,7 @@ class Thumbnail:
         return np.greater(difference, min(max(4 * cv2.mean(difference)[0], QUIET_LEVELS), LOUD_LEVELS))
 
     def cells(self, box: Floats) -> tuple[slice, slice]:
-        """The rows and columns under a box, which is given by two corners in the picture's pixels."""
+        """Return the rows and columns under a box, which is given by two corners in the picture's pixels."""
         (left, top), (right, bottom) = (box / self.cell_size).clip(min=0).astype(int).tolist()
         return slice(top, bottom + 1), slice(left, right + 1)
 
@@ -42,13 +44,13 @@ class Thumbnail:
         return bool(np.count_nonzero(self.changed_since(earlier)[self.cells(box)]) >= FEWEST_CELLS)
 
 
-class Lookout:
-    """Notices change that no known person explains. It tires of places that always move, like a screen."""
+class ChangeDetector:
+    """Detects change that no known person explains. It learns to ignore places that always move, like a screen."""
 
     def __init__(self) -> None:
         self._searched: Thumbnail | None = None
         self._searched_at = 0.0
-        self._weariness = np.zeros((ROWS, COLUMNS), np.float32)
+        self._false_alarms = np.zeros((ROWS, COLUMNS), np.float32)
 
     def notices(self, time: float, thumbnail: Thumbnail, explained: Iterable[Floats]) -> bool:
         if self._searched is None:
@@ -56,16 +58,18 @@ class Lookout:
         changed = thumbnail.changed_since(self._searched)
         for box in explained:
             changed[thumbnail.cells(box)] = False
-        return bool(np.count_nonzero(self._weariness[changed] * self._fading(time) < WEARY_SEARCHES) >= FEWEST_CELLS)
+        return bool(
+            np.count_nonzero(self._false_alarms[changed] * self._fading(time) < MAX_FALSE_ALARMS) >= FEWEST_CELLS
+        )
 
     def saw_change(self, thumbnail: Thumbnail, box: Floats) -> bool:
         return self._searched is None or thumbnail.stirred(self._searched, box)
 
     def searched(self, time: float, thumbnail: Thumbnail, *, in_vain: bool) -> None:
-        self._weariness *= self._fading(time)
+        self._false_alarms *= self._fading(time)
         if in_vain and self._searched is not None:
-            self._weariness += thumbnail.changed_since(self._searched)
+            self._false_alarms += thumbnail.changed_since(self._searched)
         self._searched, self._searched_at = thumbnail, time
 
     def _fading(self, time: float) -> float:
-        return float(0.5 ** ((time - self._searched_at) / WEARINESS_HALF_LIFE))
+        return float(0.5 ** ((time - self._searched_at) / FALSE_ALARM_HALF_LIFE))

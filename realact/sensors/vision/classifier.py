@@ -14,7 +14,7 @@ FITTED = Path(__file__).parent / "fitted"
 
 @dataclass(frozen=True, slots=True)
 class Classifier:
-    """Dense layers with ReLU between them and softmax after. A layer's last row is its bias."""
+    """A network of dense layers, with ReLU between them and softmax after. A layer's last row is its bias."""
 
     layers: tuple[Floats, ...]
 
@@ -27,7 +27,7 @@ class Classifier:
         np.savez_compressed(path, *(layer.astype(np.float32) for layer in self.layers))
 
     def chances(self, features: Floats) -> Floats:
-        """The probability of each class, for one row of features or for many."""
+        """Return the probability of each class, for one row of features or for many."""
         values = features
         for layer in self.layers[:-1]:
             values = np.maximum(values @ layer[:-1] + layer[-1], 0)
@@ -43,7 +43,7 @@ def fitted(name: str) -> Classifier:
 
 
 def spans(points: Floats) -> Floats:
-    """The distance between every two of (..., N, D) points: a shape, however it is placed or mirrored."""
+    """Return the pairwise distances of (..., N, D) points, which describe a shape however it is placed or mirrored."""
     first, second = _pairs(points.shape[-2])
     distances: Floats = np.linalg.norm(points[..., first, :] - points[..., second, :], axis=-1)
     return distances

@@ -20,8 +20,12 @@ EDGE_DIRECTIONS, EDGE_CELL = 8, 8
 
 
 @dataclass(frozen=True, slots=True)
-class FaceMarks:
-    """`points` are pixels with depth, `presence` says how surely this is a face, and `features` tell a smile."""
+class FaceLandmarks:
+    """The landmarks of one face.
+
+    `points` are pixels with depth, `presence` is the confidence that this is a face, and `features` are the smile
+    classifier's input.
+    """
 
     points: Floats
     presence: float
@@ -29,7 +33,7 @@ class FaceMarks:
 
     @property
     def eye_span(self) -> float:
-        """Pixels between the eyes' outer corners, as if the face were turned to the camera."""
+        """The distance in pixels between the eyes' outer corners, as if the face were turned to the camera."""
         return length(self.points[LEFT_EYE_CORNER] - self.points[RIGHT_EYE_CORNER])
 
     @property
@@ -41,8 +45,8 @@ class FaceMarks:
 
 
 @dataclass(frozen=True, slots=True)
-class FaceLook:
-    """`smile` is 0..1. `eye_span` is in pixels; `crop` is where to look next."""
+class FaceReading:
+    """The result of reading a face. `smile` is 0..1, `eye_span` is in pixels, and `crop` is where to look next."""
 
     smile: float
     eye_span: float
@@ -50,6 +54,8 @@ class FaceLook:
 
 
 class FaceReader:
+    """Finds faces in an image, and reads their landmarks and smiles."""
+
     def __init__(self) -> None:
         self._near = Detector(Net("face_detection_short_range", 128, -1.0), (8, 2), (16, 6))
         self._far = Detector(Net("face_detection_full_range_sparse", 192, -1.0), (4, 1))
@@ -59,29 +65,29 @@ class FaceReader:
         self._net.load()
 
     def find(self, image: Image, within: Crop, threshold: float = 0.5, small: bool = False) -> list[Crop]:
-        """Where faces may be, likeliest first. It takes `small` to find those under a sixth of the crop."""
+        """Return crops that may hold a face, likeliest first. Set `small` to find those under a sixth of `within`."""
         faces = (self._far if small else self._near).detect(image, within, threshold)
         return [
             Crop.around(face.centre, 1.5 * face.side, _tilt(face.keypoints[1] - face.keypoints[0])) for face in faces
         ]
 
-    def mark(self, image: Image, crop: Crop, flipped: bool = False) -> FaceMarks:
+    def mark(self, image: Image, crop: Crop, flipped: bool = False) -> FaceLandmarks:
         square = crop.cut(image, self._net.pixels, flipped)
         points, logit = self._net.run(square)
         points = points.reshape(-1, 3)
         placed = self._net.place(points, crop, flipped)
-        return FaceMarks(placed, float(sigmoid(logit[0])), _smile_features(square, points))
+        return FaceLandmarks(placed, float(sigmoid(logit[0])), _smile_features(square, points))
 
-    def read(self, image: Image, crop: Crop) -> FaceLook | None:
-        """One look at the face that roughly fills `crop`, upright. None if there is no face."""
+    def read(self, image: Image, crop: Crop) -> FaceReading | None:
+        """Read the upright face that roughly fills `crop`. Return None if there is no face."""
         marks = self.mark(image, crop)
         if marks.presence < 0.5:
             return None
-        return FaceLook(judge_smile([marks]), marks.eye_span, marks.crop)
+        return FaceReading(judge_smile([marks]), marks.eye_span, marks.crop)
 
 
-def judge_smile(views: Sequence[FaceMarks], classifier: Classifier | None = None) -> float:
-    """The probability that one or more readings of a face show a smile."""
+def judge_smile(views: Sequence[FaceLandmarks], classifier: Classifier | None = None) -> float:
+    """Return the probability that one or more readings of a face show a smile."""
     features = np.mean([view.features for view in views], axis=0)
     return round(float((classifier or fitted("smiles")).chances(features)[1]), 3)
 

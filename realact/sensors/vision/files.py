@@ -20,7 +20,7 @@ cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 
 def read_photo(path: Path) -> Image:
-    """Upright by its EXIF tag, and no larger than the models can use."""
+    """Read a photo, turned upright by its EXIF tag and shrunk to the largest size that the models can use."""
     if _size(path) > MAX_PHOTO_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_PHOTO_BYTES // 2**20} MB for a photo.")
     try:
@@ -74,7 +74,7 @@ class Video:
 
 
 def ffmpeg_name(path: Path) -> str:
-    """For OpenCV's FFmpeg backend, the only one that takes names beyond ASCII on Windows."""
+    """Return the path as a name for OpenCV's FFmpeg backend, the only one that takes non-ASCII names on Windows."""
     try:
         return str(path.absolute()).encode().decode()
     except UnicodeEncodeError as error:  # OpenCV would crash.

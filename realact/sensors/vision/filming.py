@@ -1,9 +1,9 @@
-"""Keeps a camera's pictures as a video, which only a study's consenting participant ever asks for."""
+"""Saves a camera's pictures as a video. This is done only for a study participant who has consented."""
 
 import cv2
 
 from realact.base.errors import RunError
-from realact.sensors.child import Film
+from realact.sensors.child import FilmRequest
 from realact.sensors.vision.files import ffmpeg_name
 from realact.sensors.vision.nets import Image
 
@@ -12,17 +12,22 @@ WIDTH = 640
 MOTION_JPEG = cv2.VideoWriter.fourcc(*"MJPG")
 
 
-class Filming:
-    """Frame k shows the moment k / FPS after the film began, so the video keeps time however pictures come."""
+class FilmWriter:
+    """Writes a camera's pictures to a video at a fixed frame rate.
+
+    Frame k shows the moment k / FPS after the film began, so the video keeps time however pictures come.
+    """
 
     def __init__(self) -> None:
-        self._film: Film | None = None
+        self._film: FilmRequest | None = None
         self._writer: cv2.VideoWriter | None = None
         self._frames = 0
         self._last: Image | None = None
 
-    def take(self, film: Film | None, taken: float, image: Image) -> None:
-        """`film` is what is wanted now."""
+    def take(self, film: FilmRequest | None, taken: float, image: Image) -> None:
+        """Add a picture to the video. `film` is the current request: a change closes the file, and None records
+        nothing.
+        """
         if film != self._film:
             self.close()
             self._film = film
@@ -45,7 +50,7 @@ class Filming:
         self._writer, self._frames, self._last = None, 0, None
 
 
-def _open(film: Film, size: tuple[int, int]) -> cv2.VideoWriter:
+def _open(film: FilmRequest, size: tuple[int, int]) -> cv2.VideoWriter:
     # Each frame of Motion JPEG stands alone, so a file that is cut short still plays.
     writer = cv2.VideoWriter(ffmpeg_name(film.path), cv2.CAP_FFMPEG, MOTION_JPEG, FPS, size)
     if not writer.isOpened():

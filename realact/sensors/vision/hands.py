@@ -14,13 +14,16 @@ WRIST, INDEX_KNUCKLE, MIDDLE_KNUCKLE, RING_KNUCKLE = 0, 5, 9, 13
 PALM = [0, 5, 9, 13, 17]
 PALM_AND_LOWER_JOINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 SHAPES: tuple[Throw | None, ...] = (*THROWS, None)
-DOUBT = 0.35
+MAX_OTHER_SHAPE_PROBABILITY = 0.35
 """The chance of another shape above which no throw is named: a replay is better than a wrong call."""
 
 
 @dataclass(frozen=True, slots=True)
-class HandMarks:
-    """`points` are pixels with depth, `world` is metres, and `presence` says how surely this is a hand."""
+class HandLandmarks:
+    """The landmarks of one hand.
+
+    `points` are pixels with depth, `world` is in metres, and `presence` is the confidence that this is a hand.
+    """
 
     points: Floats
     world: Floats
@@ -38,8 +41,11 @@ class HandMarks:
 
 
 @dataclass(frozen=True, slots=True)
-class HandLook:
-    """`shape` is None for a hand that shows no throw. `palm` is in pixels; `crop` is where to look next."""
+class HandReading:
+    """The result of reading a hand.
+
+    `shape` is None for a hand that shows no throw. `palm` is in pixels; `crop` is where to look next.
+    """
 
     shape: Throw | None
     confidence: float
@@ -48,6 +54,8 @@ class HandLook:
 
 
 class HandReader:
+    """Finds hands in an image, and reads their landmarks and shapes."""
+
     def __init__(self, model: str = LITE_MODEL) -> None:
         self._detector = Detector(Net("palm_detection_lite", 192), (8, 2), (16, 6))
         self._net = Net(model, 224)
@@ -57,37 +65,40 @@ class HandReader:
         self._net.load()
 
     def find(self, image: Image, within: Crop, threshold: float = 0.5) -> list[Crop]:
-        """Where hands may be, likeliest first."""
+        """Return crops that may hold a hand, likeliest first."""
         crops = []
         for palm in self._detector.detect(image, within, threshold):
             angle = bearing(palm.keypoints[2] - palm.keypoints[0])
             crops.append(Crop.around(palm.centre + rotation(angle) @ (0, -palm.side / 2), 2.6 * palm.side, angle))
         return crops
 
-    def mark(self, image: Image, crop: Crop, flipped: bool = False) -> HandMarks:
+    def mark(self, image: Image, crop: Crop, flipped: bool = False) -> HandLandmarks:
         points, presence, _, world = self._net.run(crop.cut(image, self._net.pixels, flipped))
         placed = self._net.place(points.reshape(-1, 3), crop, flipped)
-        return HandMarks(placed, world.reshape(-1, 3), float(presence[0]))
+        return HandLandmarks(placed, world.reshape(-1, 3), float(presence[0]))
 
-    def read(self, image: Image, crop: Crop) -> HandLook | None:
-        """One look at the hand that roughly fills `crop`, fingers up. None if there is no hand."""
+    def read(self, image: Image, crop: Crop) -> HandReading | None:
+        """Read the hand that roughly fills `crop`, fingers up. Return None if there is no hand."""
         marks = self.mark(image, crop)
         if marks.presence < 0.5:
             return None
-        return HandLook(*judge_throw([marks]), marks.points[PALM, :2].mean(axis=0), marks.crop)
+        return HandReading(*judge_throw([marks]), marks.points[PALM, :2].mean(axis=0), marks.crop)
 
 
 def shape_features(world: Floats) -> Floats:
-    """Of (..., 21, 3) landmarks. They are the same for a left or right hand of any size, held any way."""
+    """Return the classifier's features for (..., 21, 3) landmarks.
+
+    They are the same for a left or right hand of any size, held any way.
+    """
     distances = spans(world)
     features: Floats = distances / distances.mean(axis=-1, keepdims=True)
     return features
 
 
-def judge_throw(views: Sequence[HandMarks], classifier: Classifier | None = None) -> tuple[Throw | None, float]:
-    """The shape that one or more readings of a hand show, and its probability."""
+def judge_throw(views: Sequence[HandLandmarks], classifier: Classifier | None = None) -> tuple[Throw | None, float]:
+    """Return the shape that one or more readings of a hand show, and its probability."""
     each = (classifier or fitted("throws")).chances(shape_features(np.array([view.world for view in views])))
     *throws, other = np.average(each, axis=0, weights=[view.presence + 1e-6 for view in views]).tolist()
-    if other > DOUBT:
+    if other > MAX_OTHER_SHAPE_PROBABILITY:
         return None, round(other, 3)
     return THROWS[throws.index(max(throws))], round(max(throws), 3)

@@ -1,11 +1,11 @@
-"""From a camera's pixels to stage space. The only clue to distance is how large somebody looks."""
+"""Converts a camera's pixels to stage space. Distance is estimated only from how large somebody looks."""
 
 import cv2
 
 from realact.messages.sensing import Vec3
 from realact.sensors.vision import poses
 from realact.sensors.vision.nets import Floats, Image
-from realact.sensors.vision.poses import SIDES, Pose
+from realact.sensors.vision.poses import SIDES, PoseLandmarks
 from realact.sensors.vision.settings import CameraSettings
 
 USUAL_HEIGHT = 1.4
@@ -41,7 +41,7 @@ JOINT_LANDMARKS = {
 
 
 def straighten(image: Image, settings: CameraSettings) -> Image:
-    """Upright and unmirrored. Nothing after this knows how the camera is mounted."""
+    """Return the image upright and unmirrored, so that no later code depends on how the camera is mounted."""
     if settings.rotate:
         image = cv2.rotate(image, TURNS[settings.rotate])
     return cv2.flip(image, 1) if settings.mirrored else image
@@ -56,16 +56,17 @@ class Lens:
         self._to_stage = settings.to_stage(USUAL_HEIGHT)
 
     def locate(self, pixel: Floats, scale: float, nearer: float = 0.0) -> Vec3:
-        """`nearer` is the metres by which the point is in front of the person's head.
+        """Return the point in stage space that a pixel shows.
 
-        It is rough, so it is kept out of the other two coordinates, in which waves and pumps are measured.
+        `nearer` is the metres by which the point is in front of the person's head. It is rough, so it is kept out of
+        the other two coordinates, in which waves and pumps are measured.
         """
         x, y = pixel.tolist()
         distance = self._focal / scale
         depth = max(distance - nearer, distance / 4)
         return self._to_stage(((self._middle[0] - x) / scale, (self._middle[1] - y) / scale, depth))
 
-    def joints(self, pose: Pose, scale: float) -> dict[str, Vec3]:
+    def joints(self, pose: PoseLandmarks, scale: float) -> dict[str, Vec3]:
         nearer = (pose.world[JOINT_LANDMARKS["head"], 2].mean() - pose.world[:, 2]).tolist()
         return {
             name: self.locate(

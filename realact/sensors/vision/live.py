@@ -1,4 +1,4 @@
-"""What the child process does: a webcam, or a video played at its own pace, goes through the Tracker.
+"""Feeds the Tracker from a webcam, or from a video played in real time. It runs in the child process.
 
 A thread drains the camera and keeps only the newest picture, so a slow computer skips pictures and never lags.
 A read that blocks for good leaves the child silent, and its parent then replaces it.
@@ -16,9 +16,9 @@ import numpy as np
 
 from realact.base.errors import RunError
 from realact.sensors.child import PATIENCE_SECONDS, Channel
-from realact.sensors.vision.cameras import Looker
+from realact.sensors.vision.cameras import FrameTracker
 from realact.sensors.vision.files import Video
-from realact.sensors.vision.filming import MOTION_JPEG, Filming
+from realact.sensors.vision.filming import MOTION_JPEG, FilmWriter
 from realact.sensors.vision.native_logging import native_silence
 from realact.sensors.vision.nets import Image
 from realact.sensors.vision.settings import USUAL_FPS, Backend, CameraSettings
@@ -35,7 +35,7 @@ OPENING_SECONDS = 40.0
 WAKING_SECONDS = 4.0
 FROZEN_SECONDS = 3.0
 RETRY_SECONDS = 1.0
-BEAT_SECONDS = 1.0
+ALIVE_INTERVAL_SECONDS = 1.0
 PERMISSION = {
     "linux": "check that you are in the group 'video'",
     "darwin": "allow it when macOS asks, or in System Settings > Privacy & Security > Camera",
@@ -44,48 +44,48 @@ PERMISSION = {
 
 
 class _CameraLostError(RunError):
-    """Opening the camera again may cure it."""
+    """A camera failure that reopening the camera may fix."""
 
 
-def watch_video(channel: Channel, path: Path, tracker: Looker) -> None:
+def watch_video(channel: Channel, path: Path, tracker: FrameTracker) -> None:
     video = Video(path)
     tracker.load()
     channel.ready()
     channel.report(True)
-    with closing(Filming()) as filming:
-        _track(channel, tracker, _at_its_own_pace(channel, video), filming)
+    with closing(FilmWriter()) as filming:
+        _track(channel, tracker, _real_time_pictures(channel, video), filming)
 
 
-def watch_webcam(channel: Channel, index: int, settings: CameraSettings, tracker: Looker) -> None:
+def watch_webcam(channel: Channel, index: int, settings: CameraSettings, tracker: FrameTracker) -> None:
     if BACKENDS[settings.backend] not in (cv2.CAP_ANY, *cv2.videoio_registry.getCameraBackends()):
         raise RunError(f"the backend '{settings.backend}' is for another system; remove `backend` from the sensor.")
     tracker.load()
     channel.ready()
     # Many webcams' JPEG is a little out of order, and the decoder would say so for every picture.
-    with native_silence(), closing(Filming()) as filming:
+    with native_silence(), closing(FilmWriter()) as filming:
         while True:
             try:
                 channel.alive(OPENING_SECONDS)
                 camera = _open_camera(index, settings)  # macOS asks for permission only from the main thread.
-                _track(channel, tracker, _while_it_lives(channel, camera), filming)
+                _track(channel, tracker, _camera_pictures(channel, camera), filming)
             except _CameraLostError as error:
                 channel.report(False, str(error))
                 time.sleep(RETRY_SECONDS)
 
 
-def _track(channel: Channel, tracker: Looker, pictures: Pictures, filming: Filming) -> None:
-    last_word = 0.0
+def _track(channel: Channel, tracker: FrameTracker, pictures: Pictures, filming: FilmWriter) -> None:
+    last_heartbeat = 0.0
     for taken, image in newest(pictures):
         if frame := tracker.look(image, taken, channel.interest):
             channel.send(frame)
-        elif taken - last_word > BEAT_SECONDS:
+        elif taken - last_heartbeat > ALIVE_INTERVAL_SECONDS:
             channel.alive()
-            last_word = taken
+            last_heartbeat = taken
         filming.take(channel.film, taken, image)
 
 
 def newest(pictures: Pictures) -> Iterator[tuple[float, Image]]:
-    """Draws on `pictures` in a thread, and skips those that came while the caller was busy."""
+    """Read `pictures` in a thread and yield the newest, skipping those that came while the caller was busy."""
     waiting: list[tuple[float, Image]] = []
     ended: list[Exception | None] = []
     news = threading.Condition()
@@ -115,11 +115,11 @@ def newest(pictures: Pictures) -> Iterator[tuple[float, Image]]:
         raise ended[0]
 
 
-def _at_its_own_pace(channel: Channel, video: Video) -> Pictures:
+def _real_time_pictures(channel: Channel, video: Video) -> Pictures:
     start = channel.now() - channel.played
     for seconds, image in video.since(channel.played):
         wait = max(start + seconds - channel.now(), 0.0)
-        if wait > BEAT_SECONDS:
+        if wait > ALIVE_INTERVAL_SECONDS:
             channel.alive(wait + PATIENCE_SECONDS)
         time.sleep(wait)
         yield start + seconds, image
@@ -153,8 +153,11 @@ def _open_camera(index: int, settings: CameraSettings) -> cv2.VideoCapture:
     return camera
 
 
-def _while_it_lives(channel: Channel, camera: cv2.VideoCapture) -> Pictures:
-    """An unplugged camera may fail a read, or repeat its last picture for ever. A real one is never so still."""
+def _camera_pictures(channel: Channel, camera: cv2.VideoCapture) -> Pictures:
+    """Yield the camera's pictures until it fails or freezes.
+
+    An unplugged camera may fail a read, or repeat its last picture for ever, which a working one never does.
+    """
     previous, changed_at, working = None, channel.now(), False
     try:
         # On macOS a read gives up after a second, and some cameras take longer to wake.

@@ -1,4 +1,4 @@
-"""Keeps native libraries from printing their own account of things beside ours."""
+"""Keeps native libraries from printing their own log messages."""
 
 import os
 import sys
@@ -11,7 +11,10 @@ STDERR = 2
 
 @contextmanager
 def native_silence() -> Iterator[None]:
-    """LiteRT, the image decoders and camera drivers write straight to standard error, with no switch for it."""
+    """Discard standard error within the block.
+
+    LiteRT, the image decoders and camera drivers write straight to standard error, with no switch for it.
+    """
     if sys.__stderr__ is None:  # Under pythonw, as at a Windows kiosk, there is none.
         yield
         return

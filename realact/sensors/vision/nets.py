@@ -51,7 +51,7 @@ class Crop:
 
     @classmethod
     def upright(cls, centre: ArrayLike, toward: ArrayLike, side: float) -> Self:
-        """Turned so that the point `toward` lies straight above the centre."""
+        """Return a crop that is rotated so that the point `toward` lies straight above the centre."""
         return cls.around(np.asarray(centre), side, bearing(np.subtract(toward, centre)))
 
     @property
@@ -62,7 +62,7 @@ class Crop:
         return length(self.centre - other.centre) < share_of_side * self.side
 
     def to_image(self, pixels: int, flipped: bool = False) -> Floats:
-        """The 2 x 3 matrix from this crop, drawn `pixels` wide, back to the image."""
+        """Return the 2 x 3 matrix that maps this crop, drawn `pixels` wide, back to the image."""
         axes = rotation(self.angle) * (self.side / pixels) * (-1 if flipped else 1, 1)
         return np.column_stack([axes, self.centre - axes.sum(axis=1) * pixels / 2])
 
@@ -95,11 +95,11 @@ class Net:
         self.name, self.pixels, self._darkest = name, pixels, darkest
 
     def load(self) -> None:
-        """Pay for loading now, and not on the first picture."""
+        """Load the model now, so that the first picture does not wait for it."""
         self.run(np.zeros((self.pixels, self.pixels, 3), np.uint8))
 
     def run(self, square: Image) -> list[Floats]:
-        """The model's outputs, each flattened."""
+        """Run the model, and return its outputs, each flattened."""
         interpreter, (source, *outputs) = _load(self.name)
         scaled = cv2.cvtColor(square, cv2.COLOR_BGR2RGB) * np.float32((1 - self._darkest) / 255)
         if self._darkest:
@@ -109,7 +109,7 @@ class Net:
         return [interpreter.get_tensor(index).ravel() for index in outputs]
 
     def place(self, points: Floats, crop: Crop, flipped: bool = False) -> Floats:
-        """Points in the model's input pixels, as points of the image. A third column, depth, is scaled too."""
+        """Map points from the model's input pixels to the image's. A third column, depth, is scaled too."""
         matrix = crop.to_image(self.pixels, flipped)
         flat = points[:, :2] @ matrix[:, :2].T + matrix[:, 2]
         return np.column_stack([flat, points[:, 2:3] * (crop.side / self.pixels)])
@@ -147,6 +147,8 @@ def _load(name: str) -> tuple[Any, list[int]]:
 
 @dataclass(frozen=True, slots=True)
 class Detection:
+    """One object that a detector found, with its box and keypoints in the image's pixels."""
+
     score: float
     centre: Floats
     side: float
@@ -161,7 +163,7 @@ class Detector:
         self._anchors = _anchors(net.pixels, grids)
 
     def detect(self, image: Image, crop: Crop, threshold: float = 0.5) -> list[Detection]:
-        """Surest first. Boxes that overlap are averaged."""
+        """Return the detections in `crop`, highest score first. Boxes that overlap are averaged."""
         rows, logits = self.net.run(crop.cut(image, self.net.pixels, border=cv2.BORDER_CONSTANT))
         scores = sigmoid(logits)
         left = np.flatnonzero(scores > threshold)

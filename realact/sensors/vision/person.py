@@ -8,12 +8,12 @@ import numpy as np
 from realact.messages.sensing import Body, Face, Hand, Unseen
 from realact.sensors.vision.change import Thumbnail
 from realact.sensors.vision.faces import FaceReader
-from realact.sensors.vision.hands import HandLook, HandReader
+from realact.sensors.vision.hands import HandReader, HandReading
 from realact.sensors.vision.lens import Lens
 from realact.sensors.vision.nets import Crop, Floats, Image
 from realact.sensors.vision.playing_hands import PlayingHands
-from realact.sensors.vision.poses import EAR, SIDES, Pose, PoseReader, Side
-from realact.sensors.vision.rates import STILL_RATE, Pace, Rates
+from realact.sensors.vision.poses import EAR, SIDES, PoseLandmarks, PoseReader, Side
+from realact.sensors.vision.rates import STILL_RATE, Rates, WorkTimer
 
 WAVING_LIFT = 0.3
 HAND_AHEAD_METRES = 0.25
@@ -36,20 +36,24 @@ class Readers:
 
 @dataclass(frozen=True, slots=True)
 class Picture:
+    """One camera image, with its thumbnail, lens and time."""
+
     image: Image
     thumbnail: Thumbnail
     lens: Lens
     time: float
 
 
-class Person:
-    def __init__(self, track: int, readers: Readers, picture: Picture, pose: Pose) -> None:
+class TrackedPerson:
+    """One person whom the camera tracks, with their latest pose, hands and face."""
+
+    def __init__(self, track: int, readers: Readers, picture: Picture, pose: PoseLandmarks) -> None:
         self.track, self.pose, self._readers = track, pose, readers
         self.lost = self._still = False
-        self.seen_at = self.vouched_at = picture.time
+        self.seen_at = self.confirmed_at = picture.time
         self._swung_at = -math.inf
-        self._thumbnail, self._pose_pace = picture.thumbnail, Pace(picture.time)
-        self._hands, self._face_pace = PlayingHands(readers.hand), Pace()
+        self._thumbnail, self._pose_timer = picture.thumbnail, WorkTimer(picture.time)
+        self._hands, self._face_timer = PlayingHands(readers.hand), WorkTimer()
         self._face_crop: Crop | None = None
         self._pose_scale, self._build, self._build_looks = pose.scale, 1.0, 0
 
@@ -59,16 +63,16 @@ class Person:
 
     @property
     def scale(self) -> float:
-        """Pixels to a metre. The pose model takes everyone for an adult; a child's face says otherwise."""
+        """The pixels per metre at this person. The pose model assumes an adult, so the face's size corrects it."""
         return self._pose_scale * self._build
 
     @property
     def box(self) -> Floats:
-        """Two corners around all of the person that is seen, with room to move."""
+        """The two corners of a box around the person's visible landmarks, with a margin for movement."""
         points, margin = self.pose.points[self.pose.seen], 0.25 * self.pose.scale
         return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
 
-    def take(self, picture: Picture, pose: Pose) -> None:
+    def take(self, picture: Picture, pose: PoseLandmarks) -> None:
         sideways = [abs(pose.palm(side)[0] - self.pose.palm(side)[0]) for side in SIDES if pose.forearm_is_up(side)]
         if max(sideways, default=0.0) > SWING_METRES * pose.scale:
             self._swung_at = picture.time
@@ -77,7 +81,9 @@ class Person:
         self.pose, self.lost, self.seen_at, self._thumbnail = pose, False, picture.time, picture.thumbnail
 
     def follow(self, picture: Picture, rates: Rates, *, partner: bool) -> bool:
-        """Read the pose again if that is due, and say whether it was. Only the detector ends a loss."""
+        """Read the pose again if that is due, and return whether it was. Only the detector finds a lost person
+        again.
+        """
         if self.lost:
             return False
         # A bystander's wave asks for a turn, but nothing may slow the reading of a throw.
@@ -86,10 +92,10 @@ class Person:
         stirred = picture.thumbnail.stirred(self._thumbnail, self.box)
         self._still = not stirred
         if stirred:
-            self.vouched_at = picture.time
+            self.confirmed_at = picture.time
         elif rate < math.inf:
             rate = STILL_RATE
-        if not self._pose_pace.due(picture.time, rate):
+        if not self._pose_timer.due(picture.time, rate):
             return False
         pose = self._readers.pose.read(picture.image, self.pose.crop)
         if pose and 1 / LARGEST_JUMP < pose.scale / self.pose.scale < LARGEST_JUMP:
@@ -100,7 +106,7 @@ class Person:
         return True
 
     def examine(self, picture: Picture, rates: Rates | None) -> Body | None:
-        """What this picture shows. Without `rates` hands and face are left alone. None if out of sight."""
+        """Return the Body that this picture shows, or None if out of sight. Without `rates`, skip hands and face."""
         hands = self._read_hands(picture, rates) if rates else {}
         # A hand held up to a laptop's camera can hide the body behind it.
         if self.lost and not any(isinstance(hand, Hand) for hand in hands.values()):
@@ -128,7 +134,7 @@ class Person:
 
     def _read_face(self, picture: Picture, rate: float) -> Face | Unseen:
         reader, last = self._readers.face, self._face_crop
-        if reader is None or not self._face_pace.due(picture.time, rate):
+        if reader is None or not self._face_timer.due(picture.time, rate):
             return Unseen.NOT_EXAMINED
         hint, look = self.pose.face_crop(), None
         if self.pose.faces_camera() and hint.side >= SMALLEST_FACE_PIXELS:
@@ -136,7 +142,7 @@ class Person:
         self._face_crop = look.crop if look else None
         if look is None:
             return Unseen.ABSENT
-        self.vouched_at = picture.time
+        self.confirmed_at = picture.time
         self._build_looks = min(self._build_looks + 1, BUILD_LOOKS)
         self._build += (look.eye_span / EYE_SPAN_METRES / self.pose.scale - self._build) / self._build_looks
         return Face(look.smile)
@@ -146,6 +152,6 @@ class Person:
         looks = self._hands.read(picture.image, picture.time, self.pose, rates, pose_holds=pose_holds)
         return {side: self._report(picture, look) if look else Unseen.ABSENT for side, look in looks.items()}
 
-    def _report(self, picture: Picture, look: HandLook) -> Hand:
-        self.vouched_at = picture.time
+    def _report(self, picture: Picture, look: HandReading) -> Hand:
+        self.confirmed_at = picture.time
         return Hand(look.shape, look.confidence, picture.lens.locate(look.palm, self.scale, HAND_AHEAD_METRES))

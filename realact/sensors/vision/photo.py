@@ -16,6 +16,8 @@ from realact.sensors.vision.stills import face_views, hand_views
 
 
 class PhotoFile(Source):
+    """A sensor that delivers one still Frame from a photo."""
+
     finite = True
 
     def __init__(self, path: Path, settings: CameraSettings, *, face: bool) -> None:
@@ -31,7 +33,7 @@ class PhotoFile(Source):
 
 
 def _examine(image: Image, face: bool) -> tuple[Body, ...]:
-    """A photo may be cropped in any way, so it tells nothing of where anybody is."""
+    """Return the photo's main hand and face as a body. It has no position, since a photo may be cropped in any way."""
     faces = face_views(image) if face else []
     hands = hand_views(image, faces[0].crop if faces else None)
     if not faces and not hands:

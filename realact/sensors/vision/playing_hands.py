@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass, field
 
 from realact.messages.sensing import Throw
-from realact.sensors.vision.hands import HandLook, HandReader
+from realact.sensors.vision.hands import HandReader, HandReading
 from realact.sensors.vision.nets import Crop, Image, length
-from realact.sensors.vision.poses import OUT_OF_SIGHT, SHOULDER, SIDES, Pose, Side
-from realact.sensors.vision.rates import Pace, Rates
+from realact.sensors.vision.poses import OUT_OF_SIGHT, SHOULDER, SIDES, PoseLandmarks, Side
+from realact.sensors.vision.rates import Rates, WorkTimer
 
 PLAYING_LIFT = 0.15
 """From 0 at the hips to 1 at the shoulders. A hand that hangs lower is never taken for a throw."""
@@ -16,18 +16,18 @@ REACH_METRES = 0.6
 CROP_KEEPS_SECONDS = 0.25
 NEW_THROW_SECONDS = 0.42
 
-Looks = dict[Side, HandLook | None]
+Looks = dict[Side, HandReading | None]
 """The hands that were looked for. None is one that was not found."""
 
 
 @dataclass(slots=True)
 class _Hand:
-    pace: Pace = field(default_factory=Pace)
+    pace: WorkTimer = field(default_factory=WorkTimer)
     crop: Crop | None = None
     shape: Throw | None = None
     shaped_at: float = -math.inf
 
-    def note(self, look: HandLook | None, time: float) -> None:
+    def note(self, look: HandReading | None, time: float) -> None:
         shape = look.shape if look else None
         if shape and shape != self.shape:
             self.shaped_at = time
@@ -41,14 +41,19 @@ class _Hand:
 
 
 class PlayingHands:
+    """Tracks one person's raised hands, and reads their shapes."""
+
     def __init__(self, reader: HandReader) -> None:
-        self._reader, self._hands, self._search_pace = reader, {side: _Hand() for side in SIDES}, Pace()
+        self._reader, self._hands, self._search_timer = reader, {side: _Hand() for side in SIDES}, WorkTimer()
 
     def followed(self, time: float) -> bool:
         return any(hand.recent_crop(time) for hand in self._hands.values())
 
-    def read(self, image: Image, time: float, pose: Pose, rates: Rates, *, pose_holds: bool) -> Looks:
-        """Unless `pose_holds`, the pose is old and may point to where a quick hand no longer is."""
+    def read(self, image: Image, time: float, pose: PoseLandmarks, rates: Rates, *, pose_holds: bool) -> Looks:
+        """Read the hands that are due, and return them by side.
+
+        Unless `pose_holds`, the pose is old and may point to where a quick hand no longer is.
+        """
         recent = {side: hand.recent_crop(time) for side, hand in self._hands.items()}
         raised = [side for side in SIDES if recent[side] or pose.lift(side) > PLAYING_LIFT]
         shared_rate = rates.each_hand(len(raised))
@@ -60,16 +65,16 @@ class PlayingHands:
                 hand.note(looks[side], time)
         # The pose misplaces a hand that points at the camera, or whose arm is out of the picture.
         hopeful = pose.faces_camera() and (raised or OUT_OF_SIGHT in map(pose.lift, SIDES))
-        if hopeful and not self.followed(time) and self._search_pace.due(time, rates.palm):
+        if hopeful and not self.followed(time) and self._search_timer.due(time, rates.palm):
             looks |= self._search(image, time, pose)
-        self._forget_twin(time, pose, looks)
+        self._drop_duplicate_hand(time, pose, looks)
         return looks
 
-    def _look(self, image: Image, pose: Pose, crop: Crop) -> HandLook | None:
+    def _look(self, image: Image, pose: PoseLandmarks, crop: Crop) -> HandReading | None:
         look = self._reader.read(image, crop) if crop.side >= SMALLEST_HAND_PIXELS else None
         return look if look and pose.height_of(look.palm) > PLAYING_LIFT else None
 
-    def _search(self, image: Image, time: float, pose: Pose) -> Looks:
+    def _search(self, image: Image, time: float, pose: PoseLandmarks) -> Looks:
         chest, reach = pose.between(SHOULDER), REACH_METRES * pose.scale
         within = min(Crop.around(chest, 2.2 * reach), Crop.whole(image), key=lambda crop: crop.side)
         for crop in self._reader.find(image, within)[:1]:
@@ -79,8 +84,8 @@ class PlayingHands:
                 return {side: look}
         return {}
 
-    def _forget_twin(self, time: float, pose: Pose, looks: Looks) -> None:
-        """Where hands cross, both crops can settle on one of them."""
+    def _drop_duplicate_hand(self, time: float, pose: PoseLandmarks, looks: Looks) -> None:
+        """Drop one hand if both crops have settled on the same one, as can happen when hands cross."""
         left, right = (hand.recent_crop(time) for hand in self._hands.values())
         look = next(filter(None, looks.values()), None)
         if look and left and right and left.is_near(right, 0.12):
@@ -89,5 +94,5 @@ class PlayingHands:
             looks.pop(twin, None)
 
 
-def _nearer_side(pose: Pose, look: HandLook) -> Side:
+def _nearer_side(pose: PoseLandmarks, look: HandReading) -> Side:
     return min(SIDES, key=lambda side: length(pose.palm(side) - look.palm))

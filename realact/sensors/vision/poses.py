@@ -29,8 +29,10 @@ HEAD_METRES, GREY = 0.14, (128, 128, 128)
 
 
 @dataclass(frozen=True, slots=True)
-class Pose:
-    """`points` are pixels. `world` has the same landmarks in metres, for a person of average size.
+class PoseLandmarks:
+    """The landmarks of one person's pose.
+
+    `points` are pixels. `world` has the same landmarks in metres, for a person of average size.
 
     `seen` says which are in the picture and not hidden. `scale` is pixels to a metre, and `crop` is where to
     look next time.
@@ -47,12 +49,12 @@ class Pose:
         return point
 
     def between(self, landmark: int) -> Floats:
-        """Midway between the left and the right one."""
+        """Return the point midway between a left landmark and its right counterpart."""
         point: Floats = (self.points[landmark] + self.points[landmark + 1]) / 2
         return point
 
-    def same_person(self, other: "Pose") -> bool:
-        """Whether the two lie on one spine. The model can also fit a small person onto a tall one's legs."""
+    def same_person(self, other: "PoseLandmarks") -> bool:
+        """Return whether two poses lie on one spine. The model can also fit a small person onto a tall one's legs."""
         mine, theirs = ([pose.between(part) for part in (EAR, SHOULDER, HIP, KNEE)] for pose in (self, other))
         apart = min(length(one - another) for one in mine for another in theirs)
         return apart < SAME_PLACE_METRES * max(self.scale, other.scale)
@@ -64,7 +66,7 @@ class Pose:
         return (self.point(WRIST, side) + self.point(PINKY, side) + self.point(INDEX, side)) / 3
 
     def lift(self, side: Side) -> float:
-        """How far a hand is raised: 0 at the hips, 1 at the shoulders, or OUT_OF_SIGHT."""
+        """Return how far a hand is raised: 0 at the hips, 1 at the shoulders, or OUT_OF_SIGHT."""
         if not (self.sees(WRIST, side) or self.sees(INDEX, side)):
             return OUT_OF_SIGHT
         return self.height_of(self.palm(side))
@@ -90,7 +92,7 @@ class Pose:
         return Crop.around(centre, FACE_CROP_METRES * self.scale, level)
 
     def faces_camera(self) -> bool:
-        """From behind, the person's left is on the picture's left."""
+        """Return whether the person faces the camera. From behind, their left is on the picture's left."""
         return self.seen[NOSE] and bool(self.points[EAR, 0] > self.points[EAR + 1, 0])
 
 
@@ -104,6 +106,8 @@ class Sighting:
 
 
 class PoseReader:
+    """Finds people in an image, and reads their poses."""
+
     def __init__(self) -> None:
         self._detector = Detector(Net("pose_detection", 224, -1.0), (8, 2), (16, 2), (32, 6))
         self._net = Net("pose_landmark_lite", 256)
@@ -112,8 +116,11 @@ class PoseReader:
         self._detector.net.load()
         self._net.load()
 
-    def find(self, image: Image, within: Crop, hiding: Sequence[Pose] = ()) -> list[Sighting]:
-        """The detector seldom reports a second person beside a clear first, so known heads are painted out."""
+    def find(self, image: Image, within: Crop, hiding: Sequence[PoseLandmarks] = ()) -> list[Sighting]:
+        """Detect people, after painting out the heads of the known poses in `hiding`.
+
+        The detector seldom reports a second person beside a clear first.
+        """
         if hiding:
             image = image.copy()
         for pose in hiding:
@@ -121,7 +128,7 @@ class PoseReader:
         found = self._detector.detect(image, within)
         return [Sighting(each.score, each.centre, _body_crop(*each.keypoints[:2])) for each in found]
 
-    def read(self, image: Image, crop: Crop) -> Pose | None:
+    def read(self, image: Image, crop: Crop) -> PoseLandmarks | None:
         marks, score, world = self._net.run(crop.cut(image, self._net.pixels))
         if score[0] < 0.5:
             return None
@@ -136,7 +143,7 @@ class PoseReader:
         scale = _pixels_per_metre(points, world, sureness)
         if scale * WIDEST_VIEW_METRES < max(image.shape):
             return None
-        return Pose(points, world, seen, scale, _body_crop(placed[LANDMARKS], placed[LANDMARKS + 1]))
+        return PoseLandmarks(points, world, seen, scale, _body_crop(placed[LANDMARKS], placed[LANDMARKS + 1]))
 
 
 def _body_crop(hips: Floats, above_head: Floats) -> Crop:

@@ -8,7 +8,7 @@ from realact.messages.sensing import Focus
 
 @dataclass(frozen=True, slots=True)
 class Rates:
-    """Looks a second, at most. All but the last two are for the partner.
+    """The most times a second that each model may run. All but the last two rates are for the partner.
 
     pose: a body that moves. raised: the same with a hand up. swinging: the same while that hand goes sideways.
     hand: one raised hand; `hands`: both together. new_throw: a hand that has just taken the shape of a throw.
@@ -53,13 +53,13 @@ EARLY_SECONDS = 0.022
 
 
 @dataclass(slots=True)
-class Pace:
-    """Spaces out one kind of work."""
+class WorkTimer:
+    """Limits how often one kind of work is done."""
 
     last: float = -math.inf
 
     def due(self, time: float, rate: float) -> bool:
-        """Whether to do the work on the picture taken at `time`. A yes counts as having done it."""
+        """Return whether to do the work on the picture taken at `time`. If so, count it as done."""
         if rate <= 0:
             return False
         # A picture that comes a little early is better than the next one, which would come late.

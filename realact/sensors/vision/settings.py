@@ -20,6 +20,8 @@ Pixels = Annotated[int, Field(ge=120, le=8192)]
 
 
 class CameraSettings(Placement):
+    """The settings of a camera, a video or a photo."""
+
     mirrored: bool = False
     """Whether the pictures arrive as a mirror shows them."""
     rotate: Literal[0, 90, 180, 270] = 0
@@ -36,5 +38,5 @@ class CameraSettings(Placement):
     fps: float = Field(USUAL_FPS, ge=5, le=120)
 
     def focal_pixels(self, width: int, height: int) -> float:
-        """The lens's focal length, for pictures of this size."""
+        """Return the lens's focal length in pixels, for pictures of this size."""
         return math.hypot(width / 2, height / 2) / math.tan(math.radians(self.field_of_view) / 2)

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from realact.sensors.vision.faces import FaceMarks, FaceReader
-from realact.sensors.vision.hands import FULL_MODEL, LITE_MODEL, HandMarks, HandReader
+from realact.sensors.vision.faces import FaceLandmarks, FaceReader
+from realact.sensors.vision.hands import FULL_MODEL, LITE_MODEL, HandLandmarks, HandReader
 from realact.sensors.vision.nets import Crop, Image
 
 # Each view is a turn in radians, a zoom and a flip.
@@ -21,15 +21,15 @@ HAND_VIEWS = (
     *((LITE_MODEL, 0.4, 1.05, False), (LITE_MODEL, -0.4, 1.05, True)),
 )
 FAINT_DETECTION = 0.3
-SURE_HAND, CLEAR_HAND, UNLIKE_AN_EAR, LIKELY_HAND, HOPELESS_HAND = 0.95, 0.9, 0.78, 0.5, 0.02
+SURE_HAND, CLEAR_HAND, UNLIKE_AN_EAR, LIKELY_HAND, MIN_HAND_PRESENCE = 0.95, 0.9, 0.78, 0.5, 0.02
 CLOSE_UP_SHARE, PORTRAIT_SHARE = 0.3, 0.6
 """A face that fills less or more of a photo than these shows that it is no close-up of a hand."""
 HANGING_FACES = 2.6
 """A hand this many face crops below the face hangs by the hip."""
 
 
-def face_views(image: Image) -> list[FaceMarks]:
-    """Readings of the largest face; none if there is no face."""
+def face_views(image: Image) -> list[FaceLandmarks]:
+    """Return several readings of the largest face, or none if there is no face."""
     reader = FaceReader()
     for zoom_out, small in (1.3, False), (1.0, True), (2.0, True):
         crops = reader.find(image, Crop.whole(image, zoom_out), FAINT_DETECTION, small)[:3]
@@ -40,8 +40,8 @@ def face_views(image: Image) -> list[FaceMarks]:
     return []
 
 
-def hand_views(image: Image, face: Crop | None) -> list[HandMarks]:
-    """Readings of the hand that is being shown; none if there is no such hand."""
+def hand_views(image: Image, face: Crop | None) -> list[HandLandmarks]:
+    """Return several readings of the hand that is being shown, or none if there is no such hand."""
     portrait = face is not None and face.side > PORTRAIT_SHARE * max(image.shape)
     detected = _detected_hand(image, face, portrait)
     views = _look_closely(image, detected) if detected else []
@@ -55,8 +55,8 @@ def hand_views(image: Image, face: Crop | None) -> list[HandMarks]:
     return views if _presence(views) > LIKELY_HAND else []
 
 
-def _detected_hand(image: Image, face: Crop | None, portrait: bool) -> HandMarks | None:
-    """The palm detector wants a hand of middling size, so it is tried at several zooms."""
+def _detected_hand(image: Image, face: Crop | None, portrait: bool) -> HandLandmarks | None:
+    """Return the most prominent hand. The palm detector needs a medium-sized hand, so try several zooms."""
     windows = [Crop.whole(image, zoom_out) for zoom_out in ((1.0, 2.0) if portrait else (1.0, 2.0, 3.2))]
     if face and 5 * face.side < max(image.shape):
         windows.insert(0, Crop(face.x, face.y + face.side, 4.5 * face.side))
@@ -64,22 +64,22 @@ def _detected_hand(image: Image, face: Crop | None, portrait: bool) -> HandMarks
     for window in windows:
         for crop in reader.find(image, window, FAINT_DETECTION)[:2]:
             hanging = face is not None and crop.y - face.y > HANGING_FACES * face.side
-            if not hanging and (rough := reader.mark(image, crop)).presence > HOPELESS_HAND:
+            if not hanging and (rough := reader.mark(image, crop)).presence > MIN_HAND_PRESENCE:
                 found.append(reader.mark(image, rough.crop))
         if any(hand.presence > SURE_HAND for hand in found):
             break
     return max(found, key=_prominence, default=None)
 
 
-def _guess_at_close_up(image: Image, flipped: bool = False) -> list[HandMarks]:
-    """For a hand that fills the photo: takes the photo itself for the crop, every way up."""
+def _guess_at_close_up(image: Image, flipped: bool = False) -> list[HandLandmarks]:
+    """Read a hand that fills the photo, using the whole photo as the crop at eight rotations."""
     reader = HandReader(FULL_MODEL)
     crops = [Crop.whole(image, 1.4 if eighth % 2 else 1.1, eighth * math.pi / 4) for eighth in range(8)]
     likeliest = sorted((reader.mark(image, crop, flipped) for crop in crops), key=_prominence)[-3:]
     return likeliest + [reader.mark(image, hand.crop) for hand in likeliest]
 
 
-def _look_closely(image: Image, hand: HandMarks) -> list[HandMarks]:
+def _look_closely(image: Image, hand: HandLandmarks) -> list[HandLandmarks]:
     return [HandReader(model).mark(image, _vary(hand.crop, turn, zoom), flip) for model, turn, zoom, flip in HAND_VIEWS]
 
 
@@ -90,12 +90,12 @@ def _stretch_colours(image: Image) -> Image:
     return stretched
 
 
-def _presence(views: list[HandMarks]) -> float:
+def _presence(views: list[HandLandmarks]) -> float:
     return sum(view.presence for view in views) / max(len(views), 1)
 
 
-def _prominence(hand: HandMarks) -> tuple[float, float]:
-    """Of two sure hands, the one on show is nearer the camera and higher."""
+def _prominence(hand: HandLandmarks) -> tuple[float, float]:
+    """Return a hand's rank. Of two confident hands, the one being shown is nearer the camera and higher."""
     return min(hand.presence, SURE_HAND), hand.crop.side - hand.crop.y / 2
 
 

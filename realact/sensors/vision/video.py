@@ -1,4 +1,4 @@
-"""A video file in virtual time: every picture in turn, so that the result does not depend on the CPU."""
+"""Plays a video file in virtual time. It uses every picture, so that the result does not depend on the CPU."""
 
 import math
 from pathlib import Path
@@ -6,14 +6,16 @@ from pathlib import Path
 from realact.messages.inputs import Input
 from realact.messages.ports import Source, Step
 from realact.messages.sensing import Interest
-from realact.sensors.vision.cameras import Looker
+from realact.sensors.vision.cameras import FrameTracker
 from realact.sensors.vision.files import Video
 
 
 class VideoFile(Source):
+    """A sensor that tracks the people in a video file, in virtual time."""
+
     finite = True
 
-    def __init__(self, path: Path, tracker: Looker) -> None:
+    def __init__(self, path: Path, tracker: FrameTracker) -> None:
         self._video = Video(path)
         self.duration = self._video.duration
         self._pictures = iter(self._video)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg, optimize, special
 
-from realact.study.analysis.layout import Factors, Floats, Ints, Layout, Levels, Pair, Sample
+from realact.study.analysis.layout import Factors, Floats, Ints, Layout, LevelPair, Levels, OutcomeSample
 
 Term = tuple[str, ...]
 NO_VARIANCE = 1e-20
@@ -133,7 +133,7 @@ def mean_estimate(values: Floats, alpha: float) -> Estimate:
     return estimate(values, np.zeros(len(values), dtype=np.intp), np.ones(1), alpha)
 
 
-def difference(sample: Sample, layout: Layout, pair: Pair, alpha: float) -> Estimate:
+def difference(sample: OutcomeSample, layout: Layout, pair: LevelPair, alpha: float) -> Estimate:
     """The second level less the first, averaged over the other factors."""
 
     def weights(combined: list[Levels]) -> Floats:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from realact.base.atomic_files import write_files
 from realact.base.errors import InputError, suggest
 from realact.study.analysis.dataset import Dataset
-from realact.study.analysis.tables import Table, Value, tables_of
+from realact.study.analysis.tables import ExportTable, Value, tables_of
 from realact.study.copies import Writer
 from realact.study.questions import Question
 
@@ -90,7 +90,7 @@ def _encoded(header: Sequence[str], rows: Iterable[Sequence[Value]], form: Forma
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _codebook(data: Dataset, tables: list[Table], suffix: str) -> Iterator[Sequence[Value]]:
+def _codebook(data: Dataset, tables: list[ExportTable], suffix: str) -> Iterator[Sequence[Value]]:
     about = f"The {data.kind} data of “{data.design.title}”. An empty cell is a missing value."
     yield None, None, None, "study", about, "An apostrophe is put before = + - @ where text could become a formula"
     for table in tables:

@@ -17,7 +17,7 @@ from realact.study.analysis.anova import (
     mean_estimate,
 )
 from realact.study.analysis.dataset import Dataset, grouped
-from realact.study.analysis.layout import Layout, Levels, Pair, Sample, observations, pairs_of, sample_of
+from realact.study.analysis.layout import Layout, LevelPair, Levels, OutcomeSample, observations, pairs_of, sample_of
 from realact.study.analysis.outcomes import Outcome, tested_outcomes
 
 MIN_IN_A_GROUP = 2
@@ -27,7 +27,7 @@ UNEQUAL_SIZES, UNEQUAL_VARIANCES = 1.5, 4
 
 
 @dataclass(slots=True)
-class Result:
+class EffectResult:
     """`holm` is p corrected for all the tests of its family: those of the primary outcomes, or all the others."""
 
     name: str
@@ -44,10 +44,10 @@ class Cell:
 
 
 @dataclass(slots=True)
-class Comparison:
+class PairComparison:
     """`votes` are the answers for the first level, for neither and for the second, if clips were compared."""
 
-    pair: Pair
+    pair: LevelPair
     n: int
     estimate: Estimate | None
     votes: tuple[int, ...] = ()
@@ -57,12 +57,12 @@ class Comparison:
 class Finding:
     outcome: Outcome
     layout: Layout
-    sample: Sample
+    sample: OutcomeSample
     primary: bool
     method: str = ""
     cells: list[Cell] = field(default_factory=list)
-    comparisons: list[Comparison] = field(default_factory=list)
-    results: list[Result] = field(default_factory=list)
+    comparisons: list[PairComparison] = field(default_factory=list)
+    results: list[EffectResult] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -102,7 +102,9 @@ def analyse(finding: Finding, alpha: float) -> None:
         tests = _with_gaps(finding, tests)
     _add_results(finding, ((test.named(), test) for test in tests), alpha)
     for pair in pairs_of({name: each for name, each in layout.factors.items() if len(each) <= MAX_COMPARED_LEVELS}):
-        finding.comparisons.append(Comparison(pair, len(complete.values), difference(complete, layout, pair, alpha)))
+        finding.comparisons.append(
+            PairComparison(pair, len(complete.values), difference(complete, layout, pair, alpha))
+        )
     _warn_of_unequal_groups(finding, complete)
 
 
@@ -112,7 +114,7 @@ def analyse_pairs(finding: Finding, votes: Iterable[tuple[str, int, float]], alp
     finding.method = "One-sample test of each participant's mean preference"
     for index, pair in enumerate(finding.layout.pairs):
         column, given = finding.sample.column(index), [vote for _, _, vote in by_column[index]]
-        comparison = Comparison(pair, len(column.values), None, tuple(given.count(side) for side in (-1, 0, 1)))
+        comparison = PairComparison(pair, len(column.values), None, tuple(given.count(side) for side in (-1, 0, 1)))
         finding.comparisons.append(comparison)
         if obstacle := too_few(column, groups_only):
             finding.notes.append(obstacle)
@@ -123,7 +125,7 @@ def analyse_pairs(finding: Finding, votes: Iterable[tuple[str, int, float]], alp
         _add_results(finding, ((test.named(pair.preference), test) for test in tests), alpha)
 
 
-def too_few(complete: Sample, layout: Layout) -> str | None:
+def too_few(complete: OutcomeSample, layout: Layout) -> str | None:
     """Why nothing can be tested, if that is so."""
     counts = np.bincount(complete.groups, minlength=len(layout.groups))
     who = "participants with a value in every condition" if layout.within else "participants"
@@ -158,12 +160,12 @@ def _with_gaps(finding: Finding, tests: list[Test]) -> list[Test]:
 def _add_results(finding: Finding, tests: Iterable[tuple[str, Test]], alpha: float) -> None:
     for name, test in tests:
         if np.isfinite(test.f):
-            finding.results.append(Result(name, test, eta_squared_interval(test, alpha)))
+            finding.results.append(EffectResult(name, test, eta_squared_interval(test, alpha)))
         else:
             finding.notes.append(f"{name} is not tested: participants do not differ in it, so there is no variance.")
 
 
-def _warn_of_unequal_groups(finding: Finding, complete: Sample) -> None:
+def _warn_of_unequal_groups(finding: Finding, complete: OutcomeSample) -> None:
     groups = [complete.values[complete.groups == number] for number in range(len(finding.layout.groups))]
     sizes, variances = [len(each) for each in groups], [each.var(axis=0, ddof=1).mean() for each in groups]
     if max(sizes) >= UNEQUAL_SIZES * min(sizes) and max(variances) > UNEQUAL_VARIANCES * min(variances):
@@ -177,6 +179,6 @@ def holm(p: Sequence[float]) -> list[float]:
     return [min(1.0, float(each)) for each in stepped[np.argsort(order)]]
 
 
-def _correct(family: Sequence[Result]) -> None:
+def _correct(family: Sequence[EffectResult]) -> None:
     for result, p in zip(family, holm([float(result.test.p) for result in family]), strict=True):
         result.holm = p

@@ -19,7 +19,7 @@ Levels = dict[str, str]
 Factors = dict[str, tuple[str, ...]]
 
 
-class Pair(NamedTuple):
+class LevelPair(NamedTuple):
     """Two levels of a factor. A difference or a preference is positive if `second` has more."""
 
     factor: str
@@ -57,7 +57,7 @@ class Layout:
         return _combined(self.within)
 
     @cached_property
-    def pairs(self) -> list[Pair]:
+    def pairs(self) -> list[LevelPair]:
         """What is compared side by side."""
         return pairs_of(self.within)
 
@@ -71,27 +71,27 @@ class Layout:
         """The column of two clips that differ in one factor, and 1 if its second level is on the right, else -1."""
         factor = next(name for name in self.within if left[name] != right[name])
         first, second = sorted((left[factor], right[factor]), key=self.within[factor].index)
-        return self.pairs.index(Pair(factor, first, second)), 1 if right[factor] == second else -1
+        return self.pairs.index(LevelPair(factor, first, second)), 1 if right[factor] == second else -1
 
 
-class Sample(NamedTuple):
+class OutcomeSample(NamedTuple):
     """`values` is participants by cells (or by pairs), with NaN for gaps. `groups` has each participant's group."""
 
     values: Floats
     groups: Ints
 
-    def rows(self, chosen: NDArray[np.bool_]) -> "Sample":
-        return Sample(self.values[chosen], self.groups[chosen])
+    def rows(self, chosen: NDArray[np.bool_]) -> "OutcomeSample":
+        return OutcomeSample(self.values[chosen], self.groups[chosen])
 
-    def complete(self) -> "Sample":
+    def complete(self) -> "OutcomeSample":
         return self.rows(~np.isnan(self.values.sum(axis=1)))
 
-    def column(self, index: int) -> "Sample":
-        return Sample(self.values[:, [index]], self.groups).complete()
+    def column(self, index: int) -> "OutcomeSample":
+        return OutcomeSample(self.values[:, [index]], self.groups).complete()
 
 
-def pairs_of(factors: Factors) -> list[Pair]:
-    return [Pair(name, *two) for name, levels in factors.items() for two in combinations(levels, 2)]
+def pairs_of(factors: Factors) -> list[LevelPair]:
+    return [LevelPair(name, *two) for name, levels in factors.items() for two in combinations(levels, 2)]
 
 
 def observations(data: Dataset, outcome: Outcome, layout: Layout) -> Iterable[tuple[str, int, float]]:
@@ -122,7 +122,7 @@ def observations(data: Dataset, outcome: Outcome, layout: Layout) -> Iterable[tu
             yield block.participant, layout.cell_of(levels(condition)), value
 
 
-def sample_of(data: Dataset, outcome: Outcome, layout: Layout) -> Sample:
+def sample_of(data: Dataset, outcome: Outcome, layout: Layout) -> OutcomeSample:
     """Several clips in one cell are averaged, since the participant is the unit. Those with no value have no row."""
     row_of = {who.id: row for row, who in enumerate(data.included)}
     shape = len(row_of), len(layout.pairs if outcome.kind == "side" else layout.cells)
@@ -132,7 +132,7 @@ def sample_of(data: Dataset, outcome: Outcome, layout: Layout) -> Sample:
         counts[row_of[participant], column] += 1
     groups = [layout.group_of(data.design.conditions[who.order[0]].levels) for who in data.included]
     means = np.divide(totals, counts, out=np.full(shape, np.nan), where=counts > 0)
-    return Sample(means, np.array(groups, dtype=np.intp)).rows(counts.sum(axis=1) > 0)
+    return OutcomeSample(means, np.array(groups, dtype=np.intp)).rows(counts.sum(axis=1) > 0)
 
 
 def _combined(factors: Factors) -> list[Levels]:

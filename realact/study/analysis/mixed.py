@@ -10,7 +10,7 @@ import numpy as np
 from scipy import optimize
 
 from realact.study.analysis.anova import Test, contrasts, terms_of
-from realact.study.analysis.layout import Floats, Layout, Sample
+from realact.study.analysis.layout import Floats, Layout, OutcomeSample
 
 MAX_CELLS = 32
 MAX_RATIO = 1e6
@@ -23,7 +23,7 @@ class _Fit(NamedTuple):
     covariance: Floats
 
 
-def mixed_model(sample: Sample, layout: Layout, complete_cases: list[Test]) -> list[Test] | None:
+def mixed_model(sample: OutcomeSample, layout: Layout, complete_cases: list[Test]) -> list[Test] | None:
     """Wald F tests after a REML fit, or None if there is no fit.
 
     Each participant has a random intercept and a random slope for each within-participant term but the highest,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from realact.base.errors import InputError, suggest
 from realact.study.analysis.settings import AnalysisSettings
-from realact.study.design import Block, Design
+from realact.study.design import Design, StudyBlock
 from realact.study.questions import Question, ScoredItem
 
 
@@ -33,7 +33,7 @@ class Outcome:
 
     name: str
     label: str
-    block: Block
+    block: StudyBlock
     kind: str
     description: str
     items: tuple[ScoredItem, ...] = ()
@@ -89,7 +89,7 @@ def _tested_anyway(outcome: Outcome) -> bool:
     return outcome.is_numeric and not outcome.part_of_a_score and not describes
 
 
-def _in_block(design: Design, block: Block) -> Iterator[Outcome]:
+def _in_block(design: Design, block: StudyBlock) -> Iterator[Outcome]:
     for page in (design.questionnaires[name] for name in block.questionnaires):
         scored = set()
         for score in page.scores:

@@ -15,7 +15,7 @@ from matplotlib.ticker import MaxNLocator
 from realact.study.analysis.anova import Interval
 from realact.study.analysis.dataset import grouped
 from realact.study.analysis.findings import Finding
-from realact.study.analysis.power import TARGET, Curve
+from realact.study.analysis.power import TARGET, PowerCurve
 
 # Okabe and Ito's colours, which stay apart under colour blindness. Markers tell them apart in print.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -34,7 +34,7 @@ def plot_finding(finding: Finding) -> str | None:
     return _drawn(lambda axes: _means(axes, finding), HEIGHT)
 
 
-def plot_power(curves: Sequence[Curve]) -> str:
+def plot_power(curves: Sequence[PowerCurve]) -> str:
     def draw(axes: Axes) -> None:
         for curve, colour, marker in zip(curves, cycle(COLOURS), cycle(MARKERS)):
             label = f"{curve.outcome}: {curve.term}"

@@ -14,7 +14,7 @@ from realact.base.errors import InputError, suggest
 from realact.study.analysis.layout import Floats, Ints, Levels
 from realact.study.analysis.outcomes import Outcome, outcomes_named, outcomes_of
 from realact.study.analysis.settings import Effect, SimulateSettings
-from realact.study.design import Block, Design
+from realact.study.design import Design, StudyBlock
 from realact.study.questions import Question
 
 STEPS = 6
@@ -40,7 +40,7 @@ def range_of(question: Question) -> Range:
     return Range(low, question.high if question.high is not None else low + 100)
 
 
-def measure_range(block: Block, name: str) -> Range:
+def measure_range(block: StudyBlock, name: str) -> Range:
     """Stand-ins for what people do, not measurements."""
     return {
         "distance_mean": Range(1.3, 2.5),
@@ -71,7 +71,7 @@ class Population:
     def with_effects(self, *effects: Effect) -> "Population":
         return Population(self.design, self.settings.model_copy(update={"effects": effects}), self.source)
 
-    def shift(self, block: Block, name: str, levels: Levels) -> float:
+    def shift(self, block: StudyBlock, name: str, levels: Levels) -> float:
         """Of one question or measure. An effect on a score moves each of its questions."""
         total = 0.0
         for outcome, when, shift in self.planted:
@@ -105,22 +105,22 @@ class Crowd:
         self._groups, self._shape = groups, (studies, len(groups))
         self._deviates: dict[tuple[str, ...], Floats] = {}
 
-    def rate(self, block: Block, question: Question, levels: Sequence[Levels]) -> Floats:
+    def rate(self, block: StudyBlock, question: Question, levels: Sequence[Levels]) -> Floats:
         span = range_of(question)
         decimals = 3 if question.kind == "number" and span.point < 1 else 0
         return np.clip(self._within(span, block, question.name, levels).round(decimals), *span)
 
-    def behave(self, block: Block, measure: str, levels: Sequence[Levels]) -> Floats:
+    def behave(self, block: StudyBlock, measure: str, levels: Sequence[Levels]) -> Floats:
         return self._within(measure_range(block, measure), block, measure, levels)
 
-    def compare(self, block: Block, question: Question, left: Sequence[Levels], right: Sequence[Levels]) -> Floats:
+    def compare(self, block: StudyBlock, question: Question, left: Sequence[Levels], right: Sequence[Levels]) -> Floats:
         lead = self._impression(block, question.name, right, 1) - self._impression(block, question.name, left, 1)
         return np.asarray(np.sign(lead) * (np.abs(lead) > INDIFFERENCE))
 
-    def _within(self, span: Range, block: Block, name: str, levels: Sequence[Levels]) -> Floats:
+    def _within(self, span: Range, block: StudyBlock, name: str, levels: Sequence[Levels]) -> Floats:
         return np.clip((span.low + span.high) / 2 + self._impression(block, name, levels, span.point), *span)
 
-    def _impression(self, block: Block, name: str, levels: Sequence[Levels], point: float) -> Floats:
+    def _impression(self, block: StudyBlock, name: str, levels: Sequence[Levels], point: float) -> Floats:
         settings, (trait, sign) = self._settings, self._population.traits.get(name, (name, 1))
         own = settings.participant_sd * self._deviate(trait)
         own = own + settings.occasion_sd * self._deviate(trait, block.name, *map(str, sorted(levels[0].items())))

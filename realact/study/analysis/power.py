@@ -24,7 +24,7 @@ VALUES_AT_ONCE = 250_000
 ASSUMED_POINTS = 0.5
 
 
-class Curve(NamedTuple):
+class PowerCurve(NamedTuple):
     """Power by number of participants: for an uncorrected p, and `corrected` by Bonferroni's method.
 
     `false_alarms` is the share of uncorrected p that are significant with no effect, at the planned number.
@@ -44,7 +44,7 @@ class Curve(NamedTuple):
 
 class Power(NamedTuple):
     planned: int
-    curves: list[Curve]
+    curves: list[PowerCurve]
     assumptions: list[str]
 
 
@@ -73,7 +73,7 @@ def estimate_power(population: Population, participants: int, seed: int) -> Powe
             break
     chance = drawn(population.with_effects(), planned)
     curves = [
-        Curve(
+        PowerCurve(
             label,
             term,
             {size: share(label, term, size, alpha) for size in sorted(by_size)},

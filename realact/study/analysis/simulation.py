@@ -15,7 +15,7 @@ from realact.messages.inputs import Input
 from realact.messages.outputs import Display, Phase
 from realact.messages.ports import Source, Step
 from realact.messages.sensing import THROWS, Cue
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import virtual_steps
 from realact.site.loading import SiteConfig, load_site
 from realact.study import amendments
@@ -40,7 +40,7 @@ ANSWER_SECONDS = 3.0
 LONGEST_ROUND_SECONDS = 3600
 
 
-class Player(Source):
+class SimulatedPlayer(Source):
     """Arrives, smiles now and then, and throws `delay` after the last beat, though some throws go unseen."""
 
     def __init__(self, random: np.random.Generator, delay: float, smile_interval: float, unseen: float) -> None:
@@ -71,7 +71,7 @@ class Player(Source):
         return round(now + self._smile_interval * self._random.uniform(0.5, 1.5), 3)
 
 
-class Rehearsal:
+class StudySimulation:
     def __init__(self, study: Study, store: Store, population: Population, seed: int) -> None:
         if store.kind != "simulated":
             raise ValueError("simulated participants go only into a simulated store")
@@ -152,9 +152,9 @@ class Rehearsal:
         drawn = {name: round(crowd.behave(block, name, self._levels(session)).item(), 3) for name in MEASURES}
         config, donor = yoke(self._config(session), store, session.block)
         smile_interval = SMILE_SECONDS * (block.seconds or GAME_SECONDS) / max(drawn["smiling_seconds"], 0.01)
-        player = Player(self._random, drawn.pop("response_seconds"), smile_interval, self._settings.unseen)
+        player = SimulatedPlayer(self._random, drawn.pop("response_seconds"), smile_interval, self._settings.unseen)
         site = self._study.site_with(config, self._site)
-        with closing(Rig(site.engine(), [player, Scorer(store, session.block), meter])) as rig:
+        with closing(Stepper(site.engine(), [player, Scorer(store, session.block), meter])) as rig:
             for _ in virtual_steps(rig, block.seconds or config.game.rounds * LONGEST_ROUND_SECONDS):
                 if player.game_over:
                     break

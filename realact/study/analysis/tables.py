@@ -25,7 +25,7 @@ Value = str | float | None
 HANDS = "rock, paper or scissors"
 
 
-class Line(NamedTuple):
+class RowSource(NamedTuple):
     """What one row is made from. `item` is its round, rating, event or sample."""
 
     who: ParticipantRow | None
@@ -45,39 +45,43 @@ class Column:
     if_taken: str = ""
 
 
-class Table(NamedTuple):
+class ExportTable(NamedTuple):
     name: str
     description: str
     columns: list[Column]
-    lines: Iterable[Line]
+    lines: Iterable[RowSource]
 
 
-def tables_of(data: Dataset, rate: float | None = None) -> list[Table]:
+def tables_of(data: Dataset, rate: float | None = None) -> list[ExportTable]:
     """List the tables. With a `rate`, the time series is among them."""
 
-    def line(block: BlockRow, item: Any = None) -> Line:
-        return Line(data.participants[block.participant], block, block.condition, item)
+    def line(block: BlockRow, item: Any = None) -> RowSource:
+        return RowSource(data.participants[block.participant], block, block.condition, item)
 
     events = (
         line(data.blocks[event.block], event)
         if event.block in data.blocks
-        else Line(data.participants.get(event.participant or ""), item=event)
+        else RowSource(data.participants.get(event.participant or ""), item=event)
         for event in data.events
     )
-    people = (Line(who, condition=Condition(data.group_levels(who)).name) for who in data.participants.values())
+    people = (RowSource(who, condition=Condition(data.group_levels(who)).name) for who in data.participants.values())
     rounds = (line(data.blocks[throw.block], throw) for throw in data.rounds)
     ratings = (line(each.block, each)._replace(condition=each.condition) for each in data.ratings)
     tables = [
-        Table("participants", "One row for each participant.", _participants(data), people),
-        Table("blocks", "One row for each attempt at a block.", _blocks(data), map(line, data.blocks.values())),
-        Table("rounds", "One row for each throw.", _rounds(data), rounds),
-        Table("ratings", "One row for each answer, and for each score.", _ratings(data), ratings),
-        Table("events", "One row for each thing that happened or that the experimenter did.", _events(data), events),
+        ExportTable("participants", "One row for each participant.", _participants(data), people),
+        ExportTable("blocks", "One row for each attempt at a block.", _blocks(data), map(line, data.blocks.values())),
+        ExportTable("rounds", "One row for each throw.", _rounds(data), rounds),
+        ExportTable("ratings", "One row for each answer, and for each score.", _ratings(data), ratings),
+        ExportTable(
+            "events", "One row for each thing that happened or that the experimenter did.", _events(data), events
+        ),
     ]
     if rate:
         blocks = data.blocks.values()
         moments = (line(block, each) for block in blocks for each in resampled(data.samples_of[block.id], rate))
-        tables.append(Table("series", f"{rate:g} rows for each second of an interaction.", _series(data), moments))
+        tables.append(
+            ExportTable("series", f"{rate:g} rows for each second of an interaction.", _series(data), moments)
+        )
     return [table._replace(columns=_named_apart(table.columns)) for table in tables]
 
 
@@ -97,7 +101,7 @@ def _keys(data: Dataset, condition: str) -> list[Column]:
 
 
 def _factors(data: Dataset, names: Iterable[str]) -> Iterator[Column]:
-    def level(name: str, line: Line) -> Value:
+    def level(name: str, line: RowSource) -> Value:
         if line.who is None:
             return None
         levels = data.levels(line.condition, line.block.design) if line.block else {}
@@ -110,7 +114,7 @@ def _factors(data: Dataset, names: Iterable[str]) -> Iterator[Column]:
 def _setting(data: Dataset) -> list[Column]:
     """Where in the study a row belongs."""
 
-    def place(line: Line) -> Value:
+    def place(line: RowSource) -> Value:
         order = line.who.order if line.who else []
         return order.index(line.condition) + 1 if line.condition in order else None
 
@@ -177,7 +181,7 @@ def _answers(data: Dataset, outcomes: Sequence[Outcome], by: str, key: Callable[
         if each.trial is None and each.block.status == "complete"
     }
 
-    def answer(outcome: Outcome, line: Line) -> Value:
+    def answer(outcome: Outcome, line: RowSource) -> Value:
         return given.get((key(line), outcome.block.name, outcome.name))
 
     for each in outcomes:

@@ -20,7 +20,7 @@ class OnPage(_Request):
     page: str
 
 
-class Consent(OnPage):
+class GiveConsent(OnPage):
     do: Literal["consent"]
     agrees: bool
     video: bool = False
@@ -82,16 +82,16 @@ class Correct(_Request):
     hand: Throw
 
 
-class Pair(_Request):
+class PairTablet(_Request):
     do: Literal["pair"]
 
 
-ParticipantAction = Consent | Answer | Draft | ReportClip | Proceed
+ParticipantAction = GiveConsent | Answer | Draft | ReportClip | Proceed
 ExperimenterAction = Steer | Recall | Remove | Repeat | Correct
 
 PARTICIPANT_ACTIONS: TypeAdapter[ParticipantAction] = TypeAdapter(
     Annotated[ParticipantAction, Field(discriminator="do")]
 )
-EXPERIMENTER_ACTIONS: TypeAdapter[ExperimenterAction | Pair] = TypeAdapter(
-    Annotated[ExperimenterAction | Pair, Field(discriminator="do")]
+EXPERIMENTER_ACTIONS: TypeAdapter[ExperimenterAction | PairTablet] = TypeAdapter(
+    Annotated[ExperimenterAction | PairTablet, Field(discriminator="do")]
 )

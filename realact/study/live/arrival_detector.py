@@ -9,7 +9,7 @@ from realact.sensors.abilities import gives_positions
 from realact.site.loading import SiteConfig
 
 
-class Lookout:
+class ArrivalDetector:
     """A network sensor may send only cues, so it is relied on once it has placed somebody.
 
     `failed` has the parts that are not working.

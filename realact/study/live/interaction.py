@@ -18,7 +18,7 @@ from realact.messages.outputs import Display, Phase, Round
 from realact.messages.ports import Output
 from realact.messages.sensing import Cue, Frame, Place
 from realact.recording.reader import Recorder
-from realact.runtime.stepping import Rig
+from realact.runtime.stepping import Stepper
 from realact.sensors.child import ChildSensor
 from realact.site.loading import Site
 from realact.study.live.meter import Meter
@@ -29,7 +29,7 @@ from realact.study.study import BEHAVIOUR
 
 
 @dataclass(frozen=True, slots=True)
-class Laboratory:
+class InteractionSetup:
     """`camera` is the sensor that can film, if there is one."""
 
     site: Site
@@ -39,7 +39,7 @@ class Laboratory:
 class Interaction:
     """Begins at `now` on the host's clock. It is `over` when its game or its time is."""
 
-    def __init__(self, session: Session, laboratory: Laboratory, now: float) -> None:
+    def __init__(self, session: Session, laboratory: InteractionSetup, now: float) -> None:
         self._store, self._origin = session.store, now
         self._seconds = session.planned.block.seconds or math.inf
         behaviour = session.study.behaviour(session.planned.block, session.planned.condition)
@@ -66,7 +66,7 @@ class Interaction:
         engine, self.meter = site.engine(), Meter()
         self.stage = open_stage(site) if config.has_stage else None
         observers = Scorer(self._store, self._block), self.meter, Recorder(recording, site, engine, live=True)
-        self._rig = Rig(engine, [self.stage, *observers] if self.stage else observers)
+        self._rig = Stepper(engine, [self.stage, *observers] if self.stage else observers)
         # A visit that is announced lasts until it is ended, wherever the participant walks.
         self._waiting: list[Input] = [Cue("arrive", 0.0)]
         self.phase, self.over, self.unseen_in_a_row = "attract", False, 0

@@ -19,7 +19,7 @@ from realact.study.assignment import slots_to_balance
 from realact.study.live import actions
 from realact.study.live.avatars import AvatarSwitch
 from realact.study.live.markers import Markers
-from realact.study.live.procedure import Conductor
+from realact.study.live.procedure import Procedure
 from realact.study.live.progress import progress
 from realact.study.live.screens import clip_address, screen
 from realact.study.live.tablet import PARTICIPANT_PAGE, Pairing, Tablet, pairing_token, participant_files
@@ -27,7 +27,7 @@ from realact.study.questions import MAX_ANSWER_CHARACTERS
 from realact.study.review import review_routes
 from realact.web.actions import GiveCue, ThrowHand
 from realact.web.avatar import STATIC
-from realact.web.broadcast import Board
+from realact.web.broadcast import Broadcast
 from realact.web.files import served_files
 from realact.web.listening import open_browser
 from realact.web.page import Page, Role
@@ -56,7 +56,7 @@ class StudyPages(StagePages):
     """`resting` is the character between interactions, or None if another realizer shows it."""
 
     def __init__(
-        self, conductor: Conductor, site: Site, resting: StageRealizer | None, hosting: Hosting, markers: Markers | None
+        self, conductor: Procedure, site: Site, resting: StageRealizer | None, hosting: Hosting, markers: Markers | None
     ) -> None:
         super().__init__(site, draws=False, port=hosting.port, kiosk=hosting.kiosk)
         self._conductor, self._markers, self._hosting, self._config = conductor, markers, hosting, site.config
@@ -102,7 +102,7 @@ class StudyPages(StagePages):
             self._screen_revision = self._conductor.revision
             if self._avatars and self._conductor.session:
                 self._avatars.prepare(self._conductor.session.planned)
-            self._reporter.board.pin(step.t, screen(self._conductor))
+            self._reporter.broadcaster.publish_update(step.t, screen(self._conductor))
 
     def close(self, now: float) -> None:
         super().close(now)
@@ -140,7 +140,7 @@ class StudyPages(StagePages):
         socket = await self._sockets.accept(request)
         page = self._asking_page(socket, Role(setup, {"screen"}, actions.PARTICIPANT_ACTIONS), port)
         if kind == "tablet":
-            self._reporter.board.pin(port.now(), Pairing("", ""))
+            self._reporter.broadcaster.publish_update(port.now(), Pairing("", ""))
         with self._counted(kind, port):
             await self._sockets.converse(socket, page.receive, page.send_news)
         return socket
@@ -186,13 +186,13 @@ class StudyPages(StagePages):
 
     def _asking_page(self, socket: web.WebSocketResponse, role: Role, port: Port) -> Page:
         def take(action: Any) -> None:
-            if not isinstance(action, actions.Pair):
+            if not isinstance(action, actions.PairTablet):
                 self._conductor.ask(action)
                 port.submit()
             elif self.tablet:
-                self._reporter.board.pin(port.now(), self.tablet.pairing())
+                self._reporter.broadcaster.publish_update(port.now(), self.tablet.pairing())
 
-        return _AskingPage(socket, role, self._reporter.board, port, take)
+        return _AskingPage(socket, role, self._reporter.broadcaster, port, take)
 
     async def _send_clip(self, request: web.Request) -> web.FileResponse:
         """By the page and the side, because the file's name has the condition's in it."""
@@ -211,7 +211,7 @@ class StudyPages(StagePages):
         self._reporter.report_health(now)
         if self._progress_revision != self._conductor.revision:
             self._progress_revision = self._conductor.revision
-            self._reporter.board.pin(now, progress(self._conductor, self._missing_pages()))
+            self._reporter.broadcaster.publish_update(now, progress(self._conductor, self._missing_pages()))
 
     def _pose(self, resting: StageRealizer, now: float) -> bytes:
         interaction = self._conductor.interaction
@@ -226,9 +226,9 @@ class _AskingPage(Page):
     """Its actions are for the conductor, and are no input of any engine."""
 
     def __init__(
-        self, socket: web.WebSocketResponse, role: Role, board: Board, port: Port, take: Callable[[Any], None]
+        self, socket: web.WebSocketResponse, role: Role, broadcaster: Broadcast, port: Port, take: Callable[[Any], None]
     ) -> None:
-        super().__init__(socket, role, board, port)
+        super().__init__(socket, role, broadcaster, port)
         self._take = take
 
     def act(self, action: Any) -> None:

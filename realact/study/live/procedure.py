@@ -18,8 +18,8 @@ from realact.messages.ports import Output
 from realact.messages.sensing import Interest
 from realact.messages.world import EMPTY_ROOM
 from realact.study.live import actions, corrections
-from realact.study.live.arrival_detector import Lookout
-from realact.study.live.interaction import Interaction, Laboratory
+from realact.study.live.arrival_detector import ArrivalDetector
+from realact.study.live.interaction import Interaction, InteractionSetup
 from realact.study.live.session import Session
 from realact.study.rows import EventRow, ParticipantRow, RoundRow
 from realact.study.store import Store
@@ -43,17 +43,17 @@ class Milestone:
     type: Literal["milestone"] = "milestone"
 
 
-class Conductor:
+class Procedure:
     """With no `session`, the participant sees the `interlude`. `revision` grows whenever a page should change.
 
     `page` is a key for what the participant sees, and `latest` is whoever is, or last was, in a session.
     """
 
     def __init__(
-        self, study: Study, store: Store, version: int, laboratory: Laboratory, wanted: int | None = None
+        self, study: Study, store: Store, version: int, laboratory: InteractionSetup, wanted: int | None = None
     ) -> None:
         self.study, self.store, self.wanted = study, store, wanted
-        self._version, self._laboratory, self._lookout = version, laboratory, Lookout(laboratory.site.config)
+        self._version, self._laboratory, self._lookout = version, laboratory, ArrivalDetector(laboratory.site.config)
         self.offers_video = bool(study.design.consent.video and laboratory.camera)
         self.session: Session | None = None
         self.interaction: Interaction | None = None
@@ -122,11 +122,11 @@ class Conductor:
         session = self.session
         with suppress(ValueError):
             match action:
-                case actions.Consent(agrees=True) if not session and self.interlude == "consent":
+                case actions.GiveConsent(agrees=True) if not session and self.interlude == "consent":
                     with self.store.transaction():
                         filmed = action.video and self.offers_video
                         self._seat(self.store.enrol(self.study.design, video_consent=filmed))
-                case actions.Consent() if not session and self.interlude == "consent":
+                case actions.GiveConsent() if not session and self.interlude == "consent":
                     self._show("declined")
                 case actions.ReportClip(do="watched") if session and action.clip in session.unwatched:
                     session.unwatched.remove(action.clip)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from realact.study.assignment import plan_blocks
-from realact.study.live.procedure import Conductor
+from realact.study.live.procedure import Procedure
 from realact.study.rows import BlockRow, EventRow, ParticipantRow, RoundRow
 
 INTERLUDES = {
@@ -17,7 +17,7 @@ INTERLUDES = {
 
 
 @dataclass(frozen=True, slots=True)
-class BlockProgress:
+class BlockOverview:
     """`other_person` says that the sensors went over to somebody else during the block."""
 
     name: str
@@ -27,14 +27,14 @@ class BlockProgress:
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
+class SessionOverview:
     """`blocks` and `rounds` are the `latest` participant's, and `offered` is what the experimenter can do now."""
 
     activity: str
     alert: str
     offered: list[str]
     latest: str | None
-    blocks: list[BlockProgress]
+    blocks: list[BlockOverview]
     interacting: bool
     rounds: list[tuple[str, RoundRow]]
     repeatable: int | None
@@ -42,7 +42,7 @@ class Progress:
     type: Literal["progress"] = "progress"
 
 
-def progress(conductor: Conductor, troubles: Iterable[str] = ()) -> Progress:
+def progress(conductor: Procedure, troubles: Iterable[str] = ()) -> SessionOverview:
     """`troubles` are alerts that the conductor does not know of."""
     store, session, repeatable = conductor.store, conductor.session, conductor.repeatable
     attempts = store.rows(BlockRow, participant=conductor.latest)
@@ -54,7 +54,7 @@ def progress(conductor: Conductor, troubles: Iterable[str] = ()) -> Progress:
         "start_now": conductor.awaits_approach,
         "restart_block": bool(session),
     }
-    return Progress(
+    return SessionOverview(
         _activity(conductor),
         " ".join(filter(None, [conductor.alert, *troubles])),
         [action for action, possible in offered.items() if possible],
@@ -67,7 +67,7 @@ def progress(conductor: Conductor, troubles: Iterable[str] = ()) -> Progress:
     )
 
 
-def _activity(conductor: Conductor) -> str:
+def _activity(conductor: Procedure) -> str:
     session = conductor.session
     if session is None and conductor.interlude == "welcome" and conductor.unfinished:
         who = ", ".join(each.id for each in conductor.unfinished)
@@ -88,7 +88,7 @@ def _activity(conductor: Conductor) -> str:
     return f"{clip}{len(session.answers)} of {len(stop.questions)} questions answered."
 
 
-def _blocks(conductor: Conductor, attempts: list[BlockRow]) -> list[BlockProgress]:
+def _blocks(conductor: Procedure, attempts: list[BlockRow]) -> list[BlockOverview]:
     states: dict[tuple[str, str | None], Literal["done", "running"]] = {
         (row.name, row.condition): "done" if row.status == "complete" else "running"
         for row in attempts
@@ -103,7 +103,7 @@ def _blocks(conductor: Conductor, attempts: list[BlockRow]) -> list[BlockProgres
         row.block for row in conductor.store.rows(EventRow, participant=conductor.latest, event="partner_changed")
     }
     flagged = {(row.name, row.condition) for row in attempts if row.id in changed and row.status != "interrupted"}
-    return [BlockProgress(*block, states.get(block, "to come"), block in flagged) for block in planned]
+    return [BlockOverview(*block, states.get(block, "to come"), block in flagged) for block in planned]
 
 
 def _label(block: BlockRow) -> str:

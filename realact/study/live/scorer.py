@@ -70,7 +70,7 @@ def _acts(block: bml.Block) -> Iterator[tuple[str, str, float]]:
                 yield "head_turn", each.target, _delay(each)
             case bml.Pointing() | bml.Locomotion():
                 yield each.kind, each.target, _delay(each)
-            case bml.Face():
+            case bml.FaceBehaviour():
                 yield "face", " ".join(lexeme.lexeme for lexeme in each.lexemes), _delay(each)
             case bml.Posture():
                 poses = [each.stance, *(pose.lexeme for pose in each.poses)]

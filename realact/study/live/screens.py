@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from realact.study.live.procedure import Conductor
+from realact.study.live.procedure import Procedure
 from realact.study.live.session import Session
 from realact.study.questions import Question
 from realact.study.rows import AnswerRow, BlockRow
 
 
 @dataclass(frozen=True, slots=True)
-class Screen:
+class ParticipantScreen:
     """`stage` is true while the character is on show. `answers` are those that are safely stored."""
 
     page: str
@@ -33,26 +33,30 @@ def clip_address(page: str, clip: int) -> str:
     return f"/participant/clip/{page}/{clip}"
 
 
-def screen(conductor: Conductor) -> Screen:
+def screen(conductor: Procedure) -> ParticipantScreen:
     wording, session = conductor.study.design.wording, conductor.session
     if session is None:
         return _interlude(conductor)
     if conductor.paused:
-        return Screen("paused", "notice", wording.paused_title, wording.paused)
+        return ParticipantScreen("paused", "notice", wording.paused_title, wording.paused)
     progress = _filled(wording.progress, part=session.planned.position, parts=len(session.plan))
     if session.stop.kind == "interaction":
         on_show = conductor.interaction is not None
-        return Screen(conductor.page, "notice", wording.interacting_title, wording.interacting, progress, stage=on_show)
+        return ParticipantScreen(
+            conductor.page, "notice", wording.interacting_title, wording.interacting, progress, stage=on_show
+        )
     return replace(_stop(session, conductor.page), progress=progress)
 
 
-def _stop(session: Session, page: str) -> Screen:
+def _stop(session: Session, page: str) -> ParticipantScreen:
     design, stop = session.study.design, session.stop
     title = stop.title or design.title
     if stop.kind == "text":
         begins = session.planned.block.kind != "page"
-        return Screen(page, "text", title, stop.text, button=design.wording.begin if begins else design.wording.next)
-    return Screen(
+        return ParticipantScreen(
+            page, "text", title, stop.text, button=design.wording.begin if begins else design.wording.next
+        )
+    return ParticipantScreen(
         page,
         "questions",
         _filled(design.wording.clip_title, trial=stop.trial.number, trials=stop.trials) if stop.trial else title,
@@ -66,22 +70,24 @@ def _stop(session: Session, page: str) -> Screen:
     )
 
 
-def _interlude(conductor: Conductor) -> Screen:
+def _interlude(conductor: Procedure) -> ParticipantScreen:
     design, page = conductor.study.design, conductor.page
     wording = design.wording
     match conductor.interlude:
         case "consent":
             video = design.consent.video if conductor.offers_video else ""
-            return Screen(page, "consent", wording.consent_title, design.consent.text, design.title, "", video)
+            return ParticipantScreen(
+                page, "consent", wording.consent_title, design.consent.text, design.title, "", video
+            )
         case "debrief":
             rigged = conductor.store.rows(BlockRow, participant=conductor.latest, policy="fixed")
             code = _filled(wording.your_code, participant=conductor.latest)
             paragraphs = design.debrief, wording.fixed_outcomes if rigged else "", code
-            return Screen(page, "notice", wording.debrief_title, "\n\n".join(filter(None, paragraphs)))
+            return ParticipantScreen(page, "notice", wording.debrief_title, "\n\n".join(filter(None, paragraphs)))
         case "declined":
-            return Screen(page, "notice", design.title, wording.declined)
+            return ParticipantScreen(page, "notice", design.title, wording.declined)
         case "welcome":
-            return Screen(page, "notice", design.title, wording.welcome)
+            return ParticipantScreen(page, "notice", design.title, wording.welcome)
 
 
 def _as_given(answer: AnswerRow) -> float | str | None:

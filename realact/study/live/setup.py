@@ -14,10 +14,10 @@ from realact.sensors.child import ChildSensor
 from realact.site.loading import Site
 from realact.study.amendments import register
 from realact.study.clips import require_clips
-from realact.study.live.interaction import Laboratory
+from realact.study.live.interaction import InteractionSetup
 from realact.study.live.markers import Markers, open_outlet
 from realact.study.live.pages import Hosting, StudyPages
-from realact.study.live.procedure import Conductor
+from realact.study.live.procedure import Procedure
 from realact.study.store import Kind, Store
 from realact.study.study import Study
 
@@ -25,7 +25,7 @@ FILMING_SENSORS = ("webcam", "video")
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class RunOptions:
     """`wanted` is how many complete participants are enough. `amendment` is the reason for a changed design."""
 
     data: Path
@@ -36,7 +36,7 @@ class Sitting:
 
 @dataclass(frozen=True, slots=True)
 class OpenStudy:
-    conductor: Conductor
+    conductor: Procedure
     pages: StudyPages
     parts: list[Observer]
 
@@ -51,7 +51,7 @@ def kind_of_data(study: Study, site: Site, *, pilot: bool) -> Kind:
 
 
 @contextmanager
-def open_study(study: Study, site: Site, sitting: Sitting, hosting: Hosting) -> Iterator[OpenStudy]:
+def open_study(study: Study, site: Site, sitting: RunOptions, hosting: Hosting) -> Iterator[OpenStudy]:
     """A study of videos alone opens no sensor and no realizer."""
     require_clips(study)
     meets = any(study.interactions())
@@ -61,8 +61,8 @@ def open_study(study: Study, site: Site, sitting: Sitting, hosting: Hosting) -> 
     markers = Markers(open_outlet(), site.config.lead_realizer) if study.design.lsl else None
     with Store(sitting.data, sitting.kind, create=True) as store, store.sole_use():
         version = register(store, study, sitting.amendment)
-        laboratory = Laboratory(site, _camera(site, sensors))
-        with closing(Conductor(study, store, version.id, laboratory, sitting.wanted)) as conductor:
+        laboratory = InteractionSetup(site, _camera(site, sensors))
+        with closing(Procedure(study, store, version.id, laboratory, sitting.wanted)) as conductor:
             pages = StudyPages(conductor, site, resting, hosting, markers)
             print(f"{sitting.kind.capitalize()} data goes to {store.folder}.", file=sys.stderr)
             if study.design.consent.video and not conductor.offers_video:

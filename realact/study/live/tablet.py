@@ -11,7 +11,7 @@ import segno
 
 from realact.base.atomic_files import reporting_failure, write_file
 from realact.base.errors import InputError
-from realact.web.access import Gate
+from realact.web.access import AccessControl
 from realact.web.avatar import STATIC
 from realact.web.files import served_files
 from realact.web.listening import Interface
@@ -39,7 +39,7 @@ class Tablet(Server):
         if parts is None or int(parts["port"] or 0) > 65535:
             raise InputError(f"--tablet {address}: give this machine's address on the tablet's network: 192.168.1.20.")
         host = parts["host"].strip("[]")
-        gate = Gate([host], token, STATIC / "study" / "unpaired.html")
+        gate = AccessControl([host], token, STATIC / "study" / "unpaired.html")
         try:
             super().__init__(Interface.named(host), int(parts["port"]) if parts["port"] else None, gate)
         except InputError as error:
@@ -54,7 +54,7 @@ class Tablet(Server):
 
     def pairing(self) -> Pairing:
         """Each call voids the link before it."""
-        url = self.url + self.gate.pass_for_own_browser()
+        url = self.url + self.gate.one_time_sign_in_query()
         return Pairing(url, segno.make_qr(url).svg_data_uri(scale=6, light="white"))
 
 

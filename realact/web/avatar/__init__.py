@@ -21,7 +21,10 @@ STATIC = Path(__file__).parent.parent / "static"
 
 @dataclass(frozen=True, slots=True)
 class Avatar:
-    """`description` is what the viewer's `add` takes beside the file. `notes` say what the avatar lacks."""
+    """An avatar's file, with its bones and face shapes matched to ours.
+
+    `description` is what the viewer's `add` takes beside the file. `notes` say what the avatar lacks.
+    """
 
     file: Path
     description: dict[str, Any]

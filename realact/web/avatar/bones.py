@@ -9,7 +9,7 @@ _ESSENTIAL = ("Hips", "Head", *(side + part for side in ("Left", "Right") for pa
 
 
 def match_bones(model: Model) -> dict[str, int]:
-    """The node that plays each joint, for the joints that the avatar has."""
+    """Return the glTF node for each of our joints that the avatar has."""
     bones = match_names(model.humanoid.items() or [(name, node) for node, name in model.bones.items()])
     if lacking := [joint for joint in _ESSENTIAL if joint not in bones]:
         raise InputError(

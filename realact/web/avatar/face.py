@@ -42,7 +42,10 @@ _NEEDED_TO = {
 
 
 def match_face(model: Model, table: Mapping[str, str]) -> Face:
-    """`table` is the user's: the avatar's own name for an ARKit shape, or "" to leave that shape out."""
+    """Map each ARKit shape to the avatar's shapes that show it.
+
+    `table` holds the user's overrides: the avatar's own name for an ARKit shape, or "" to leave that shape out.
+    """
     spellings: dict[str, list[str]] = {}
     for name in model.shapes:
         spellings.setdefault(_plain(name), []).append(name)
@@ -75,7 +78,7 @@ def _nearest(shape: str, spellings: dict[str, list[str]]) -> dict[str, float]:
 
 
 def _shapes_meant(written: str) -> list[str]:
-    """A name without Left or Right means both sides."""
+    """Return the ARKit shapes that a name refers to. A name without Left or Right means both sides."""
     meant = [shape for shape in MORPHS if _plain(shape) in {_plain(written + end) for end in ("", "Left", "Right")}]
     if not meant:
         raise InputError(f"stage.morphs.{written}: not an ARKit face shape; {suggest(written, MORPHS)}")
@@ -83,11 +86,11 @@ def _shapes_meant(written: str) -> list[str]:
 
 
 def _short(name: str) -> str:
-    """Without the name of the mesh or deformer, which exporters put in front."""
+    """Strip the mesh or deformer name that exporters put in front."""
     return re.sub(r"^.*[.:](?=[A-Za-z].)", "", name)
 
 
 def _plain(name: str) -> str:
-    """The same for mouthSmileLeft, MouthSmile_L and blendShape1.mouth_smile_left."""
+    """Normalise a name, so that mouthSmileLeft, MouthSmile_L and blendShape1.mouth_smile_left are equal."""
     sided = re.sub(r"[_.]r$", "right", re.sub(r"[_.]l$", "left", _short(name).casefold()))
     return re.sub(r"[\s_-]", "", sided)

@@ -1,4 +1,4 @@
-"""The table of contents of a GLB or VRM file: its bones and face shapes, without the geometry."""
+"""Reads the bones and face shapes of a GLB or VRM file, without its geometry."""
 
 import struct
 from dataclasses import dataclass
@@ -39,7 +39,9 @@ _VRM0_THUMB = {"Proximal": "Metacarpal", "Intermediate": "Proximal", "Distal": "
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    """`bones` names each node that may be one. `humanoid` is a VRM's own list of them, in VRM 1's words.
+    """The names of the bones and face shapes in a GLB or VRM file.
+
+    `bones` names each node that may be a bone. `humanoid` is a VRM's own list of bones, with VRM 1's names.
 
     `shapes` are the names of a VRM's expressions, and then of the meshes' morph targets.
     """

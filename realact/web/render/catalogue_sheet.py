@@ -1,4 +1,4 @@
-"""Every gesture and every expression at its height, as the site's character would show it."""
+"""Makes a shot of every gesture and expression at its peak, as the site's character would show it."""
 
 from realact.character.affect import BASIC_EMOTIONS, CALM, Affect
 from realact.character.style import style_of

@@ -1,4 +1,4 @@
-"""What `realact render` is asked to make, and the making of it."""
+"""Describes and carries out one job of `realact render`."""
 
 import math
 import sys
@@ -13,7 +13,7 @@ from rich.progress import track
 from realact.base.errors import InputError
 from realact.realizers.stage_settings import StageSettings
 from realact.web.render.output import write_sheet, write_video
-from realact.web.render.renderer import Image, Size, Studio
+from realact.web.render.renderer import Image, Renderer, Size
 from realact.web.render.shots import Camera, SheetCamera, Shot, Subject, check_video_length
 from realact.web.render.text_overlay import letter
 from realact.web.story_cast import Cast
@@ -28,8 +28,11 @@ _SHEET_ASPECT = 1.5
 
 
 @dataclass(frozen=True)
-class Job:
-    """The kind of file follows from `out`. `size` is that of one view; a video has its views side by side."""
+class RenderJob:
+    """The options for rendering one video or contact sheet.
+
+    The suffix of `out` decides which. `size` is that of one view; a video has its views side by side.
+    """
 
     out: Path
     views: Sequence[str]
@@ -54,11 +57,11 @@ class Job:
         return Camera(stage, 1 / self.fps, start, duration)
 
     def render(self, shots: Sequence[Shot], stage: StageSettings, cast: Cast | None = None) -> None:
-        """With a story's `cast`, that is drawn in place of the stage's avatar."""
+        """Draw the shots and write the file. A story's `cast`, if given, is drawn instead of the stage's avatar."""
         width, height = self._size_of_a_view(stage, cast)
         if not self.is_video and len(shots) * len(self.views) * width * height > MAX_SHEET_PIXELS:
             raise InputError(f"{self.out}: over {MAX_SHEET_PIXELS // 10**6} megapixels; give a smaller --size.")
-        with Console(stderr=True).status("Starting the browser") as starting, Studio() as studio:
+        with Console(stderr=True).status("Starting the browser") as starting, Renderer() as studio:
             # A sheet has few pictures, so it can afford the best even without a GPU.
             quality = "high" if self.quality == "auto" and not self.is_video else self.quality
             if cast:
@@ -82,7 +85,7 @@ class Job:
         # VP8 stores colour for blocks of two by two pixels.
         return (width + width % 2, height + height % 2) if self.is_video else (width, height)
 
-    def _pictures(self, studio: Studio, shots: Sequence[Shot], stage: StageSettings, size: Size) -> Iterator[Image]:
+    def _pictures(self, studio: Renderer, shots: Sequence[Shot], stage: StageSettings, size: Size) -> Iterator[Image]:
         bar = track(shots, "Drawing", console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
         for shot in bar:
             picture = np.hstack([studio.draw(shot.pose, 0, view, size, shot.t, shot.ball) for view in self.views])
@@ -92,5 +95,5 @@ class Job:
 
 
 def _even(columns: int, tiles: int) -> int:
-    """The nearest number of columns that leaves the fewest gaps in the last row."""
+    """Return the number of columns, within one of `columns`, that leaves the fewest gaps in the last row."""
     return min((columns, columns - 1 or 1, columns + 1), key=lambda each: -tiles % each)

@@ -12,7 +12,7 @@ import numpy as np
 from realact.base.atomic_files import draft_of, reporting_failure, write_file
 from realact.base.errors import RunError
 from realact.motion.pose import Clip
-from realact.web.render.renderer import Image, Size, Studio
+from realact.web.render.renderer import Image, Renderer, Size
 from realact.web.render.text_overlay import write
 
 _LABEL_SIZE = 12
@@ -28,10 +28,10 @@ def save_sheet(
     size: Size = (180, 220),
     columns: int = 8,
     quality: str = "medium",
-    studio: Studio | None = None,
+    studio: Renderer | None = None,
 ) -> None:
-    """A tile for each of a clip's frames, with its views one above the other."""
-    with nullcontext(studio) if studio else Studio() as drawing:
+    """Save a contact sheet with a tile for each of a clip's frames, its views one above the other."""
+    with nullcontext(studio) if studio else Renderer() as drawing:
         drawing.load(avatar, quality)
         tiles = [np.vstack([drawing.draw(clip, index, view, size) for view in views]) for index in range(len(clip))]
     write_sheet(Path(path), tiles, labels, columns)
@@ -51,7 +51,7 @@ def write_sheet(path: Path, tiles: Sequence[Image], labels: Sequence[str], colum
 
 
 def write_video(path: Path, pictures: Iterable[Image], size: Size, fps: float) -> None:
-    """VP8 in WebM, which browsers play and OpenCV's wheels can write on every system."""
+    """Write pictures as VP8 in WebM, which browsers play and OpenCV's wheels can write on every system."""
     with reporting_failure(path), draft_of(path, ".webm") as draft:
         # OpenCV would not say why a folder cannot be written, and on Windows it garbles a path that is not ASCII.
         draft.touch()
@@ -71,7 +71,7 @@ def write_video(path: Path, pictures: Iterable[Image], size: Size, fps: float) -
 
 
 def _frames_in(video: Path) -> int:
-    """The writer does not tell of a full disk, and its header counts frames that were never stored."""
+    """Count a video's stored frames. The writer reports no full disk, and its header counts lost frames too."""
     with chdir(video.parent), _standard_error_shut():
         packets = cv2.VideoCapture(video.name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1])
         count = sum(iter(packets.grab, False))
@@ -81,7 +81,7 @@ def _frames_in(video: Path) -> int:
 
 @contextmanager
 def _standard_error_shut() -> Iterator[None]:
-    """OpenCV always prints that WebM does not support the tag VP80, and then writes the file correctly."""
+    """Silence standard error. OpenCV always prints that WebM does not support VP80, yet writes it correctly."""
     kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 2)
     try:

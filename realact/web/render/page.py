@@ -27,10 +27,12 @@ T = TypeVar("T")
 
 
 class PageError(RunError):
-    """The page could not do what it was asked."""
+    """An error raised when the page cannot do what it was asked."""
 
 
-class Page:
+class RenderPage:
+    """A blocking connection to the page that draws in a headless browser."""
+
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self._loop = loop
         self._socket = web.WebSocketResponse(max_msg_size=0, compress=False)
@@ -38,7 +40,7 @@ class Page:
         self._files: list[Path] = []
 
     def offer(self, file: Path) -> str:
-        """The address from which the page can fetch this file."""
+        """Serve a file, and return the URL from which the page can fetch it."""
         self._files.append(file)
         return f"../../file/{len(self._files) - 1}"
 
@@ -94,7 +96,7 @@ class Page:
 
     @classmethod
     @contextmanager
-    def open(cls) -> Iterator["Page"]:
+    def open(cls) -> Iterator["RenderPage"]:
         with _loop_in_thread() as loop, ExitStack() as stack:
             page, secret = cls(loop), secrets.token_urlsafe()
             runner = page._wait(page._serve(secret))
@@ -106,7 +108,7 @@ class Page:
 
 
 async def _mark_scripts(request: web.Request, response: web.StreamResponse) -> None:
-    """Windows' registry can give scripts a type that browsers refuse."""
+    """Set the content type of scripts, since Windows' registry can give them one that browsers refuse."""
     if request.path.endswith(".js"):
         response.content_type = "text/javascript"
 

@@ -11,7 +11,7 @@ from realact.base.errors import InputError, RunError
 from realact.messages.sensing import Vec3
 from realact.realizers.stage_settings import StageSettings
 from realact.web.avatar import open_avatar
-from realact.web.render.page import Page, PageError
+from realact.web.render.page import PageError, RenderPage
 from realact.web.render.shots import Posed
 from realact.web.story_cast import Cast
 
@@ -22,12 +22,12 @@ Size = tuple[int, int]
 """Width and height in pixels."""
 
 
-class Studio:
+class Renderer:
     """A hidden browser that stays open from picture to picture. Use it in a `with` block."""
 
     def __enter__(self) -> Self:
         self._stack = ExitStack()
-        self._page = self._stack.enter_context(Page.open())
+        self._page = self._stack.enter_context(RenderPage.open())
         self._loaded: tuple[StageSettings | Cast, str] | None = None
         return self
 
@@ -45,7 +45,7 @@ class Studio:
         self._loaded = stage, quality
 
     def load_cast(self, cast: Cast, quality: str) -> None:
-        """Put a story's whole cast on the stage. Its poses are then Tableaux."""
+        """Put a story's whole cast on the stage. Each pose that is drawn must then cover the whole cast."""
         self._load("the cast's avatar", cast=cast.describe(self._page.offer), quality=quality)
         self._loaded = cast, quality
 
@@ -58,7 +58,7 @@ class Studio:
             raise InputError(f"{what}: it could not be loaded ({error}); export it again.") from error
 
     def draw(self, clip: Posed, index: int, view: str, size: Size, now: float = 0.0, ball: Vec3 | None = None) -> Image:
-        """One pose of the loaded avatar. `now`, in seconds, lets a VRM's hair swing from frame to frame."""
+        """Draw one pose of the loaded avatar. `now`, in seconds, lets a VRM's hair swing from frame to frame."""
         if not self._loaded:
             self.load()
         width, height = size

@@ -1,4 +1,4 @@
-"""Takes the moments to draw out of a run in virtual time."""
+"""Samples the moments to draw from a run in virtual time."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -15,13 +15,13 @@ _FINEST_SHEET_STEP = 1 / 50
 
 
 class Posed(Protocol):
-    """A Clip, or a story's Tableau."""
+    """A source of pose frames: a Clip, or the poses of a story's cast."""
 
     def frame_bytes(self, index: int) -> bytes: ...
 
 
 class Subject(Protocol):
-    """The built-in realizer, or a story's Troupe."""
+    """A source of poses and captions: the built-in realizer, or a story's cast."""
 
     def pose(self, now: float) -> Posed: ...
 
@@ -30,7 +30,7 @@ class Subject(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Shot:
-    """One moment. `label` names it on a contact sheet."""
+    """One moment to draw. `label` names it on a contact sheet."""
 
     pose: Posed
     label: str = ""

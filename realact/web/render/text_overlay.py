@@ -26,14 +26,14 @@ def letter(picture: Image, shot: Shot, texts: Texts) -> None:
 
 
 def words(shot: Shot, texts: Texts) -> tuple[list[str], list[str]]:
-    """What goes at the top of the picture, and what at its foot."""
+    """Return the paragraphs for the top of the picture, and those for the bottom."""
     display = shot.display or Display()
     below = _hands(display, texts), _prompt(display, shot.t, texts), *shot.caption.splitlines()
     return _score(display, texts), [paragraph for paragraph in below if paragraph]
 
 
 def write(picture: Image, paragraphs: list[str], edge: Literal["top", "bottom"], size: int) -> None:
-    """Centred lines of `size` pixels, each on a dark band, so that they read against any shirt."""
+    """Draw centred lines of `size` pixels, each on a dark band so that it is legible against any shirt."""
     height, width = picture.shape[:2]
     lines = [line for paragraph in paragraphs for line in _wrapped(paragraph, width - size, size)][-_MOST_LINES:]
     pitch, margin = round(1.45 * size), size // 2

@@ -10,10 +10,10 @@ from types import SimpleNamespace
 import pytest
 from page_harness import until
 
-from realact.app.monitoring import Staff, monitor
+from realact.app.monitoring import SiteMonitor, monitor
 from realact.messages.inputs import Status
 from realact.messages.ports import Step
-from realact.recording.retention import DAY, Shelf
+from realact.recording.retention import DAY, RetentionFolder
 from realact.site.loading import SiteConfig
 
 
@@ -21,7 +21,7 @@ from realact.site.loading import SiteConfig
 async def attended(folder, storage="", drawing=None):
     (file := folder / "site.toml").write_text(f'sensors = ["none"]\n[storage]\nmin_free_mb = 0\n{storage}')
     port = SimpleNamespace(t=0.0, now=lambda: port.t, submit=lambda *_: None)
-    running = Staff(file)
+    running = SiteMonitor(file)
     running.attend(SiteConfig.from_file(file), drawing)
     task = asyncio.create_task(running.run(port))
     await asyncio.sleep(0)
@@ -39,7 +39,7 @@ def quick_looks(monkeypatch):
 
 
 def recorded(folder, config):
-    with closing(Shelf(folder, ".mcap", config.storage, 0.0)) as shelf:
+    with closing(RetentionFolder(folder, ".mcap", config.storage, 0.0)) as shelf:
         file, item = shelf.begin(time.time())
         with file:
             file.write(item.token.encode())
@@ -98,7 +98,7 @@ async def test_an_old_file_that_stays_is_on_the_health_page_and_the_sign(tmp_pat
         else:
             later = time.time() + 4000 * DAY
             monkeypatch.setattr(time, "time", lambda: later)
-        with closing(Shelf(tmp_path / "kept", ".mcap", running.config.storage, 0.0)) as shelf:
+        with closing(RetentionFolder(tmp_path / "kept", ".mcap", running.config.storage, 0.0)) as shelf:
             shelf.tidy(0.0)
         await until(lambda: retention(running).state == "attention")
         assert retention(running).says.startswith("1 stored file is older")

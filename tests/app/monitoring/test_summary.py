@@ -13,15 +13,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from realact.app.monitoring.counting import Counting
-from realact.app.monitoring.daily_totals import Ledger
+from realact.app.monitoring.counting import ActivityCounter
+from realact.app.monitoring.daily_totals import DailyTotals
 from realact.app.monitoring.figures import Figures
 from realact.app.monitoring.summary_file import SummaryFile, as_csv, read_days
 from realact.messages.inputs import Command, Hours, Status
 from realact.messages.ports import Step
 from realact.messages.sensing import Cue
 from realact.runtime.virtual_time import run_virtual
-from realact.sensors.visitor import Action, Script, ScriptedVisitor
+from realact.sensors.visitor import ScriptedVisitor, VisitorAction, VisitorScript
 from realact.site.loading import load_site
 
 VERSION_1 = Path(__file__).with_name("daily-version-1.csv")
@@ -34,7 +34,7 @@ class Gallery:
 
     def __init__(self, wall, zone=UTC):
         self.wall, self.now = wall.replace(tzinfo=zone).astimezone(UTC), 0.0
-        self.counting = Counting(lambda: self.wall.astimezone(zone).replace(tzinfo=None))
+        self.counting = ActivityCounter(lambda: self.wall.astimezone(zone).replace(tzinfo=None))
         self.step()
 
     def step(self, inputs=(), outputs=()):
@@ -57,8 +57,10 @@ class Gallery:
 
 def played(tmp_path, throws, actions, also=()):
     (tmp_path / "site.toml").write_text('[game]\nrounds = 2\npolicy = "sequence"\nsequence = ["rock"]')
-    counting = Counting(lambda: datetime(2027, 3, 1, 12))
-    visitor = ScriptedVisitor(Script(actions=[Action(after=after, do=do) for after, do in actions], throws=throws))
+    counting = ActivityCounter(lambda: datetime(2027, 3, 1, 12))
+    visitor = ScriptedVisitor(
+        VisitorScript(actions=[VisitorAction(after=after, do=do) for after, do in actions], throws=throws)
+    )
     run_virtual(load_site(tmp_path / "site.toml").engine(), [visitor, counting, *also], 100)
     return counting.ledger.days()[FIRST].row()
 
@@ -89,7 +91,7 @@ def test_a_game_that_was_given_up_is_not_finished(tmp_path):
 
 
 def test_a_game_that_was_stopped_is_not_finished():
-    engine, counting = load_site().engine(), Counting()
+    engine, counting = load_site().engine(), ActivityCounter()
     orders = {0: Cue("arrive", 0), 5: Command("pause", 5), 6: Command("stop", 6)}
     for now in range(20):
         inputs = [orders[now]] if now in orders else []
@@ -98,7 +100,7 @@ def test_a_game_that_was_stopped_is_not_finished():
 
 
 def test_a_paused_game_is_one_game():
-    engine, counting = load_site().engine(), Counting()
+    engine, counting = load_site().engine(), ActivityCounter()
     orders = {0: Cue("arrive", 0), 5: Command("pause", 5), 6: Command("resume", 6)}
     for now in range(9):
         inputs = [orders[now]] if now in orders else []
@@ -229,7 +231,7 @@ def test_saves_that_fail_lose_nothing_and_rounding_never_adds_up(tmp_path_factor
     def full(_file):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    path, ledger = tmp_path_factory.mktemp("summary") / "daily.csv", Ledger()
+    path, ledger = tmp_path_factory.mktemp("summary") / "daily.csv", DailyTotals()
     ledger.keep_in(path, "comma")
     for day, seconds, fails in sorted(entries):
         ledger.add(day, Figures(visits=1, dwell_seconds=seconds))
@@ -245,7 +247,7 @@ def test_saves_that_fail_lose_nothing_and_rounding_never_adds_up(tmp_path_factor
 
 
 def test_of_two_runs_only_one_counts_until_it_ends(tmp_path):
-    first, second = runs = Ledger(), Ledger()
+    first, second = runs = DailyTotals(), DailyTotals()
     for run in runs:
         run.keep_in(path := tmp_path / "daily.csv", "comma")
         run.add(FIRST, Figures(visits=1))

@@ -1,7 +1,7 @@
 """An operator's own BML."""
 
 import pytest
-from engine_harness import Play
+from engine_harness import EngineHarness
 
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Perform, Receipt
@@ -13,7 +13,7 @@ CHEER = '<bml id="x"><gesture id="g" lexeme="CHEER"/></bml>'
 
 @pytest.fixture
 def play():
-    play = Play("neutral", scenario="encounter")
+    play = EngineHarness("neutral", scenario="encounter")
     play.cue("arrive")
     return play.until("engage")
 

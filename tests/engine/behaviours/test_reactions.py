@@ -1,7 +1,7 @@
 from itertools import pairwise
 
 import pytest
-from engine_harness import Play, amounts, behaviours, lexemes
+from engine_harness import EngineHarness, amounts, behaviours, lexemes
 
 from realact.bml.document import FaceFacs, Gaze, Gesture, Locomotion, Posture
 from realact.bml.sent import SentBlock
@@ -13,7 +13,7 @@ from realact.messages.world import World
 
 
 def engaged(personality="neutral", **table):
-    play = Play(personality, scenario="encounter", **table)
+    play = EngineHarness(personality, scenario="encounter", **table)
     play.cue("arrive")
     return play.until("engage")
 
@@ -60,7 +60,7 @@ def test_posture_shifts_thin_out_as_a_visit_goes_on():
 
 
 def test_an_idle_gesture_is_never_picked_twice_running():
-    play = Play("HELS").wait(600)
+    play = EngineHarness("HELS").wait(600)
     sent = [each for each in play.outputs(SentBlock) if each.source in ("idle.self_adaptor", "idle.posture_shift")]
     names = lexemes(sent)
     assert len(names) > 50
@@ -86,7 +86,7 @@ def test_personality_can_change_while_running():
 )
 def test_a_part_that_is_switched_off_behaves_as_neutral_does(part, sources):
     def observed(personality, **affects):
-        play = Play(personality, {"personality_affects": affects}).wait(120)
+        play = EngineHarness(personality, {"personality_affects": affects}).wait(120)
         if sources is None:
             return play.outputs(Emotion)
         return [each.block.behaviours for each in play.outputs(SentBlock) if each.source.startswith(sources)]
@@ -97,7 +97,7 @@ def test_a_part_that_is_switched_off_behaves_as_neutral_does(part, sources):
 
 
 def test_the_lean_of_the_thesis_text_is_a_setting():
-    (posture,) = Play("HEHS", {"stable_leans": "back"}).behaviours(Posture)
+    (posture,) = EngineHarness("HEHS", {"stable_leans": "back"}).behaviours(Posture)
     assert posture.poses[0].lexeme == "LEAN_BACK"
 
 

@@ -7,7 +7,7 @@ import tomllib
 from dataclasses import replace
 
 import pytest
-from engine_harness import CATALOGUE, Play, behaviours, lexemes
+from engine_harness import CATALOGUE, EngineHarness, behaviours, lexemes
 from fake_people import AT_THE_WAIST, dot, person, sway
 from support import ROOT, realact
 
@@ -23,7 +23,7 @@ from realact.site.loading import SiteConfig
 
 
 def engaged(personality="neutral", **table):
-    play = Play(personality, scenario="encounter", **table)
+    play = EngineHarness(personality, scenario="encounter", **table)
     play.cue("arrive")
     return play.until("engage").wait(3)
 
@@ -217,13 +217,13 @@ def test_a_bang_with_a_lunge_is_one_event():
     ids=["lunge", "punch", "slow reach", "arm to the side", "arm up", "wave"],
 )
 def test_what_a_sensor_must_see_to_startle(body, stimuli):
-    play = Play(scenario="encounter")
+    play = EngineHarness(scenario="encounter")
     film(play, 3, body)
     assert [each.stimulus for each in play.outputs(Reflex)] == stimuli
 
 
 def test_a_throw_does_not_startle_though_the_arm_shoots_out():
-    play = Play(scenario="rps")
+    play = EngineHarness(scenario="rps")
     while "go" not in play.phases:
         film(play, 0.1, reaching(PUNCH, after=math.inf))
     film(play, 2.5, reaching(PUNCH))
@@ -231,7 +231,7 @@ def test_a_throw_does_not_startle_though_the_arm_shoots_out():
 
 
 def test_nor_does_a_throw_that_follows_the_visitors_own_pumping():
-    play = Play(scenario="encounter")
+    play = EngineHarness(scenario="encounter")
     film(play, 2, lambda t: person(right=(0, AT_THE_WAIST[1] + 0.1 + sway(t, 2, 0.08), 0.3)))
     film(play, 1, reaching(PUNCH, after=0.2))
     assert not play.outputs(Reflex)
@@ -241,7 +241,7 @@ def test_nor_does_a_throw_that_follows_the_visitors_own_pumping():
 @pytest.mark.parametrize("personality", ["HEHS", "LEHS", "LELS"])
 @pytest.mark.parametrize(("phase", "seconds"), [("ready", 0.1), ("go", 0.5), ("hands", 0.0)])
 def test_a_reflex_and_a_round_never_cut_each_other_short(phase, seconds, personality, stimulus):
-    play = Play(personality, scenario="rps")
+    play = EngineHarness(personality, scenario="rps")
     play.cue("arrive")
     startle(play.until(phase).wait(seconds), stimulus, "right")
     play.cue("throw", "rock")

@@ -4,8 +4,8 @@ import random
 from dataclasses import replace
 
 import pytest
-from engine_harness import Play
-from fake_people import AT_THE_WAIST, Scene, person, sway
+from engine_harness import EngineHarness
+from fake_people import AT_THE_WAIST, PerceptionHarness, person, sway
 from recording_helpers import lines_of, of_type, record_inputs, trace_of
 from support import ROOT, realact
 
@@ -62,7 +62,7 @@ def test_the_player_in_a_file_gets_their_game(case, arrivals, played):
 
 def test_a_poster_gives_way_to_a_wave_and_is_not_greeted_again():
     poster = person(0.3, 1.2)
-    play = film(Play(), 35, [poster])
+    play = film(EngineHarness(), 35, [poster])
     film(play, 2, lambda t: [poster, waver(t, -0.6, 2.3, track=2)])
     assert "wave" in play.sources(35)
     assert goodbyes(play) == 0
@@ -78,7 +78,7 @@ def test_a_child_who_waves_beside_an_idle_parent_gets_a_whole_game_and_stays_the
         return person(0.4 + sway(t, 0.1, 0.1), 1.5)
 
     child = {"x": -0.4, "z": 2.2, "track": 2, "size": 0.65}
-    play = film(Play(), after, lambda t: [parent(t), person(**child)])
+    play = film(EngineHarness(), after, lambda t: [parent(t), person(**child)])
     film(play, 2, lambda t: [parent(t), waver(t, **child)])
     film(play, 45, lambda t: [parent(t), player(**child)])
     film(play, 20, lambda t: [parent(t), person(**child)])
@@ -87,7 +87,7 @@ def test_a_child_who_waves_beside_an_idle_parent_gets_a_whole_game_and_stays_the
 
 
 def test_nobody_takes_a_game_from_its_player_but_the_next_who_waves_gets_their_own():
-    play = film(Play(), 4, [player(z=2.4)])
+    play = film(EngineHarness(), 4, [player(z=2.4)])
     film(play, 32, lambda t: [player(z=2.4), waver(t, 0.7, 1.0, track=2)])
     assert (rounds(play), comings(play)) == ([1, 2, 3, 4, 5], ["arrive"])
     film(play, 8, lambda t: [person(z=2.4), waver(t, 0.7, 1.0, track=2)])
@@ -96,7 +96,7 @@ def test_nobody_takes_a_game_from_its_player_but_the_next_who_waves_gets_their_o
 
 
 def test_a_second_player_who_takes_the_first_ones_place_and_waves_gets_a_game():
-    play = film(Play(), 42, [player()])
+    play = film(EngineHarness(), 42, [player()])
     film(play, 2, lambda t: [person(t / 2, 1.8), person(-1 + t / 2, 1.8, track=2)])
     film(play, 2, lambda t: [person(1, 1.8), waver(t, 0, 1.8, track=2)])
     film(play, 15, [person(1, 1.8), player(track=2)])
@@ -115,7 +115,7 @@ def test_the_game_goes_on_when_somebody_crosses_in_front(at, seen_coming, crosse
             return [player(), *[person(x, 1.2, track=2)] * seen_coming]
         return [person(x, 1.2, track=crosser), *[player(track=returns_as)] * (x > 0.36)]
 
-    play = film(film(Play(), at - 1, [player()]), 3, room)
+    play = film(film(EngineHarness(), at - 1, [player()]), 3, room)
     film(play, 12, [player(track=returns_as)])
     assert comings(play) == ["arrive"]
     assert rounds(play) in ([1, 2], [1, 2, 3])
@@ -123,7 +123,7 @@ def test_the_game_goes_on_when_somebody_crosses_in_front(at, seen_coming, crosse
 
 
 def test_people_side_by_side_keep_their_identities_when_their_ids_swap():
-    scene = Scene().film(1, kinect=[person(0), person(0.45, track=2)])
+    scene = PerceptionHarness().film(1, kinect=[person(0), person(0.45, track=2)])
     scene.film(1, kinect=[person(0, track=2), person(0.45)])
     assert (scene.names, scene.perceiver.partner_tracks) == (["arrive"], (("kinect", 2),))
 
@@ -135,13 +135,13 @@ def test_a_jittery_sensor_that_drops_bodies_does_not_mix_up_two_friends(seed):
     def friends(t):
         return [person(x, dice.gauss(1.8, 0.15), track=k) for k, x in ((1, 0), (2, 0.5)) if dice.random() > 0.05]
 
-    scene = Scene().film(1, rate=10, kinect=person(z=1.8))
+    scene = PerceptionHarness().film(1, rate=10, kinect=person(z=1.8))
     scene.held = True
     assert scene.film(20, rate=10, kinect=friends).perceiver.partner_tracks == (("kinect", 1),)
 
 
 def test_neither_a_passer_by_nor_somebody_turned_away_takes_over():
-    scene = Scene().film(1, kinect=lambda t: person(z=3.2 - t))
+    scene = PerceptionHarness().film(1, kinect=lambda t: person(z=3.2 - t))
     scene.film(4, kinect=lambda t: [person(z=2.2), person(t - 2, 1.0, track=2)])
     scene.film(2.5, kinect=[person(z=2.2), sideways(person(0, 1.3, track=3))])
     assert scene.names == ["arrive"]
@@ -151,7 +151,7 @@ def test_neither_a_passer_by_nor_somebody_turned_away_takes_over():
 @pytest.mark.parametrize("scenario", ["encounter", "rps"])
 def test_three_who_come_together_each_get_a_glance_one_greeting_and_one_goodbye(scenario):
     three = [person(0, 1.8), person(-0.8, 2.0, track=2), person(0.8, 2.0, track=3)]
-    play = film(Play(scenario=scenario), 14, three)
+    play = film(EngineHarness(scenario=scenario), 14, three)
     glances = [t for t, each in play.log if getattr(each, "xml", None) and each.source == "gaze.bystander"]
     targets = [[each for t, each in play.log if isinstance(each, World) and t <= at][-1].targets for at in glances]
     assert [each["bystander"][0] for each in targets] == [-0.9, 0.9]
@@ -163,7 +163,9 @@ def test_three_who_come_together_each_get_a_glance_one_greeting_and_one_goodbye(
 
 def test_of_a_crowd_the_nearest_are_followed():
     crowd = [person(k % 8 - 3.5, 4 + k // 8 * 0.7, track=k) for k in range(40)]
-    scene = Scene().film(0.5, rate=10, kinect=crowd).film(3, rate=10, kinect=[*crowd, person(z=1.5, track=99)])
+    scene = (
+        PerceptionHarness().film(0.5, rate=10, kinect=crowd).film(3, rate=10, kinect=[*crowd, person(z=1.5, track=99)])
+    )
     assert scene.perceiver.partner_tracks == (("kinect", 99),)
 
 
@@ -172,7 +174,7 @@ def test_in_an_announced_visit_the_participant_who_walks_up_is_followed_and_not_
     def experimenter(t):
         return person(0.8 + sway(t, 0.2, 0.1), 2.26, face=Face(0.0))
 
-    play = Play(scenario=scenario)
+    play = EngineHarness(scenario=scenario)
     play.cue("arrive")
     film(play, 3, lambda t: [experimenter(t)])
     film(play, 8, lambda t: [experimenter(t), person(0, max(1.2, 3.5 - t), track=2, face=Face(0.9))])
@@ -182,7 +184,7 @@ def test_in_an_announced_visit_the_participant_who_walks_up_is_followed_and_not_
 
 
 def test_observers_learn_within_a_second_that_a_part_is_no_longer_observed():
-    play = Play(scenario="encounter")
+    play = EngineHarness(scenario="encounter")
     play.cue("arrive")
     film(film(play, 2, [person(face=Face(0.9))]), 2, [person(face=Unseen.ABSENT)]).wait(10)
     changes = [(round(t), each) for t, each in play.log if isinstance(each, Followed)]

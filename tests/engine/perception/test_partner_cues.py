@@ -3,7 +3,7 @@ import random
 from dataclasses import replace
 
 import pytest
-from fake_people import AT_THE_WAIST, Scene, dot, person, sway
+from fake_people import AT_THE_WAIST, PerceptionHarness, dot, person, sway
 
 from realact.messages.sensing import THROWS, Body, Cue, Face, Frame, Hand, Unseen
 
@@ -13,7 +13,7 @@ def walking(start, end, speed):
 
 
 def test_a_gallery_visitor_is_too_close_once_however_they_sway():
-    scene = Scene().film(1, kinect=dot(z=3.2))
+    scene = PerceptionHarness().film(1, kinect=dot(z=3.2))
     assert (scene.partner.zone, scene.partner.hint) == ("far", "come_closer")
     scene.film(3, kinect=walking(3.2, 0.78, 1.3)).film(2, kinect=lambda t: dot(z=0.8 + sway(t, 1, 0.08)))
     assert scene.names == ["arrive", "too_close"]
@@ -22,18 +22,18 @@ def test_a_gallery_visitor_is_too_close_once_however_they_sway():
 
 
 def test_somebody_at_a_laptop_is_too_close_only_when_they_lean_right_in():
-    scene = Scene().film(20, webcam=lambda t: dot(z=0.55 + sway(t, 0.3, 0.08)))
+    scene = PerceptionHarness().film(20, webcam=lambda t: dot(z=0.55 + sway(t, 0.3, 0.08)))
     assert (scene.names, scene.partner.zone) == (["arrive"], "near")
     assert scene.film(2, webcam=walking(0.55, 0.3, 0.3)).names == ["arrive", "too_close"]
 
 
 def test_sitting_down_at_a_laptop_soon_stops_being_too_close():
-    scene = Scene().film(2, webcam=walking(1.6, 0.6, 0.8)).film(20, webcam=dot(z=0.6))
+    scene = PerceptionHarness().film(2, webcam=walking(1.6, 0.6, 0.8)).film(20, webcam=dot(z=0.6))
     assert scene.partner.zone == "near"
 
 
 def test_a_fixed_limit_does_not_adapt():
-    assert Scene(too_close=1.5).film(60, rate=5, kinect=dot(z=1.4)).partner.zone == "close"
+    assert PerceptionHarness(too_close=1.5).film(60, rate=5, kinect=dot(z=1.4)).partner.zone == "close"
 
 
 @pytest.mark.parametrize("rate", [10, 15, 30])
@@ -43,12 +43,12 @@ def test_a_fixed_limit_does_not_adapt():
     ids=["rush", "lunge at a laptop", "walk", "tracker's jump", "far away"],
 )
 def test_only_a_sudden_approach_startles(start, end, speed, startles, rate):
-    scene = Scene().film(1, rate, eye=dot(z=start)).film(3, rate, eye=walking(start, end, speed))
+    scene = PerceptionHarness().film(1, rate, eye=dot(z=start)).film(3, rate, eye=walking(start, end, speed))
     assert scene.names.count("startle") == startles
 
 
 def test_a_smile_is_one_cue_through_wavering_and_skipped_work():
-    scene = Scene().film(1, webcam=lambda t: dot(face=Face(0.9 if t == 0.5 else 0.1)))
+    scene = PerceptionHarness().film(1, webcam=lambda t: dot(face=Face(0.9 if t == 0.5 else 0.1)))
     assert scene.names == ["arrive"]
     scene.film(2, webcam=lambda t: dot(face=Face(0.55 + sway(t, 1, 0.15)))).film(4, webcam=dot())
     assert scene.partner.smiling
@@ -59,20 +59,20 @@ def test_a_smile_is_one_cue_through_wavering_and_skipped_work():
 
 def test_an_emg_smile_is_the_partners_even_if_the_camera_misses_it():
     emg = Body(0, None, face=Face(0.9))
-    scene = Scene().film(1, webcam=dot()).film(5, webcam=dot(face=Face(0.1)), emg=emg)
+    scene = PerceptionHarness().film(1, webcam=dot()).film(5, webcam=dot(face=Face(0.1)), emg=emg)
     assert (scene.names, scene.perceiver.others) == (["arrive", "smile"], ())
-    assert Scene().film(1, emg=emg).names == ["arrive", "smile"]
+    assert PerceptionHarness().film(1, emg=emg).names == ["arrive", "smile"]
 
 
 def test_face_input_can_be_switched_off():
-    scene = Scene(face=False).film(1, webcam=dot(face=Face(1)))
+    scene = PerceptionHarness(face=False).film(1, webcam=dot(face=Face(1)))
     scene.give(Cue("smile", scene.now))
     scene.give(Frame("photo", scene.now, (dot(face=Face(1)),), still=True))
     assert (scene.names, scene.partner.smiling) == (["arrive"], False)
 
 
 def test_a_photo_is_judged_alone_by_its_first_face_and_surest_hand():
-    scene = Scene()
+    scene = PerceptionHarness()
     lone = Body(0, None, left_hand=Hand(None, 0.99), right_hand=Hand("rock", 0.6), face=Face(0.5))
     scene.give(Frame("photo", 0, (lone, Body(1, None, right_hand=Hand("paper", 0.7), face=Face(0))), still=True))
     assert scene.cues == [Cue("smile", 0), Cue("throw", 0, "paper", 0.7)]
@@ -83,7 +83,7 @@ def showing(shape, confidence=0.9, **more):
 
 
 def prompted():
-    scene = Scene(focus="countdown").film(1, webcam=showing("rock"))
+    scene = PerceptionHarness(focus="countdown").film(1, webcam=showing("rock"))
     scene.focus = "throw"
     return scene
 
@@ -133,7 +133,7 @@ def test_a_kinects_doubtful_and_patchy_hand_states_add_up():
 
 
 def test_unprompted_each_held_shape_is_a_throw():
-    scene = Scene(focus="everything")
+    scene = PerceptionHarness(focus="everything")
     for shape in "rock", "paper", None, "paper":
         scene.film(1, webcam=showing(shape))
     assert scene.names == ["arrive", "rock", "paper", "paper"]
@@ -144,7 +144,7 @@ def test_pumping_gives_its_beat_and_lapses(period, rate):
     def pumping(t):
         return person(left=(0, -0.22 + 0.08 * math.cos(math.tau * t / period), 0.3), right=(0, -0.1, 0.3))
 
-    scene = Scene().film(1, kinect=person()).film(4.1 * period, rate, kinect=pumping)
+    scene = PerceptionHarness().film(1, kinect=person()).film(4.1 * period, rate, kinect=pumping)
     assert scene.partner.pump.period == pytest.approx(period, abs=0.05)
     assert scene.partner.pump.last_beat == pytest.approx(1 + 3.5 * period, abs=0.05)
     assert scene.partner.hand[0] < 0
@@ -152,7 +152,7 @@ def test_pumping_gives_its_beat_and_lapses(period, rate):
 
 
 def test_a_player_who_shows_no_hand_is_asked_to_raise_it():
-    scene = Scene().film(2, kinect=person())
+    scene = PerceptionHarness().film(2, kinect=person())
     assert scene.partner.hint is None
     scene.focus = "countdown"
     assert scene.film(1, kinect=person()).partner.hint == "hand_higher"
@@ -177,7 +177,7 @@ NOT_WAVES = {
 
 def filmed(movement, rate, size, seconds=4):
     """At irregular intervals."""
-    scene, dice = Scene(), random.Random(rate)
+    scene, dice = PerceptionHarness(), random.Random(rate)
     scene.film(1, eye=person(size=size))
     while scene.now < 1 + seconds:
         scene.give(Frame("eye", scene.now, (person(size=size, **movement(scene.now - 1)),)))
@@ -203,7 +203,7 @@ def test_a_second_wave_after_a_pause_counts_and_two_sensors_see_one_wave():
     def waving(t):
         return person(**WAVES["forearm"](t))
 
-    scene = Scene().film(2, kinect=waving, webcam=lambda t: replace(waving(t), track=4))
+    scene = PerceptionHarness().film(2, kinect=waving, webcam=lambda t: replace(waving(t), track=4))
     assert scene.film(3, kinect=person()).film(2, kinect=waving).names == ["arrive", "wave", "wave"]
 
 
@@ -212,11 +212,11 @@ def test_a_sensor_that_swaps_left_and_right_still_shows_waves():
         body = person(**WAVES["hail"](t))
         return replace(body, joints={name: (-x, y, z) for name, (x, y, z) in body.joints.items()})
 
-    assert Scene().film(2, eye=mirrored).names == ["arrive", "wave"]
+    assert PerceptionHarness().film(2, eye=mirrored).names == ["arrive", "wave"]
 
 
 def test_a_throw_held_up_beside_the_head_is_no_hail():
-    scene = Scene(focus="throw").film(1, eye=lambda t: person(**WAVES["hail"](t)))
+    scene = PerceptionHarness(focus="throw").film(1, eye=lambda t: person(**WAVES["hail"](t)))
     scene.focus = "standing"
     assert scene.film(2, eye=lambda t: person(**WAVES["hail"](t))).names == ["arrive"]
 
@@ -233,5 +233,5 @@ def test_a_joint_that_is_nowhere_counts_as_unseen(wild):
         return body
 
     for _ in range(20):
-        scene = Scene().film(3, kinect=waving)
+        scene = PerceptionHarness().film(3, kinect=waving)
         assert scene.names == ["arrive", "wave"] and math.hypot(*scene.partner.hand) < 3

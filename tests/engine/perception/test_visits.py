@@ -2,7 +2,7 @@ import math
 from dataclasses import replace
 
 import pytest
-from fake_people import Scene, dot, person
+from fake_people import PerceptionHarness, dot, person
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -14,7 +14,7 @@ from realact.messages.sensing import JOINTS, THROWS, Body, Cue, Face, Frame, Han
 
 
 def test_a_visit_is_one_arrive_and_one_leave_despite_absences_and_new_track_ids():
-    scene = Scene().film(1, kinect=person()).film(1.5, kinect=[]).film(1, kinect=person(0.4, track=7))
+    scene = PerceptionHarness().film(1, kinect=person()).film(1.5, kinect=[]).film(1, kinect=person(0.4, track=7))
     assert scene.perceiver.partner_tracks == (("kinect", 7),)
     scene.film(0.2, kinect=[person(0.4, track=7), person(0.45, track=8)]).film(3, kinect=person(0.45, track=8))
     assert scene.names == ["arrive"]
@@ -23,11 +23,11 @@ def test_a_visit_is_one_arrive_and_one_leave_despite_absences_and_new_track_ids(
 
 
 def test_a_flicker_is_nobody():
-    assert Scene().film(5, kinect=lambda t: [person()] if t % 1 < 0.09 else []).names == []
+    assert PerceptionHarness().film(5, kinect=lambda t: [person()] if t % 1 < 0.09 else []).names == []
 
 
 def test_a_sensor_that_falls_silent_ends_the_visit():
-    scene = Scene().film(1, kinect=[person(), person(2, track=2)])
+    scene = PerceptionHarness().film(1, kinect=[person(), person(2, track=2)])
     scene.wait(10)
     assert scene.names == ["arrive", "leave"]
     assert scene.cues[1].time == pytest.approx(3, abs=0.05)
@@ -36,7 +36,12 @@ def test_a_sensor_that_falls_silent_ends_the_visit():
 
 def test_a_bystander_is_listed_and_waits_their_turn():
     smiler = person(0.7, 1.8, track=2, face=Face(0.9))
-    scene = Scene().film(12, kinect=person(z=1.2)).film(8, kinect=[smiler, person(z=1.2)]).film(1.5, kinect=smiler)
+    scene = (
+        PerceptionHarness()
+        .film(12, kinect=person(z=1.2))
+        .film(8, kinect=[smiler, person(z=1.2)])
+        .film(1.5, kinect=smiler)
+    )
     assert scene.names == ["arrive"]
     assert (scene.partner.position, scene.perceiver.others) == (person(z=1.2).position, (smiler.position,))
     scene.film(1, kinect=smiler)
@@ -46,7 +51,7 @@ def test_a_bystander_is_listed_and_waits_their_turn():
 
 def test_somebody_across_the_room_gives_way_but_not_while_they_are_held():
     both = [person(z=6), person(z=1.5, track=2)]
-    scene = Scene().film(12, kinect=both[0])
+    scene = PerceptionHarness().film(12, kinect=both[0])
     scene.held = True
     assert scene.film(8, kinect=both).names == ["arrive"]
     scene.held = False
@@ -55,7 +60,7 @@ def test_somebody_across_the_room_gives_way_but_not_while_they_are_held():
 
 
 def test_masks_and_reach_hide_people():
-    scene = Scene(masks=[{"x": [2, 1], "z": [0, 5]}]).film(1, kinect=[person(1.5), person(z=9, track=3)])
+    scene = PerceptionHarness(masks=[{"x": [2, 1], "z": [0, 5]}]).film(1, kinect=[person(1.5), person(z=9, track=3)])
     assert scene.names == []
     assert scene.film(1, kinect=[person(1.5), person(0.5, track=2)]).names == ["arrive"]
     assert scene.perceiver.others == ()
@@ -71,7 +76,7 @@ def test_sensors_are_fused_into_one_person_and_the_steady_one_places_them():
     def webcam(t):
         return person(0.1, 2.5 + 0.15 * math.sin(40 * t), track=5, face=Face(0.9))
 
-    scene = Scene().film(5, overhead=dot(track=9), webcam=webcam, kinect=person(size=0.7))
+    scene = PerceptionHarness().film(5, overhead=dot(track=9), webcam=webcam, kinect=person(size=0.7))
     assert scene.names == ["arrive", "smile"]
     assert scene.perceiver.others == ()
     assert dict(scene.perceiver.partner_tracks) == {"overhead": 9, "webcam": 5, "kinect": 1}
@@ -80,20 +85,20 @@ def test_sensors_are_fused_into_one_person_and_the_steady_one_places_them():
 
 
 def test_two_people_in_two_sensors_are_paired_by_place():
-    scene = Scene().film(1, kinect=[person(0), person(0.5, track=2)])
+    scene = PerceptionHarness().film(1, kinect=[person(0), person(0.5, track=2)])
     scene.film(1, kinect=[person(0), person(0.5, track=2)], overhead=[dot(0.45, track=1), dot(0.1, track=2)])
     assert scene.perceiver.partner_tracks == (("kinect", 1), ("overhead", 2))
     assert len(scene.perceiver.others) == 1
 
 
 def test_tracks_that_were_wrongly_joined_part_again():
-    scene = Scene().film(3, kinect=person(), overhead=lambda t: dot(t))
+    scene = PerceptionHarness().film(3, kinect=person(), overhead=lambda t: dot(t))
     assert scene.perceiver.partner_tracks == (("kinect", 1),)
     assert (scene.names, len(scene.perceiver.others)) == (["arrive"], 1)
 
 
 def test_an_announced_visitor_stays_until_leave_and_borrows_a_tracked_body():
-    scene = Scene()
+    scene = PerceptionHarness()
     scene.give(Cue("arrive", 0))
     scene.film(1, kinect=person(1.0))
     assert scene.partner.position == person(1.0).position
@@ -105,7 +110,7 @@ def test_an_announced_visitor_stays_until_leave_and_borrows_a_tracked_body():
 
 
 def test_an_implied_visitor_goes_a_minute_after_their_last_sign():
-    scene = Scene()
+    scene = PerceptionHarness()
     scene.give(Cue("wave", 0))
     scene.wait(50)
     scene.give(Cue("throw", scene.now, "rock"))
@@ -114,7 +119,7 @@ def test_an_implied_visitor_goes_a_minute_after_their_last_sign():
 
 
 def test_an_implied_visitor_becomes_the_person_whom_a_sensor_finds():
-    scene = Scene()
+    scene = PerceptionHarness()
     scene.give(Cue("smile", 0))
     assert scene.partner.smiling
     assert scene.film(3, kinect=person()).partner.smiling is False
@@ -122,28 +127,28 @@ def test_an_implied_visitor_becomes_the_person_whom_a_sensor_finds():
 
 
 def test_noises_and_a_sites_own_cues_pass_without_bringing_anybody():
-    scene = Scene()
+    scene = PerceptionHarness()
     scene.give(Cue("startle", 0))
     scene.give(Cue("doorbell", 0))
     assert (scene.names, scene.partner) == (["startle", "doorbell"], None)
 
 
 def test_a_dismissed_person_is_greeted_again_only_after_a_pause():
-    scene = Scene().film(1, kinect=person())
+    scene = PerceptionHarness().film(1, kinect=person())
     scene.give(Cue("leave", scene.now))
     assert scene.film(4, kinect=person()).names == ["arrive", "leave"]
     assert scene.film(2, kinect=person()).names == ["arrive", "leave", "arrive"]
 
 
 def test_the_partner_stays_the_same_object_until_they_move():
-    scene = Scene().film(1, kinect=person())
+    scene = PerceptionHarness().film(1, kinect=person())
     partner = scene.partner
     assert scene.film(2, kinect=lambda t: person(0.01 * math.sin(50 * t))).partner is partner
     assert scene.film(1, kinect=person(0.3)).partner.position[0] == pytest.approx(0.3, abs=0.04)
 
 
 def test_memory_is_bounded_under_a_flood_of_sensors_and_tracks():
-    scene, sizes = Scene(focus="everything"), []
+    scene, sizes = PerceptionHarness(focus="everything"), []
     for n in range(600):
         crowd = [person(k % 5 - 2.0, 1 + k % 3, track=n * k, right=(0, 0.2, 0.2)) for k in range(50)]
         scene.film(0.01, rate=100, **{f"sensor{n}": crowd})
@@ -177,7 +182,7 @@ steps = st.tuples(st.sampled_from([0, 0.07, 0.07, 0.2, 3]), messages, st.sampled
 @settings(max_examples=60)
 @given(st.lists(steps, min_size=10, max_size=40))
 def test_whatever_arrives_visits_alternate_and_a_restored_state_behaves_alike(script):
-    scene = Scene()
+    scene = PerceptionHarness()
     for pause, message, scene.focus in script:
         scene.wait(pause)
         twin, before = (

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from engine_harness import Play
+from engine_harness import EngineHarness
 from support import realact
 
 from realact import Recording
@@ -13,7 +13,7 @@ from realact.messages.sensing import Body, Frame, Hand
 
 
 def visited(**game):
-    play = Play(game=game)
+    play = EngineHarness(game=game)
     play.cue("arrive")
     return play
 

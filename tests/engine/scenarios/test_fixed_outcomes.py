@@ -1,5 +1,5 @@
 import pytest
-from engine_harness import Play, lexemes
+from engine_harness import EngineHarness, lexemes
 
 from realact.bml.sent import SentBlock
 from realact.messages.outputs import Display, Round
@@ -8,7 +8,7 @@ OUTCOMES = ["visitor", "character", "draw", "character"]
 
 
 def rigged(personality="neutral", seed=0):
-    play = Play(personality, seed=seed, game={"rounds": 4, "policy": "fixed", "outcomes": OUTCOMES})
+    play = EngineHarness(personality, seed=seed, game={"rounds": 4, "policy": "fixed", "outcomes": OUTCOMES})
     play.cue("arrive")
     return play
 

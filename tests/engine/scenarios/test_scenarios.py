@@ -2,7 +2,7 @@ from collections import Counter
 from itertools import pairwise
 
 import pytest
-from engine_harness import Play, amounts, lexemes
+from engine_harness import EngineHarness, amounts, lexemes
 
 from realact.bml.document import Gaze, Gesture
 from realact.bml.sent import SentBlock
@@ -15,7 +15,7 @@ ROUND = ["ready", "go", "hands", "result"]
 
 
 def visited(personality="neutral", **table):
-    play = Play(personality, **table)
+    play = EngineHarness(personality, **table)
     play.cue("arrive")
     return play
 
@@ -144,7 +144,7 @@ def test_leaving_in_any_phase_ends_the_game_and_the_next_visitor_starts_afresh()
 
 
 def test_an_operator_can_hurry_the_game_but_not_invent_a_visitor():
-    play = Play()
+    play = EngineHarness()
     play.step(Command("arrive", 0), Command("nonsense", 0))
     assert play.phases == ["attract"]
     play.cue("arrive")

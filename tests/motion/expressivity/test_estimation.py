@@ -6,7 +6,7 @@ from fit_expressivity import CALIBRATION, HELD_OUT, measured, motion, through_a_
 
 from realact.messages.expressivity import NEUTRAL_MEASURES, Expressivity
 from realact.motion.expressivity.estimation import estimate
-from realact.motion.expressivity.known_gestures import repertoire_for
+from realact.motion.expressivity.known_gestures import known_gestures_for
 from realact.motion.expressivity.repeats import find_repeats
 from realact.motion.expressivity.synthesis import express
 from realact.motion.expressivity.wrists import RATE, Wrists, sensed_wrists, wrists_of
@@ -54,7 +54,7 @@ def test_a_lone_gesture_of_the_characters_is_compared_with_itself(lexeme, skelet
     figure = motion([lexeme], skeleton, 2)
     for wanted in Expressivity(), Expressivity(0.75, -0.5, 2), Expressivity(-0.5, 0.75, 1):
         styled = express(figure, wanted)
-        found = estimate(wrists_of(styled), known=repertoire_for(styled))
+        found = estimate(wrists_of(styled), known=known_gestures_for(styled))
         assert [reading.lexeme for reading in found.readings] == [lexeme]
         assert found.expressivity[:3] == pytest.approx(wanted[:3], abs=0.1)
 

@@ -11,7 +11,7 @@ from realact.character.style import Manner
 from realact.messages.expressivity import sync_times
 from realact.messages.style import Style
 from realact.motion.expressivity.estimation import estimate, raw_measures
-from realact.motion.expressivity.known_gestures import Repertoire, perform, wrists_of_clip
+from realact.motion.expressivity.known_gestures import KnownGestures, perform, wrists_of_clip
 
 
 def performed(**cloned):
@@ -84,4 +84,4 @@ def test_postures_and_fidgets_between_a_clones_gestures_do_not_hide_its_extent(l
 
     alone = pytest.approx(extent(["STOP"]), abs=0.15)
     assert extent(["FOLD_ARMS", "STOP", "CLASP_HANDS"]) == alone
-    assert extent(["TOUCH_CHIN", "STOP", "SCRATCH_CHEST"], Repertoire("woman")) == alone
+    assert extent(["TOUCH_CHIN", "STOP", "SCRATCH_CHEST"], KnownGestures("woman")) == alone

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pybvh
 import pytest
-from mocap_checks import PARTS, SIDES, T_POSED, Take, norm, unit
+from mocap_checks import PARTS, SIDES, T_POSED, BvhMeasures, norm, unit
 
 from realact.character.personality import TRAITS, Personality
 from realact.motion.bvh_reader import Bvh, BvhJoint
@@ -31,13 +31,13 @@ TABLE_II = {
 }
 # The measures of each Effort, and whether it makes them larger.
 SHOWS_IN = {
-    "indirect": ([Take.head_wander], True),
-    "direct": ([Take.head_wander], False),
-    "light": ([Take.height], True),
-    "sudden": ([Take.hand_speed], True),
-    "sustained": ([Take.hand_speed], False),
-    "free": ([Take.torso_twist, Take.spread], True),
-    "bound": ([Take.torso_twist, Take.spread], False),
+    "indirect": ([BvhMeasures.head_wander], True),
+    "direct": ([BvhMeasures.head_wander], False),
+    "light": ([BvhMeasures.height], True),
+    "sudden": ([BvhMeasures.hand_speed], True),
+    "sustained": ([BvhMeasures.hand_speed], False),
+    "free": ([BvhMeasures.torso_twist, BvhMeasures.spread], True),
+    "bound": ([BvhMeasures.torso_twist, BvhMeasures.spread], False),
 }
 
 
@@ -50,14 +50,14 @@ def styled(data, tmp_path_factory):
     def style(clip, **traits):
         source = data / "bvh" / f"{clip}.bvh"
         if not traits:
-            return Take(source)
+            return BvhMeasures(source)
         bvh, path = read_figure(source).bvh, folder / f"{clip}-{len(list(folder.iterdir()))}.bvh"
         # A joint that counts the frames shows where retiming has taken each.
         counter, frames = BvhJoint("Counter", 0, channels=["xposition"]), np.arange(len(bvh.values))
         counted = Bvh([*bvh.joints, counter], bvh.frame_time, np.column_stack([bvh.values, frames]))
         values = perform(Figure(counted, clip), mover_of(Personality(**traits))).bvh.values
         write_bvh(path, Bvh(bvh.joints, bvh.frame_time, values[:, :-1]))
-        take, t_pose = Take(path), int(clip.startswith(T_POSED))
+        take, t_pose = BvhMeasures(path), int(clip.startswith(T_POSED))
         take.path, take.source_frames = path, values[t_pose:, -1] - t_pose
         return take
 

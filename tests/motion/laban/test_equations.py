@@ -11,7 +11,7 @@ from realact.messages.style import Effort
 from realact.motion.laban.parameters import NEUTRAL, TABLE_IV, Parameters, beyond_neutral, parameters, playback_rate
 from realact.motion.laban.paths import detour, kochanek_bartels
 from realact.motion.laban.shapes import shape_during
-from realact.motion.laban.timing import Goals, timing_curve
+from realact.motion.laban.timing import GoalKeys, timing_curve
 
 TIME = np.linspace(0, 1, 2001)
 
@@ -86,14 +86,14 @@ def test_goals_are_stops_and_extra_goals_are_dips():
     bell, rest = np.sin(np.linspace(0, np.pi, 100)), np.zeros(50)
     wavering = np.concatenate([bell[:50], 0.85 + 0.15 * np.cos(np.linspace(0, 2 * np.pi, 100)), bell[50:]])
     path = reach_along_x(rest, bell, -wavering, rest)
-    assert Goals(path, 0.01, extra_goals=False).keys == pytest.approx([0, 50, 150, 350, 399], abs=3)
-    assert Goals(path, 0.01, extra_goals=True).keys == pytest.approx([0, 50, 150, 250, 350, 399], abs=3)
-    assert 100 in Goals(path, 0.01, extra_goals=False, pinned=[100]).keys
+    assert GoalKeys(path, 0.01, extra_goals=False).keys == pytest.approx([0, 50, 150, 350, 399], abs=3)
+    assert GoalKeys(path, 0.01, extra_goals=True).keys == pytest.approx([0, 50, 150, 250, 350, 399], abs=3)
+    assert 100 in GoalKeys(path, 0.01, extra_goals=False, pinned=[100]).keys
 
 
 def test_strong_anticipates_and_free_overshoots_and_both_keep_their_goals():
     path = reach_along_x(np.sin(np.linspace(0, np.pi, 100)) ** 2)
-    goals = Goals(path, 0.01, extra_goals=True)
+    goals = GoalKeys(path, 0.01, extra_goals=True)
 
     def styled(**effort):
         values = parameters(Effort(**effort))

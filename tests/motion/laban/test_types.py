@@ -3,12 +3,12 @@
 from itertools import product
 
 import numpy as np
-from mocap_checks import SIDES, Take, norm
+from mocap_checks import SIDES, BvhMeasures, norm
 from support import realact
 
 
 def measure(path):
-    take = Take(path, "stage")
+    take = BvhMeasures(path, "stage")
     wrists = [take.line("hip", "wrist", side) for side in SIDES]
     speeds = np.max([norm(np.diff(wrist, axis=0)) for wrist in wrists], axis=0) / take.step
     return {

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
-from stage_harness import FPS, Played
+from stage_harness import FPS, StagePlayback
 
 from realact.bml import vocabulary
 from realact.motion.catalogue import build_catalogue
@@ -11,7 +11,7 @@ from realact.motion.performer import ACTION_UNITS, HEAD_MOVES, POSTURES
 
 
 def filmed(content, *later, seconds=5):
-    played = Played(f'<bml id="b">{content}</bml>' + "".join(later), film=True, seconds=seconds)
+    played = StagePlayback(f'<bml id="b">{content}</bml>' + "".join(later), film=True, seconds=seconds)
     assert played.warnings == []
     return played
 
@@ -93,7 +93,7 @@ def test_a_posture_returns_and_its_shift_stays():
 def test_replace_undoes_the_shifts():
     shifts = '<postureShift><stance type="CROUCHING"/></postureShift><gazeShift target="bluebox"/>'
     shifts += '<faceShift amount="1"><lexeme lexeme="RAISE_BROWS"/></faceShift>'
-    played = Played(
+    played = StagePlayback(
         f'<bml id="a">{shifts}</bml>', film=True, seconds=6, then=(3, '<bml id="b" composition="REPLACE"/>')
     )
     assert (played.morph("browInnerUp", 3), played.morph("browInnerUp", 5)) == approx((1, 0), abs=0.05)
@@ -139,7 +139,7 @@ def test_an_interrupted_gesture_comes_down_without_a_jump():
     ],
 )
 def test_what_it_cannot_do_is_named(element, kind, remedy):
-    (warning,) = Played(element).warnings
+    (warning,) = StagePlayback(element).warnings
     assert warning.warning == kind
     assert remedy in warning.detail
 

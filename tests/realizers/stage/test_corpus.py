@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 from pytest import approx
-from stage_harness import Played
+from stage_harness import StagePlayback
 
 from realact.bml.document import sync_names
 from realact.bml.reader import read_blocks
@@ -18,7 +18,7 @@ ASAP = "realizertester-bml1/asap/"
 @pytest.fixture
 def play(data):
     def play(*names, **options):
-        return Played("".join((data / "bml" / f"{name}.xml").read_text("utf-8") for name in names), **options)
+        return StagePlayback("".join((data / "bml" / f"{name}.xml").read_text("utf-8") for name in names), **options)
 
     return play
 
@@ -131,7 +131,7 @@ def test_every_file_plays_or_says_why_not(data):
     assert len(files) > 250
     for file in files:
         text = file.read_text("utf-8")
-        played = Played(text, film=True)
+        played = StagePlayback(text, film=True)
         assert np.isfinite(played.clip.rotations).all(), file
         assert all(len(each.detail) > 20 for each in played.warnings), file
         warned = {each.id for each in played.warnings}

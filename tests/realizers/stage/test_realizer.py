@@ -8,7 +8,7 @@ from bml_blocks import tangles
 from hypothesis import given, settings
 from stage_harness import Listener
 
-from realact.bml.document import FaceLexeme, Pose
+from realact.bml.document import FaceLexeme, PostureElement
 from realact.bml.reader import read_block, read_blocks
 from realact.bml.sent import SentBlock
 from realact.messages.ports import Step
@@ -16,8 +16,8 @@ from realact.messages.world import World
 from realact.motion.pose import JOINTS
 from realact.realizers.stage import StageRealizer
 from realact.realizers.stage.bvh import BvhExport
-from realact.realizers.stage.file_player import Player
-from realact.runtime.stepping import Rig
+from realact.realizers.stage.file_player import FilePlayer
+from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import run_virtual, virtual_steps
 from realact.sensors.visitor import ScriptedVisitor
 from realact.site.loading import load_site
@@ -37,7 +37,7 @@ def test_it_performs_all_that_the_engine_sends(personality):
 
 
 def test_memory_stays_flat():
-    rig = Rig(load_site(simulated=True).engine(), [StageRealizer({}), ScriptedVisitor(None, 1)])
+    rig = Stepper(load_site(simulated=True).engine(), [StageRealizer({}), ScriptedVisitor(None, 1)])
     steps, counts = virtual_steps(rig, 1e6), []
     for _ in range(2):
         assert sum(1 for _ in islice(steps, 8000)) == 8000
@@ -101,7 +101,7 @@ def test_the_film_is_what_a_page_would_have_shown():
 
 def test_bvh_is_the_same_with_and_without_the_stage_among_the_realizers(tmp_path):
     for alone in False, True:
-        stage, player = StageRealizer({}), Player(read_blocks('<gesture lexeme="WAVE" start="9"/>'), {})
+        stage, player = StageRealizer({}), FilePlayer(read_blocks('<gesture lexeme="WAVE" start="9"/>'), {})
         export = BvhExport(tmp_path / f"{alone}.bvh", stage, alone=alone)
         run_virtual(player, [export] if alone else [stage, export], 12)
     text = (tmp_path / "True.bvh").read_text()
@@ -121,7 +121,11 @@ def test_any_block_ends_or_is_dropped_and_leaves_the_pose_finite(block):
 
 def playable(block):
     """With names that the realizer knows, in place of the strategy's random words."""
-    known = {"target": "back", "lexemes": (FaceLexeme("OPEN_MOUTH"),), "poses": (Pose("ARMS", "ARMS_CROSSED"),)}
+    known = {
+        "target": "back",
+        "lexemes": (FaceLexeme("OPEN_MOUTH"),),
+        "poses": (PostureElement("ARMS", "ARMS_CROSSED"),),
+    }
     behaviours = []
     for each in block.behaviours:
         names = known | {"lexeme": "NOD" if each.kind == "head" else "CLAP"}

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pythonosc.osc_message_builder import build_msg
-from sensor_harness import Heard
+from sensor_harness import CollectingPort
 from support import ROOT
 
 from realact.messages.inputs import Status
 from realact.messages.sensing import JOINTS, Body, Cue, Face, Frame, Hand, Place, Unseen
 from realact.sensors.network import drop_status, receiving, schema
 from realact.sensors.network.osc_packets import OscReader
-from realact.sensors.network.receiving import Intake, read_json
+from realact.sensors.network.receiving import Receiver, read_json
 from realact.sensors.network.translation import to_message
 from realact.sensors.settings import SensorSettings
 
@@ -37,8 +37,8 @@ def frame(**body):
 
 
 def receiver(face=True, **keys):
-    heard = Heard(time=10.0)
-    sensor = Intake(SensorSettings(address=ADDRESS, **keys), face, heard)
+    heard = CollectingPort(time=10.0)
+    sensor = Receiver(SensorSettings(address=ADDRESS, **keys), face, heard)
     sensor.read_osc = OscReader(heard.now, sensor.condition.drop).read
     return sensor, heard
 

@@ -11,7 +11,7 @@ from support import ROOT
 from realact.base.errors import InputError
 from realact.study.analysis.findings import findings_of
 from realact.study.analysis.power import estimate_power, p_values
-from realact.study.analysis.simulation import Rehearsal
+from realact.study.analysis.simulation import StudySimulation
 from realact.study.store import Store
 from realact.study.study import Study
 
@@ -102,7 +102,7 @@ def test_yoked_smiles_are_rehearsed(tmp_path):
 def test_simulated_participants_cannot_enter_real_data(tmp_path):
     path = write_study(tmp_path, RATING)
     with Store(tmp_path, "real", create=True) as store, pytest.raises(ValueError, match="simulated"):
-        Rehearsal(Study(path), store, population_of(path), 0)
+        StudySimulation(Study(path), store, population_of(path), 0)
 
 
 @pytest.mark.parametrize(

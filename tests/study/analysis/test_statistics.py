@@ -9,7 +9,7 @@ from statsmodels.stats.anova import AnovaRM, anova_lm
 
 from realact.base.dice import Dice
 from realact.study.analysis.anova import anova, difference, eta_squared_interval, mean_estimate
-from realact.study.analysis.layout import Layout, Pair, Sample
+from realact.study.analysis.layout import Layout, LevelPair, OutcomeSample
 from realact.study.analysis.mixed import mixed_model
 
 G, U, V = {"g": ("a", "b", "c")}, {"u": ("x", "y")}, {"v": ("p", "q", "r")}
@@ -44,7 +44,7 @@ def sample():
     own = np.array([[dice.uniform(-1, 1) for _ in range(10)] for _ in groups])
     u, v = np.divmod(np.arange(6), 3)
     values = 4 + own[:, :6] + own[:, [6]] + own[:, [7]] * u + own[:, [8]] * v + 0.5 * u + 0.2 * np.outer(groups, v)
-    return Sample(values.round(3), groups)
+    return OutcomeSample(values.round(3), groups)
 
 
 def by_term(tests):
@@ -81,20 +81,20 @@ def test_the_mixed_model_fits_variances_of_zero_and_keeps_its_false_alarms_down(
     for _ in range(200):
         values = random.standard_normal((24, 1)) * random.integers(2) + random.standard_normal((24, 4))
         values[random.random(values.shape) < 0.1] = np.nan
-        gappy = Sample(values, np.zeros(24, dtype=np.intp))
+        gappy = OutcomeSample(values, np.zeros(24, dtype=np.intp))
         ps += [test.p for test in mixed_model(gappy, layout, anova(*gappy.complete(), layout)[1:])]
     assert 0.015 < np.mean(np.array(ps) < 0.05) < 0.065
 
 
 def test_repeated_measures_agree_with_statsmodels(sample):
-    layout, one_group = Layout({}, U | V), Sample(sample.values, 0 * sample.groups)
+    layout, one_group = Layout({}, U | V), OutcomeSample(sample.values, 0 * sample.groups)
     theirs = AnovaRM(long(one_group, layout), "y", "id", ["u", "v"]).fit().anova_table
     for term, test in by_term(anova(*one_group, layout)).items():
         assert [float(test.f), test.df, test.error_df] == pytest.approx(list(theirs.loc[term])[:3])
 
 
 def test_unequal_groups_agree_with_statsmodels(sample):
-    layout, people = Layout(G | U, {}), Sample(sample.values[:, :1], np.arange(21) % 6)
+    layout, people = Layout(G | U, {}), OutcomeSample(sample.values[:, :1], np.arange(21) % 6)
     theirs = anova_lm(ols("y ~ C(g, Sum) * C(u, Sum)", long(people, layout)).fit(), typ=3).iloc[1:4]
     ours = anova(*people, layout)[1:]
     assert [float(test.f) for test in ours] == pytest.approx(list(theirs["F"]))
@@ -104,9 +104,9 @@ def test_unequal_groups_agree_with_statsmodels(sample):
 def test_differences_and_intervals_agree_with_scipy(sample):
     first, second = sample.values[:, 0], sample.values[:, 3]
     in_two = (sample.groups == 2).astype(np.intp)
-    pair = Pair("u", "x", "y")
-    paired = difference(Sample(sample.values[:, [0, 3]], 0 * in_two), Layout({}, U), pair, 0.05)
-    apart = difference(Sample(sample.values[:, :1], in_two), Layout(U, {}), pair, 0.05)
+    pair = LevelPair("u", "x", "y")
+    paired = difference(OutcomeSample(sample.values[:, [0, 3]], 0 * in_two), Layout({}, U), pair, 0.05)
+    apart = difference(OutcomeSample(sample.values[:, :1], in_two), Layout(U, {}), pair, 0.05)
     for ours, theirs in (
         (paired, stats.ttest_rel(second, first)),
         (apart, stats.ttest_ind(first[in_two == 1], first[in_two == 0])),

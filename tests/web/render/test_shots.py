@@ -13,7 +13,7 @@ from realact.character.affect import BASIC_EMOTIONS
 from realact.messages.outputs import Display
 from realact.motion.pose import MORPHS
 from realact.realizers.stage import StageRealizer
-from realact.realizers.stage.file_player import Player
+from realact.realizers.stage.file_player import FilePlayer
 from realact.realizers.stage_settings import Texts
 from realact.runtime.virtual_time import run_virtual
 from realact.site.loading import load_site
@@ -28,7 +28,7 @@ SPEECH = '<bml id="b"><speech id="s" start="1" end="2"><text>Good game</text></s
 def filmed(kind, pace, start=None, duration=None, seconds=3):
     stage = StageRealizer({})
     camera = kind(stage, pace, start, duration)
-    run_virtual(Player(read_blocks(SPEECH), load_site().catalogue), [camera, stage], seconds)
+    run_virtual(FilePlayer(read_blocks(SPEECH), load_site().catalogue), [camera, stage], seconds)
     return camera.shots()
 
 

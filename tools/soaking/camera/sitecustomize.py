@@ -1,4 +1,4 @@
-"""On the soak's PYTHONPATH. It puts a stand-in for OpenCV's camera into the sensor's process: a video, looped.
+"""Replaces OpenCV's camera with a looped video in the sensor's process. The soak puts it on PYTHONPATH.
 
 All else is real: the webcam's loop, the tracker and the process around them.
 """

@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from realact.bml.document import Mode
 from realact.engine.behaviours import reactions
-from realact.engine.scenarios.encounter import Encounter, Memory, Scene, Transition
+from realact.engine.scenarios.encounter import Encounter, Memory, ScenarioContext, Transition
 from realact.engine.scenarios.rps import moves
 from realact.engine.scenarios.rps.policies import POLICIES, winner_of
 from realact.messages.outputs import Display, Prompt, Round, Winner
@@ -95,7 +95,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
         *(Transition("leave", phase, "farewell") for phase in GAME_PHASES),
     ]
 
-    def __init__(self, scene: Scene, memory: RpsMemory) -> None:
+    def __init__(self, scene: ScenarioContext, memory: RpsMemory) -> None:
         super().__init__(scene, memory)
         self._settings, self._pace = scene.game, scene.game.timing
 
