@@ -93,11 +93,11 @@ def catch_at_random(seed):
 
 
 def draw(path, runs):
-    from realact.web.render import Renderer
+    from realact.web.render import Studio
     from realact.web.render.output import write_sheet
 
     tiles = []
-    with Renderer() as studio:
+    with Studio() as studio:
         for (_, skeleton, _), run in runs.items():
             studio.load(skeleton, "medium")
             frame = run.arrival + 3

@@ -11,7 +11,7 @@ from realact.character.personality import Personality
 from realact.character.style import style_of
 from realact.engine.behaviours.face import SIGNALS
 from realact.motion.performer import Performer, Span
-from realact.web.render import Renderer
+from realact.web.render import Studio
 from realact.web.render.renderer import Image, Size
 from realact.web.render.text_overlay import write
 
@@ -38,7 +38,7 @@ FACES = (
 )
 
 
-def draw(studio: Renderer, panel: Panel, view: str, size: Size) -> Image:
+def draw(studio: Studio, panel: Panel, view: str, size: Size) -> Image:
     performer, settled, moment = Performer(skeleton=panel.avatar), Span(0.0, 0.5), 2.0
     performer.rest(style_of(Personality.parse(panel.personality), CALM), settled)
     performer.gaze("visitor", settled)
@@ -56,7 +56,7 @@ def draw(studio: Renderer, panel: Panel, view: str, size: Size) -> Image:
 
 
 if __name__ == "__main__":
-    with Renderer() as studio:
+    with Studio() as studio:
         gestures = [draw(studio, panel, "front", (360, 400)) for panel in GESTURES]
         faces = [draw(studio, panel, "face", (240, 250)) for panel in FACES]
     cv2.imwrite(str(PICTURE), np.vstack([np.hstack(gestures), np.hstack(faces)]), [cv2.IMWRITE_JPEG_QUALITY, 90])

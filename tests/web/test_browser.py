@@ -6,7 +6,7 @@ import pytest
 
 from realact.base.errors import InputError, RunError
 from realact.web import browser
-from realact.web.render import Renderer
+from realact.web.render import Studio
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are shell scripts")
 
@@ -52,11 +52,11 @@ def test_the_variable_comes_first_and_must_name_a_program(install, monkeypatch):
 
 
 def test_no_browser_gets_the_remedy(install):
-    with pytest.raises(RunError, match="install one, or set REALACT_BROWSER"), Renderer():
+    with pytest.raises(RunError, match="install one, or set REALACT_BROWSER"), Studio():
         pass
 
 
 def test_a_browser_that_fails_to_start_is_reported(install):
     install("chromium")
-    with pytest.raises(RunError, match="ended at once with status 3"), Renderer():
+    with pytest.raises(RunError, match="ended at once with status 3"), Studio():
         pass

@@ -13,7 +13,7 @@ from rich.progress import track
 from realact.base.errors import InputError
 from realact.realizers.stage_settings import StageSettings
 from realact.web.render.output import write_sheet, write_video
-from realact.web.render.renderer import Image, Renderer, Size
+from realact.web.render.renderer import Image, Size, Studio
 from realact.web.render.shots import Camera, SheetCamera, Shot, Subject, check_video_length
 from realact.web.render.text_overlay import letter
 from realact.web.story_cast import Cast
@@ -61,7 +61,7 @@ class RenderJob:
         width, height = self._size_of_a_view(stage, cast)
         if not self.is_video and len(shots) * len(self.views) * width * height > MAX_SHEET_PIXELS:
             raise InputError(f"{self.out}: over {MAX_SHEET_PIXELS // 10**6} megapixels; give a smaller --size.")
-        with Console(stderr=True).status("Starting the browser") as starting, Renderer() as studio:
+        with Console(stderr=True).status("Starting the browser") as starting, Studio() as studio:
             # A sheet has few pictures, so it can afford the best even without a GPU.
             quality = "high" if self.quality == "auto" and not self.is_video else self.quality
             if cast:
@@ -85,7 +85,7 @@ class RenderJob:
         # VP8 stores colour for blocks of two by two pixels.
         return (width + width % 2, height + height % 2) if self.is_video else (width, height)
 
-    def _pictures(self, studio: Renderer, shots: Sequence[Shot], stage: StageSettings, size: Size) -> Iterator[Image]:
+    def _pictures(self, studio: Studio, shots: Sequence[Shot], stage: StageSettings, size: Size) -> Iterator[Image]:
         bar = track(shots, "Drawing", console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
         for shot in bar:
             picture = np.hstack([studio.draw(shot.pose, 0, view, size, shot.t, shot.ball) for view in self.views])

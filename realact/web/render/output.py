@@ -12,7 +12,7 @@ import numpy as np
 from realact.base.atomic_files import draft_of, reporting_failure, write_file
 from realact.base.errors import RunError
 from realact.motion.pose import Clip
-from realact.web.render.renderer import Image, Renderer, Size
+from realact.web.render.renderer import Image, Size, Studio
 from realact.web.render.text_overlay import write
 
 _LABEL_SIZE = 12
@@ -28,10 +28,10 @@ def save_sheet(
     size: Size = (180, 220),
     columns: int = 8,
     quality: str = "medium",
-    studio: Renderer | None = None,
+    studio: Studio | None = None,
 ) -> None:
     """Save a contact sheet with a tile for each of a clip's frames, its views one above the other."""
-    with nullcontext(studio) if studio else Renderer() as drawing:
+    with nullcontext(studio) if studio else Studio() as drawing:
         drawing.load(avatar, quality)
         tiles = [np.vstack([drawing.draw(clip, index, view, size) for view in views]) for index in range(len(clip))]
     write_sheet(Path(path), tiles, labels, columns)

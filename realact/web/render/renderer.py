@@ -22,7 +22,7 @@ Size = tuple[int, int]
 """Width and height in pixels."""
 
 
-class Renderer:
+class Studio:
     """A hidden browser that stays open from picture to picture. Use it in a `with` block."""
 
     def __enter__(self) -> Self:
