@@ -1,4 +1,4 @@
-"""Wires the pure parts together: perception, a scenario and the character.
+"""Wires the pure parts together: perception, a scenario and the characters.
 
 The engine does no I/O and reads no clock. Its outputs depend only on its settings and on the `now` and the
 inputs of each step, so live running, simulation and replay differ only in where those come from.
@@ -19,8 +19,10 @@ from realact.bml.document import Behaviour
 from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.personality import Personality
 from realact.character.settings import CharacterSettings, EmotionSettings
+from realact.engine import snapshots
 from realact.engine.behaviours import reactions
-from realact.engine.behaviours.actor import Actor, ActorState
+from realact.engine.behaviours.actor import ActorState
+from realact.engine.behaviours.cast import Cast, CastMember
 from realact.engine.behaviours.operator import perform
 from realact.engine.behaviours.targets import bearing, locate
 from realact.engine.perception.expressivity import ExpressivityWatcher
@@ -58,7 +60,7 @@ class EngineState(Generic[M]):
     """Everything that changes as the engine runs. The first `glanced` of the bystanders have had their glance."""
 
     perception: PerceptionState
-    actor: ActorState
+    actors: list[ActorState]
     scenario: M
     begun: bool = False
     world: World = EMPTY_ROOM
@@ -67,6 +69,7 @@ class EngineState(Generic[M]):
     watcher: ExpressivityWatcher = field(default_factory=ExpressivityWatcher)
     followed: Followed = field(default_factory=Followed)
     glanced: int = 0
+    version: int = snapshots.VERSION
 
 
 class Engine:
@@ -85,7 +88,9 @@ class Engine:
         own_scenario: type[Encounter[Any]] | None = None,
     ) -> None:
         kind = _kind_of_scenario(settings, own_scenario)
-        self._state: EngineState[Any] = from_json(_state_type(kind), snapshot) if snapshot else _fresh(settings, kind)
+        self._state: EngineState[Any] = (
+            from_json(_state_type(kind), snapshots.migrate(snapshot)) if snapshot else _fresh(settings, kind)
+        )
         self._own_scenario = own_scenario
         self._outputs: list[Output] = []
         self._heeded: list[Input] = []
@@ -95,10 +100,10 @@ class Engine:
         state, outputs = self._state, self._outputs
         self._settings, self._lead_realizer = settings, lead_realizer
         self._room = Perceiver(settings.perception, state.perception)
-        self._actor = Actor(settings.character, settings.emotion, settings.fuzzy, catalogue, state.actor, outputs)
+        self._cast = Cast(_members(settings), settings.emotion, catalogue, state.actors, outputs)
+        self._actor = self._cast.lead
         scene = ScenarioContext(self._actor, self._room, outputs, settings.game, settings.mimicry)
         self._scenario = _kind_of_scenario(settings, self._own_scenario)(scene, state.scenario)
-        self._actor_due = self._actor.next_due()
 
     @property
     def heeded(self) -> Sequence[Input]:
@@ -114,9 +119,9 @@ class Engine:
         state = self._state
         if state.interest is None:
             return []
-        traits = Traits(self._actor.name, state.actor.personality.ocean)
+        traits = [Traits(actor.name, actor.state.personality.ocean) for actor in self._cast]
         followed = [state.followed] if state.followed != Followed() else []
-        return [state.world, traits, self._scenario.phase(), state.scenario.display, state.interest, *followed]
+        return [state.world, *traits, self._scenario.phase(), state.scenario.display, state.interest, *followed]
 
     def resting_pose(self) -> tuple[Behaviour, ...]:
         """Give the shifts that take a fresh body to the spot and stance of the character."""
@@ -124,31 +129,28 @@ class Engine:
 
     def next_due(self) -> float:
         """When it needs a step if no input comes first."""
-        return min(self._actor_due, self._state.scenario.deadline, self._room.next_due())
+        return min(self._cast.next_due(), self._state.scenario.deadline, self._room.next_due())
 
     def step(self, now: float, inputs: Sequence[Input] = ()) -> list[Output]:
         """Take the inputs in order, then do whatever is due. `now` never goes backward."""
         state, outputs = self._state, self._outputs
-        self._actor.now = self._actor.cause = now
+        self._cast.set_clock(now, now)
         if not state.begun:
             self._begin()
         self._heeded = []
         for message in inputs:
             self._heeded.append(self._settings.perception.admit(message) if isinstance(message, Frame) else message)
             self._receive(now, self._heeded[-1])
-        actor = self._actor
         if now >= self._room.next_due():
             self._answer(self._room.advance(now))
         while now >= state.scenario.deadline:
-            actor.cause, state.scenario.deadline = now, math.inf
+            self._cast.set_clock(now, now)
+            state.scenario.deadline = math.inf
             self._scenario.advance()
         self._update_interest()
-        if now >= self._actor_due or actor.stirred:
-            actor.advance()
-            self._actor_due = actor.next_due()
+        self._cast.advance()
         if state.glanced < len(state.world.others) and self._glance():
-            actor.advance()
-            self._actor_due = actor.next_due()
+            self._cast.advance()
         given = outputs.copy()
         outputs.clear()
         return given
@@ -156,11 +158,12 @@ class Engine:
     def _begin(self) -> None:
         self._state.begun = True
         self._outputs.append(self._state.world)
-        self._actor.introduce()
+        for actor in self._cast:
+            actor.introduce()
         self._scenario.begin()
 
     def _receive(self, now: float, message: Input) -> None:
-        self._actor.cause = message.time
+        self._cast.set_clock(now, message.time)
         match message:
             case Frame() | Cue() | Place() if self._state.scenario.phase != "closed":
                 scenario = self._scenario
@@ -170,7 +173,7 @@ class Engine:
             case Feedback():
                 self._outputs.append(message)
                 if message.realizer == self._lead_realizer:
-                    self._actor.take_feedback(message)
+                    self._cast.take_feedback(message)
             case Status():
                 self._outputs.append(message)
             case SetPersonality():
@@ -199,7 +202,7 @@ class Engine:
                 state.scenario.dice, "closed" if state.scenario.phase == "closed" else "attract"
             )
         self._wire(settings, edit.catalogue, edit.lead_realizer)
-        self._actor.now = self._actor.cause = now
+        self._cast.set_clock(now, now)
         self._actor.take_settings(settings.character, before.character)
         if restarts:
             self._scenario.begin()
@@ -210,7 +213,7 @@ class Engine:
         """The game's pumps and throws are not the visitor's own way of gesturing."""
         gesture = self._state.watcher.see(frame, self._room.partner_tracks)
         if gesture and self._scenario.focus not in PLAYING:
-            self._state.actor.adoption.learn(gesture, self._settings.character.expressivity.adopt)
+            self._actor.state.adoption.learn(gesture, self._settings.character.expressivity.adopt)
 
     def _answer(self, cues: list[Cue]) -> None:
         before = self._state.world
@@ -225,7 +228,7 @@ class Engine:
             self._actor.cause = cue.time
             self._scenario.on_cue(cue)
             if cue.cue in ("leave", "handover"):
-                self._state.actor.adoption.forget()
+                self._actor.state.adoption.forget()
                 self._state.watcher = ExpressivityWatcher()
         if moved:
             self._keep_up_with_the_room(before)
@@ -253,7 +256,11 @@ class Engine:
     def _glance(self) -> bool:
         """Glance at the next bystander if the eyes are free, and say whether they were."""
         state = self._state
-        if state.world.partner is None or "gaze" in state.actor.attention.flags or self._scenario.focus in PLAYING:
+        if (
+            state.world.partner is None
+            or "gaze" in self._actor.state.attention.flags
+            or self._scenario.focus in PLAYING
+        ):
             return False
         state.glanced += 1
         self._report_world()
@@ -282,11 +289,15 @@ def _kind_of_scenario(settings: EngineSettings, own: type[Encounter[Any]] | None
     return own
 
 
+def _members(settings: EngineSettings) -> list[CastMember]:
+    return [CastMember(settings.character, settings.fuzzy)]
+
+
 def _state_type(kind: type[Encounter[Any]]) -> Any:
     generic: Any = EngineState
     return generic[kind.MEMORY]
 
 
 def _fresh(settings: EngineSettings, kind: type[Encounter[Any]]) -> EngineState[Any]:
-    actor = ActorState.fresh(settings.character, settings.fuzzy, settings.seed)
-    return EngineState(PerceptionState(), actor, kind.MEMORY(Dice(f"{settings.seed}/scenario")))
+    actors = [ActorState.fresh(member.settings, member.rules, settings.seed) for member in _members(settings)]
+    return EngineState(PerceptionState(), actors, kind.MEMORY(Dice(f"{settings.seed}/scenario")))

@@ -14,6 +14,7 @@ class Feedback:
     """A realizer's report on a block's progress. `id` is like b1:start, b1:nod:stroke or b1:end.
 
     A warning has its BML type in `warning`, the reason in `detail`, and an `id` like b1 or b1:nod.
+    `actor` names the character whose block it is, where there are several.
     """
 
     realizer: str
@@ -22,6 +23,7 @@ class Feedback:
     warning: str | None = None
     detail: str | None = None
     type: Literal["feedback"] = "feedback"
+    actor: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

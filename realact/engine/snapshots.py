@@ -1,0 +1,33 @@
+"""The versions of the engine's saved state, and the migrations that bring an older one up to date.
+
+A new field with a default needs nothing here. Any other change to saved state needs a migration.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+State = dict[str, Any]
+
+
+def _from_version_1(state: State) -> None:
+    """Migrate the state of RealAct 0.2.0, which carried no version and held one character."""
+    state["actors"] = [state.pop("actor")]
+
+
+MIGRATIONS: tuple[Callable[[State], None], ...] = (_from_version_1,)
+VERSION = len(MIGRATIONS) + 1
+
+
+def migrate(snapshot: bytes) -> bytes:
+    """Return a snapshot in the present layout. Raises ValueError if it is damaged or from a later version."""
+    state = json.loads(snapshot)
+    try:
+        version = state.get("version", 1)
+        if version not in range(1, VERSION + 1):
+            raise ValueError(f"the saved state has version {version}, and this RealAct reads up to {VERSION}")
+        for migration in MIGRATIONS[version - 1 :]:
+            migration(state)
+    except (AttributeError, LookupError, TypeError) as error:
+        raise ValueError("the saved state is damaged") from error
+    return json.dumps(state | {"version": VERSION}).encode()
