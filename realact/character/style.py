@@ -1,9 +1,9 @@
-"""Turns personality and emotion into a movement style. No other module does.
+"""Turns personality and emotion into a movement style. The stage, stories and BVH files all take theirs from here.
 
 Each model governs its own quantities, so that none is scaled twice:
 
 - RealAct's tables: speed, extent, openness and tension, by extraversion and neuroticism.
-- PERFORM: Effort. Its Time also sets the speed, but only from the three traits that RealAct does not cover.
+- PERFORM: Effort. Its Time also sets the speed, but only from what RealAct's tables leave open.
 - The fuzzy model: Shape, by role, warmth and emotion.
 - A cloned expressivity: repetition, power, fluidity and activation. Its two extents take the place of the
   personality's speed, extent and openness.
@@ -44,16 +44,11 @@ class Manner:
         clone: ExpressivitySettings | None = None,
         adoption: Adoption | None = None,
     ) -> None:
-        self.personality, self.effort, self.part = (
-            personality,
-            effort_of(personality),
-            story_role_of(personality, rules),
-        )
+        self.personality, self.effort = personality, effort_of(personality)
+        self.part = story_role_of(personality, rules)
         self._rules, self._dominance = rules, personality.dominance
         self._shapes: dict[tuple[BasicEmotion, int], Shape] = {}
-        own_time = effort_of(replace(personality, extraversion=0.0, neuroticism=0.0)).time
-        speed = SPEED.at(personality) * math.pow(SUDDEN_SPEEDS_UP, own_time)
-        own = Habits(speed, EXTENT.at(personality), 0.8 * personality.extraversion)
+        own = Habits(_speed_of(personality), EXTENT.at(personality), 0.8 * personality.extraversion)
         self._own_openness = own.openness
         self._habits, self._adoption = own.cloning(cloned(clone)) if clone else own, adoption
 
@@ -109,8 +104,20 @@ class Manner:
         return self._shapes[emotion, step]
 
 
+def _speed_of(personality: Personality) -> float:
+    """Return a calm personality's speed: Table 3.3's, times that of the Time which the table leaves open.
+
+    The table has neuroticism only beside marked extraversion or introversion. Between those it is PERFORM's, whose
+    Table II makes the neurotic Sudden and the stable Sustained.
+    """
+    neuroticism = personality.neuroticism * (1 - abs(personality.extraversion))
+    time = effort_of(replace(personality, extraversion=0.0, neuroticism=neuroticism)).time
+    return SPEED.at(personality) * math.pow(SUDDEN_SPEEDS_UP, time)
+
+
 NEUTRAL_MANNER = Manner()
 
 
 def style_of(personality: Personality, affect: Affect) -> Style:
+    """Return a personality's Style, with the built-in rules and no clone."""
     return Manner(personality).style(affect)

@@ -1,4 +1,4 @@
-"""Plans the work of `realact motion style`: which styles to apply, and which files to write."""
+"""Applies the character's style to BVH clips, and plans which files `realact motion style` writes."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,15 +7,14 @@ from typing import Self
 from realact.base.dice import Dice
 from realact.base.errors import InputError
 from realact.base.outputs import check_outputs
-from realact.character.effort import effort_of
+from realact.character.affect import CALM
 from realact.character.personality import Personality
-from realact.character.style import EXTENT, SPEED
+from realact.character.style import style_of
 from realact.messages.expressivity import Expressivity
 from realact.messages.style import Effort
 from realact.motion.bvh_reader import Bvh
 from realact.motion.expressivity.synthesis import express
 from realact.motion.laban.clips import Mover, perform
-from realact.motion.laban.parameters import playback_rate
 from realact.motion.mocap.figure import Figure
 
 CROWD_VARIATION = 0.3
@@ -83,11 +82,12 @@ class RestylePlan:
         return replace(self, personality=near(self.personality), effort=near(self.effort), expressivity=expressivity)
 
     def apply(self, figure: Figure) -> Bvh:
-        if self.personality:
-            figure = perform(figure, mover_of(Personality(*self.personality)))
-        elif self.effort:
-            figure = perform(figure, Mover(Effort(*self.effort)))
-        return express(figure, Expressivity(*self.expressivity)).bvh
+        """Return the clip in this style."""
+        mover = mover_of(Personality(*self.personality)) if self.personality else Mover(Effort(*self.effort))
+        if not self.expressivity:
+            return perform(figure, mover).bvh
+        # As on the stage, a clone's two extents replace speed and extent, and only the Effort stays.
+        return express(perform(figure, Mover(mover.effort, speed=1.0)), Expressivity(*self.expressivity)).bvh
 
     def __str__(self) -> str:
         """Return the command-line options that reproduce this style."""
@@ -108,14 +108,9 @@ def _effort(written: str) -> Effort:
 
 
 def mover_of(personality: Personality) -> Mover:
-    """Return the Mover for a personality, with the Effort that PERFORM gives it.
-
-    Extraversion and neuroticism can cancel out in that Effort. So as far as both are marked, RealAct's tables set
-    speed and extent instead.
-    """
-    effort, both = effort_of(personality), abs(personality.extraversion * personality.neuroticism)
-    speed = playback_rate(effort) ** (1 - both) * SPEED.at(personality) ** both
-    return Mover(effort, speed, EXTENT.at(personality) ** both)
+    """Return the Effort, speed and extent that a calm character of this personality has on the stage."""
+    style = style_of(personality, CALM)
+    return Mover(style.effort, style.speed, style.extent)
 
 
 def plan(source: Path, out: Path, movers: int | None) -> dict[Path, list[RestyleJob]]:

@@ -34,7 +34,7 @@ def test_a_personality_is_its_effort_and_nothing_is_overwritten_unasked(clips, t
     assert out.read_bytes() == by_personality
 
 
-def test_expressivity_goes_on_top_of_a_personality(clips, tmp_path):
+def test_a_personalitys_effort_shows_beside_an_expressivity(clips, tmp_path):
     manners = ["--personality", "HEHS"], ["--expressivity", "0.5,0,0"]
     for name, options in enumerate([*manners, manners[0] + manners[1]]):
         style(clips / "more" / WAVE.upper(), tmp_path / f"{name}.bvh", *options)
