@@ -12,7 +12,9 @@ State = dict[str, Any]
 
 def _from_version_1(state: State) -> None:
     """Migrate the state of RealAct 0.2.0, which carried no version and held one character."""
-    state["actors"] = [state.pop("actor")]
+    actor = state.pop("actor")
+    actor["emblems"] = {"next_due": actor.pop("next_outburst")}
+    state["actors"] = [actor]
 
 
 MIGRATIONS: tuple[Callable[[State], None], ...] = (_from_version_1,)

@@ -1,13 +1,12 @@
 """One character: its personality and emotion, its controllers, its attention and its scheduler.
 
-The actor runs the idle controllers when they are due and carries every request to the scheduler. What the
-character does about an event is in `reactions`, `reflex` and `game_moves`, which act through it.
+The actor runs the controllers when they are due and carries every request to the scheduler. What the
+character does about an event is in `reactions`, `reflex` and the scenarios, which act through it.
 """
 
-import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import partial
-from typing import Literal, Self
+from typing import Self
 
 from realact.base.dice import Dice
 from realact.bml.document import Behaviour, Locomotion
@@ -21,11 +20,12 @@ from realact.character.settings import CharacterSettings, EmotionSettings
 from realact.character.style import Manner
 from realact.engine.behaviours.attention import AttentionController
 from realact.engine.behaviours.blinks import BlinkController
+from realact.engine.behaviours.controller import Controller, Modality
 from realact.engine.behaviours.distance import DistanceController
+from realact.engine.behaviours.emblems import EmblemController
 from realact.engine.behaviours.face import FaceController
 from realact.engine.behaviours.gaze import GazeController
-from realact.engine.behaviours.gestures import emblem_for, gesture
-from realact.engine.behaviours.idle import IdleController, lean_shift
+from realact.engine.behaviours.idle import IdleController
 from realact.engine.behaviours.request import Channel, Request, Situation
 from realact.engine.behaviours.scheduler import Scheduler
 from realact.messages.inputs import Feedback
@@ -39,42 +39,41 @@ EMOTION_REPORT_SECONDS = 0.5
 
 @dataclass(slots=True)
 class ActorState:
+    """A character's saved state. Each field that holds a Controller is run when it is due, in this order."""
+
     personality: Personality
     emotion: EmotionState
-    gaze: GazeController
-    blinks: BlinkController
-    face: FaceController
-    idle: IdleController
-    distance: DistanceController
     attention: AttentionController
     scheduler: Scheduler
+    emblems: EmblemController = field(default_factory=EmblemController)
+    gaze: GazeController = field(default_factory=GazeController)
+    blinks: BlinkController = field(default_factory=BlinkController)
+    face: FaceController = field(default_factory=FaceController)
+    idle: IdleController = field(default_factory=IdleController)
+    distance: DistanceController = field(default_factory=DistanceController)
     next_report: float = 0.0
-    next_outburst: float = math.inf
     adoption: Adoption = field(default_factory=Adoption)
     startled_until: float = 0.0
 
     @classmethod
     def fresh(cls, settings: CharacterSettings, rules: FuzzySettings, seed: int) -> Self:
-        def dice(stream: str) -> Dice:
-            return Dice(f"{seed}/{settings.name}/{stream}")
+        name, temperament = settings.name, settings.personality if settings.personality_affects.emotion else NEUTRAL
+        warmth = story_role_of(temperament, rules).warmth
+        emotion = EmotionState.at_rest(temperament, Dice(f"{seed}/{name}/emotion"), warmth)
+        state = cls(settings.personality, emotion, AttentionController(name), Scheduler(name))
+        state.idle.stable_leans_forward = settings.stable_leans == "forward"
+        for stream, controller in state.controllers().items():
+            controller.dice = Dice(f"{seed}/{name}/{stream}")
+        return state
 
-        temperament = settings.personality if settings.personality_affects.emotion else NEUTRAL
-        return cls(
-            settings.personality,
-            EmotionState.at_rest(temperament, dice("emotion"), story_role_of(temperament, rules).warmth),
-            GazeController(dice("gaze")),
-            BlinkController(dice("blinks")),
-            FaceController(dice("face")),
-            IdleController(dice("idle"), stable_leans_forward=settings.stable_leans == "forward"),
-            DistanceController(),
-            AttentionController(settings.name),
-            Scheduler(settings.name),
-        )
+    def controllers(self) -> dict[str, Controller]:
+        return {each.name: value for each in fields(self) if isinstance(value := getattr(self, each.name), Controller)}
 
 
 class Actor:
-    """Set `now` before acting, and `cause` to the time of the event being answered. It reports to `outputs`.
+    """Turns what one character is asked to do and feel into blocks and reports in `outputs`.
 
+    Set `now` before acting, and `cause` to the time of the event being answered.
     `stirred` says that something has acted on it since `advance`, so that `next_due` is out of date.
     """
 
@@ -94,11 +93,24 @@ class Actor:
         self.manner, self._neutral = self._manner_of(state.personality), self._manner_of(NEUTRAL)
         self.now = self.cause = 0.0
         self.stirred = False
+        self._controllers = list(state.controllers().values())
         self._triggers, self._effects, self._outputs = emotion.triggers, settings.personality_affects, outputs
 
-    def situation(self, controller: Literal["gaze", "gesture", "face"]) -> Situation:
-        """The present, as this controller may know it."""
-        manner = self.manner if getattr(self._effects, controller) else self._neutral
+    @property
+    def startled_until(self) -> float:
+        return self.state.startled_until
+
+    def attends_until(self, channel: Channel) -> float | None:
+        """Return when attention lets go of this channel, or None if it is free."""
+        return flag.until if (flag := self.state.attention.flags.get(channel)) else None
+
+    def is_busy_with(self, source: str) -> bool:
+        """Return whether a request from this source is live or waiting."""
+        return self.state.scheduler.is_busy_with(self.now, source)
+
+    def situation(self, modality: Modality) -> Situation:
+        """Return the time, manner and emotion. The manner is neutral if personality must not affect this modality."""
+        manner = self.manner if getattr(self._effects, modality) else self._neutral
         return Situation(self.now, manner, self.emotion.at(self.now))
 
     def submit(self, *requests: Request | None) -> None:
@@ -122,7 +134,7 @@ class Actor:
         self.stirred = True
         # Smiles and waves are answered in kind, not with an emblem.
         if trigger.valence and trigger.need != "belonging":
-            self.state.next_outburst = peak
+            self.state.emblems.next_due = peak
 
     def stir(self, emotion: BasicEmotion, intensity: float) -> None:
         """Raise one emotion by name, and show it at once."""
@@ -140,7 +152,7 @@ class Actor:
         self.introduce()
 
     def take_settings(self, settings: CharacterSettings, before: CharacterSettings) -> None:
-        """After an edit. Traits that an operator has set meanwhile stay, unless the edit was to the personality."""
+        """Apply an edit. Traits that an operator has set meanwhile stay, unless the edit was to the personality."""
         idle = self.state.idle
         idle.stable_leans_forward, idle.stance = settings.stable_leans == "forward", None
         self.state.scheduler.actor = self.state.attention.actor = settings.name
@@ -164,21 +176,12 @@ class Actor:
         """Give the shifts that take a fresh body to this one's spot on the floor and its stance."""
         idle, spot = self.state.idle, self.state.distance.spot
         walk = () if spot == "home" else (Locomotion(id="step", target=spot),)
-        return (*walk, lean_shift(idle.lean, idle.stance)) if idle.stance else walk
+        return (*walk, idle.stance_shift(idle.stance)) if idle.stance else walk
 
     def next_due(self) -> float:
         state = self.state
-        return min(
-            state.next_report,
-            state.next_outburst,
-            state.gaze.next_due,
-            state.blinks.next_due,
-            state.face.next_due,
-            state.idle.next_due,
-            state.distance.next_due,
-            state.attention.next_due(),
-            state.scheduler.next_due(),
-        )
+        dues = [controller.next_due for controller in self._controllers]
+        return min(state.next_report, state.attention.next_due(), state.scheduler.next_due(), *dues)
 
     def advance(self) -> None:
         """Run the controllers that are due, then send what can be sent."""
@@ -187,53 +190,14 @@ class Actor:
         self._outputs += state.attention.update(now)
         if now >= state.next_report:
             self._report_emotion()
-        if now >= state.next_outburst:
-            self._break_out()
-        if now >= state.gaze.next_due:
-            self._move_gaze()
-        if now >= state.blinks.next_due:
-            self.submit(state.blinks.update(self.situation("gaze")))
-        if now >= state.face.next_due:
-            self.submit(*state.face.update(self.situation("face")))
-        if now >= state.idle.next_due:
-            self._idle()
-        if now >= state.distance.next_due:
-            self._step()
+        for controller in self._controllers:
+            if now >= controller.next_due:
+                controller.act(self)
         self._outputs += state.scheduler.dispatch(now, state.attention.flags)
         self.stirred = False
-
-    def _move_gaze(self) -> None:
-        gaze, attending = self.state.gaze, self.state.attention.flags.get("gaze")
-        # The controller keeps track of where the eyes are, so it waits rather than have a move dropped.
-        if attending and not gaze.glancing:
-            gaze.next_due = attending.until
-        else:
-            self.submit(gaze.update(self.situation("gaze")))
-
-    def _idle(self) -> None:
-        idle = self.state.idle
-        # The controller keeps track of the stance, so that waits too.
-        if attending := self.state.attention.flags.get("body"):
-            idle.keep_stance(attending.until)
-        self.submit(*idle.update(self.situation("gesture"), self.catalogue))
-
-    def _step(self) -> None:
-        """Not from under a ball, unless somebody is too close."""
-        distance = self.state.distance
-        if self.now < self.state.startled_until and distance.zone != "close":
-            distance.next_due = self.state.startled_until
-        else:
-            self.submit(distance.update(self.situation("gesture")))
 
     def _report_emotion(self) -> None:
         self.state.next_report = (self.now // EMOTION_REPORT_SECONDS + 1) * EMOTION_REPORT_SECONDS
         affect, mood = self.emotion.at(self.now), round(self.emotion.mood(self.now), 4)
         valence, arousal = round(affect.valence, 4), round(affect.arousal, 4)
         self._outputs.append(Emotion(self.name, valence, arousal, self.emotion.triggers, mood))
-
-    def _break_out(self) -> None:
-        self.state.next_outburst = math.inf
-        situation = self.situation("gesture")
-        lexeme = emblem_for(situation.affect, situation.style)
-        if lexeme and not any(self.state.scheduler.is_busy_with(self.now, each) for each in ("emblem", "coping")):
-            self.submit(gesture(self.catalogue[lexeme], situation.style, "mid", "emblem"))

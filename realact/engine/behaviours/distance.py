@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from realact.bml.document import Locomotion
+from realact.engine.behaviours.controller import Character, Controller
 from realact.engine.behaviours.request import Request, Situation
 from realact.messages.world import Zone
 
@@ -15,8 +16,8 @@ STEP_SECONDS = 1.3
 
 
 @dataclass(slots=True)
-class DistanceController:
-    """Call `update` when `next_due` has come."""
+class DistanceController(Controller):
+    """Steps to the spot that suits the visitor's distance."""
 
     zone: Zone = "near"
     spot: str = "home"
@@ -32,9 +33,13 @@ class DistanceController:
         self.next_due = self.wary_until = situation.now + WARY_SECONDS
         return self._step(situation, "back")
 
-    def update(self, situation: Situation) -> Request | None:
-        self.next_due = math.inf
-        return self._step(situation, SPOTS[self.zone])
+    def act(self, character: Character) -> None:
+        """Step toward or away from the visitor. While a ball is in flight, step only if they are too close."""
+        if character.now < character.startled_until and self.zone != "close":
+            self.next_due = character.startled_until
+        else:
+            self.next_due = math.inf
+            character.submit(self._step(character.situation("gesture"), SPOTS[self.zone]))
 
     def _step(self, situation: Situation, spot: str) -> Request | None:
         if spot == self.spot:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from realact.base.dice import Dice
 from realact.bml.document import FaceFacs, Side, Time
+from realact.engine.behaviours.controller import Character, Controller
 from realact.engine.behaviours.expression import INTENSITY, ActionUnits, action_units
 from realact.engine.behaviours.request import Request, Situation
 from realact.messages.outputs import Priority
@@ -43,16 +43,18 @@ SIGNALS = {
 
 
 @dataclass(slots=True)
-class FaceController:
-    """Call `update` when `next_due` has come."""
+class FaceController(Controller):
+    """Renews the expression of emotion, and twitches now and then."""
 
-    dice: Dice
     next_expression: float = 0.0
     next_twitch: float = 3.0
 
     @property
     def next_due(self) -> float:
         return min(self.next_expression, self.next_twitch)
+
+    def act(self, character: Character) -> None:
+        character.submit(*self.update(character.situation("face")))
 
     def update(self, situation: Situation) -> list[Request]:
         requests = []
@@ -70,18 +72,18 @@ class FaceController:
         return requests
 
     def renew_by(self, moment: float) -> None:
-        """Emotion is changing fast, so the expression should not wait its turn."""
+        """Renew the expression no later than `moment`, for when emotion changes fast."""
         self.next_expression = min(self.next_expression, moment)
 
 
 def signal(situation: Situation, name: str, priority: Priority, strength: float = 1.0) -> Request:
-    """One of SIGNALS, as strongly as the personality shows things."""
+    """Show one of SIGNALS, as strongly as the personality shows things."""
     scale = strength * INTENSITY.at(situation.personality)
     return Request(priority, f"face.{name}", _behaviours(SIGNALS[name], scale))
 
 
 def reflex(name: str, strength: float) -> Request:
-    """One of SIGNALS that nobody can hide: an introvert's eyes shut as tight as anybody's."""
+    """Show one of SIGNALS whatever the personality: an introvert's eyes shut as tight as anybody's."""
     return Request("high", f"face.{name}", _behaviours(SIGNALS[name], strength))
 
 

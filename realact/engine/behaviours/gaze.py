@@ -8,9 +8,9 @@ of the run, and so drifts.
 import math
 from dataclasses import dataclass
 
-from realact.base.dice import Dice
 from realact.bml.document import Direction, Gaze, Influence
 from realact.character.personality import ByType
+from realact.engine.behaviours.controller import Character, Controller
 from realact.engine.behaviours.request import Request, Situation
 from realact.messages.outputs import Priority
 
@@ -44,10 +44,9 @@ DIRECTIONS: dict[Direction, ByType] = {
 
 
 @dataclass(slots=True)
-class GazeController:
-    """Call `update` when `next_due` has come. `anchor` is the target that idle gaze keeps returning to."""
+class GazeController(Controller):
+    """Moves the eyes and head. `anchor` is the target that idle gaze keeps returning to."""
 
-    dice: Dice
     anchor: str = "room"
     next_due: float = 0.0
     averted: bool = False
@@ -60,8 +59,15 @@ class GazeController:
     def is_on_anchor(self) -> bool:
         return not (self.averted or self.glancing or self.head_direction)
 
+    def act(self, character: Character) -> None:
+        # It keeps track of where the eyes are, so it waits rather than have a move dropped.
+        if (until := character.attends_until("gaze")) and not self.glancing:
+            self.next_due = until
+        else:
+            character.submit(self.update(character.situation("gaze")))
+
     def update(self, situation: Situation) -> Request | None:
-        """The next idle movement, or None if the gaze stays where it is."""
+        """Return the next idle movement, or None if the gaze stays where it is."""
         if self.glancing:
             return self.look_at(situation, self.anchor, 0.8, "mid", "gaze.return")
         personality, valence = situation.personality, situation.affect.valence
@@ -76,7 +82,7 @@ class GazeController:
         return self._meet_eyes(situation, already=stays)
 
     def look_at(self, situation: Situation, target: str, seconds: float, priority: Priority, source: str) -> Request:
-        """A deliberate look. From any other target, the gaze comes back to the anchor after `seconds`."""
+        """Look at a target on purpose. From any other target, the gaze comes back to the anchor after `seconds`."""
         self._direct(situation.now, seconds, glancing=target != self.anchor)
         sync = {"start": 0.0, "end": _head_seconds(HEAD_JOINS_DEGREES, situation)}
         gaze = Gaze(id="gaze", target=target, influence="HEAD", shift=True, sync={**sync})
@@ -107,7 +113,7 @@ class GazeController:
         return _directed("high", "gaze.follow", (torso, head), seconds, patience=30.0)
 
     def come_back_after(self, now: float, seconds: float) -> None:
-        """Something else has the eyes until then."""
+        """Leave the eyes to something else for a while, then return to the anchor."""
         self._direct(now, seconds, glancing=True)
 
     def _direct(self, now: float, seconds: float, *, glancing: bool) -> None:

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 from realact.bml.document import Gesture, Head, Mode, Time
-from realact.character.affect import Affect
 from realact.engine.behaviours.request import Part, Request, Situation
 from realact.messages.expressivity import sync_times
 from realact.messages.outputs import Priority
 from realact.messages.style import GESTURE_SYNCS, Catalogue, GestureInfo, Style
 
-STRONG_VALENCE = 0.45
 THROW_HOLD_SECONDS = 1.1
 
 
@@ -21,7 +19,7 @@ def gesture(
     hand: Mode = "RIGHT_HAND",
     times: Sequence[float] | None = None,
 ) -> Request:
-    """`hand` applies to one-armed gestures. `times` replaces the catalogue's sync times."""
+    """Build the request for a gesture. `hand` applies to one-armed ones, and `times` replaces the sync times."""
     times = times or sync_times(info, style)
     parts, mode = parts_and_mode(info, hand)
     sync: dict[str, Time] = dict(zip(GESTURE_SYNCS, times, strict=True))
@@ -66,15 +64,6 @@ def throw(catalogue: Catalogue, situation: Situation, lexeme: str, lands: float)
     request = gesture(catalogue[lexeme], style, "high", "game.throw", times=times)
     request.urgent = True
     return request
-
-
-def emblem_for(affect: Affect, style: Style) -> str | None:
-    """The gesture that a strong emotion breaks out in, if it is strong enough."""
-    if affect.valence > STRONG_VALENCE:
-        return "CHEER" if style.openness > 0.5 and affect.valence > 0.7 else "FIST_PUMP"
-    if affect.valence < -STRONG_VALENCE:
-        return "CLENCHED_FIST" if affect.arousal > 0.2 else "SHRUG"
-    return None
 
 
 def head_movement(situation: Situation, lexeme: str, source: str) -> Request:

@@ -1,11 +1,11 @@
 """Idle gestures and postures, after Table 3.3: posture shifts, self-adaptors, lean, twitches and spaciousness."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from realact.base.dice import Dice
 from realact.bml.document import Mode, Posture, PostureElement, Time
 from realact.character.personality import ByType
+from realact.engine.behaviours.controller import Character, Controller
 from realact.engine.behaviours.gestures import gesture
 from realact.engine.behaviours.request import Request, Situation
 from realact.messages.expressivity import ACTIVATION_BASE
@@ -21,19 +21,14 @@ STALE_SECONDS = 5.0
 HANDS: tuple[Mode, ...] = ("LEFT_HAND", "RIGHT_HAND")
 
 
-def lean_shift(lean: str, style: Style) -> Posture:
-    """Build the shift to a resting posture."""
-    sync: dict[str, Time] = {"start": 0.0, "end": 1.5 / style.speed}
-    return Posture(
-        id="posture", stance="STANDING", poses=(PostureElement("WHOLEBODY", lean),), shift=True, sync=sync, style=style
-    )
-
-
 @dataclass(slots=True)
-class IdleController:
-    """Call `update` when `next_due` has come. With `stable_leans_forward` off, the lean is reversed."""
+class IdleController(Controller):
+    """Chooses the stance, idle gestures and twitches. With `stable_leans_forward` off, the lean is reversed.
 
-    dice: Dice
+    A script may set three limits. `habits` are the only lexemes to choose from, if there are any. `held` has the
+    posture that it keeps each part in. `open_arms` is the share of an open stance that is shown.
+    """
+
     stable_leans_forward: bool = True
     visit_began: float | None = None
     crowded: bool = False
@@ -44,10 +39,19 @@ class IdleController:
     lean: str = ""
     stance: Style | None = None
     new_personality: bool = True
+    habits: tuple[str, ...] = ()
+    held: dict[str, str] = field(default_factory=dict)
+    open_arms: float = 1.0
 
     @property
     def next_due(self) -> float:
         return min(self.next_stance, self.next_gesture, self.next_twitch)
+
+    def act(self, character: Character) -> None:
+        # It keeps track of the stance, so it waits rather than have a shift dropped. A new personality shows at once.
+        if (until := character.attends_until("body")) and not self.new_personality:
+            self.next_stance = max(self.next_stance, until)
+        character.submit(*self.update(character.situation("gesture"), character.catalogue))
 
     def update(self, situation: Situation, catalogue: Catalogue) -> list[Request]:
         now = situation.now
@@ -63,10 +67,17 @@ class IdleController:
         self.next_stance, self.next_gesture = now, min(self.next_gesture, now + 1.5)
         self.new_personality = True
 
-    def keep_stance(self, until: float) -> None:
-        """The body is attending to something. Only a new personality's stance does not wait for that."""
-        if not self.new_personality:
-            self.next_stance = max(self.next_stance, until)
+    def stance_shift(self, style: Style) -> Posture:
+        """Build the shift to the resting posture, without the parts that are `held`."""
+        sync: dict[str, Time] = {"start": 0.0, "end": 1.5 / style.speed}
+        return Posture(
+            id="posture",
+            stance=None if "stance" in self.held else "STANDING",
+            poses=() if "torso" in self.held else (PostureElement("WHOLEBODY", self.lean),),
+            shift=True,
+            sync=sync,
+            style=replace(style, openness=min(style.openness, self.open_arms * style.openness)),
+        )
 
     def _stand(self, situation: Situation) -> Request | None:
         self.next_stance, self.new_personality = situation.now + 3.0, False
@@ -76,7 +87,7 @@ class IdleController:
         if lean == self.lean and self.stance and _alike(self.stance, style):
             return None
         self.lean, self.stance = lean, style
-        return Request("low", "idle.lean", (lean_shift(lean, style),))
+        return Request("low", "idle.lean", (self.stance_shift(style),))
 
     def _fidget(self, situation: Situation, catalogue: Catalogue) -> Request | None:
         now, personality = situation.now, situation.personality
@@ -99,14 +110,14 @@ class IdleController:
         return self._draw(situation, catalogue, "twitch")
 
     def _draw(self, situation: Situation, catalogue: Catalogue, kind: GestureKind) -> Request:
-        """Any gesture of this kind but the last one. Only the open take up room, and only if they have it."""
+        """Choose any gesture of this kind but the last one. Only open characters with room choose spacious ones."""
         style = situation.style
         spacious_weight = 0.0 if self.crowded else 2.5 * max(0.0, style.openness)
         lexeme = self.dice.weighted(
             {
                 info.lexeme: (spacious_weight if info.spacious else 1.0) * (info.lexeme != self.last_lexeme)
                 for info in catalogue.values()
-                if info.kind == kind
+                if info.kind == kind and (not self.habits or info.lexeme in self.habits)
             }
         )
         if kind != "twitch":
@@ -117,6 +128,6 @@ class IdleController:
 
 
 def _alike(one: Style, other: Style) -> bool:
-    """As far as standing still shows."""
+    """Return whether two styles look alike while standing still."""
     stances = ((style.openness, style.tension, *style.shape) for style in (one, other))
     return math.dist(*stances) < 0.2

@@ -29,7 +29,7 @@ def notice(actor: Actor) -> None:
 
 
 def follow(actor: Actor) -> None:
-    """The visitor has moved well to one side."""
+    """Turn to a visitor who has moved well to one side."""
     actor.submit(actor.state.gaze.follow(actor.situation("gaze"), "visitor", "visitor_body", 1.0))
 
 
@@ -39,7 +39,7 @@ def glance_at_bystander(actor: Actor) -> None:
 
 
 def greet(actor: Actor) -> None:
-    """A nod and a flash of the brows. The wave is kept for answering one."""
+    """Nod and flash the brows. The wave is kept for answering one."""
     keep_eyes_on_visitor(actor, GAZE_SECONDS, "greet")
     actor.submit(
         face.signal(actor.situation("face"), "greeting", "mid"),
@@ -48,7 +48,7 @@ def greet(actor: Actor) -> None:
 
 
 def forget_visitor(actor: Actor) -> None:
-    """Nobody inherits the mood that the last visitor left behind."""
+    """End the visit and calm down, so that the next visitor does not inherit the mood."""
     if actor.state.idle.visit_began is not None:
         actor.state.idle.visit_began = None
         actor.emotion.come_to_rest(actor.now)
@@ -61,7 +61,7 @@ def lose_interest(actor: Actor) -> None:
 
 
 def invite(actor: Actor) -> None:
-    """To whoever may be looking from afar. An introvert only raises its brows and smiles."""
+    """Beckon to whoever may be looking from afar. An introvert only raises its brows and smiles."""
     actor.submit(face.signal(actor.situation("face"), "greeting", "mid"))
     situation = actor.situation("gesture")
     if situation.personality.extraversion > -0.5:
@@ -69,7 +69,7 @@ def invite(actor: Actor) -> None:
 
 
 def wave(actor: Actor, hand: Mode) -> None:
-    if actor.state.scheduler.is_busy_with(actor.now, "wave"):
+    if actor.is_busy_with("wave"):
         return
     request = gestures.gesture(actor.catalogue["WAVE"], actor.situation("gesture").style, "high", "wave", hand)
     actor.submit(request)

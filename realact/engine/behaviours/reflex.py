@@ -123,7 +123,7 @@ def _feel(actor: Actor, stimulus: Stimulus, strength: float) -> tuple[BasicEmoti
         if share:
             actor.stir(name, strength * share * (1.0 if name == predominant else UNDERTONE))
     # Table 1 says how the body shows it, so no emblem breaks out as well.
-    actor.state.next_outburst = math.inf
+    actor.state.emblems.next_due = math.inf
     return predominant, rises[predominant]
 
 
