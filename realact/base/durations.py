@@ -5,13 +5,22 @@ import re
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,3})?"
 _MINUTES = r"(?:['\u2019\u2032](?!['\u2019])|m(?:in(?:ute)?s?)?(?![a-z])\.?)"
 _SECONDS = r"""(?:["\u201d\u2033]|['\u2019]{2}|s(?:ec(?:ond)?s?)?(?![a-z])\.?)"""
+_CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,8}):(\d{1,2}(?:[.,]\d*)?)")
 _DURATION = re.compile(
-    rf"(?P<clock>\d{{1,4}}):(?P<past>[0-5]\d)"
+    r"(?P<clock>\d{1,4}:[0-5]\d)"
     rf"|(?P<minutes>{_NUMBER}) ?{_MINUTES}(?: ?(?:and )?(?P<more>{_NUMBER}) ?{_SECONDS}?)?"
     rf"|(?P<seconds>{_NUMBER}) ?{_SECONDS}",
     re.IGNORECASE,
 )
 _AT_THE_END = re.compile(rf"(?<![\w:.'-])[(\[]?(?P<duration>{_DURATION.pattern})[)\]]?\.?$", re.IGNORECASE)
+
+
+def read_clock(text: str) -> float | None:
+    """Return the seconds if `text` is written as on a clock, such as 1:30, 1:30.5 or 2:01:30, or else None."""
+    if not (found := _CLOCK.fullmatch(text)):
+        return None
+    hours, minutes, seconds = (float(part.replace(",", ".")) for part in found.groups("0"))
+    return round(3600 * hours + 60 * minutes + seconds, 9)
 
 
 def read_duration(text: str) -> float | None:
@@ -29,6 +38,7 @@ def split_duration(heading: str) -> tuple[str, float | None]:
 
 
 def _seconds(found: re.Match[str]) -> float:
-    minutes = found["clock"] or found["minutes"] or "0"
-    seconds = found["past"] or found["more"] or found["seconds"] or "0"
+    if (clock := read_clock(found[0].strip("()[]."))) is not None:
+        return clock
+    minutes, seconds = found["minutes"] or "0", found["more"] or found["seconds"] or "0"
     return 60 * float(minutes.replace(",", ".")) + float(seconds.replace(",", "."))

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
+from realact.base.durations import read_clock
 from realact.base.errors import InputError
 
 SEPARATORS = ",;\t| "
@@ -18,7 +19,6 @@ MAX_COLUMNS = 3000
 DAY = 86_400
 MINUTE_IN_DAYS = 60 / DAY
 BLANKS = {"", "na", "nan", "null", "none", "inf", "infinity"}
-CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d\d?):(\d\d(?:\.\d+)?)")
 NUMERIC = re.compile(r"\W*\d")
 REMARK = re.compile(r"#(?![A-Z/0]+[!?]|N/A)")  # Not a spreadsheet's error.
 GROUPED = re.compile(r"[-+]?\d{1,3}(?:([\s'.,])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
@@ -114,9 +114,8 @@ class Table:
                 # A spreadsheet's time of day is a fraction of one.
                 if 0 <= stamp < 1 and 0 <= (later := _count_on(stamp, before, 1)) - before < MINUTE_IN_DAYS:
                     stamp = later
-            elif clock := CLOCK.fullmatch(cell.replace(",", ".")):
-                hours, minutes, seconds = map(float, clock.groups("0"))
-                stamp = _count_on(3600 * hours + 60 * minutes + seconds, before, DAY if clock[1] else 3600)
+            elif (clock := read_clock(cell)) is not None:
+                stamp = _count_on(clock, before, DAY if cell.count(":") == 2 else 3600)
             else:
                 moment = datetime.fromisoformat(cell)
                 stamp = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

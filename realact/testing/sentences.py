@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
+from realact.base.durations import read_clock
 from realact.base.errors import suggest
 from realact.testing.events import EventShape, FieldCondition, Name, Pattern
 from realact.testing.phrases import FIELDS, NUMBER, as_written, number, read_event, read_level, split_unquoted
@@ -133,8 +134,8 @@ def _among(words: list[str], choices: list[str]) -> frozenset[str]:
 
 def seconds(text: str, unit_from: str = "") -> float:
     """Parse a duration such as 0.3 s, 300 ms, 2 minutes or 1:30. A bare number takes the unit of `unit_from`."""
-    if re.fullmatch(r"\d{1,4}(?::\d\d){1,2}", text):
-        return float(sum(int(part) * 60**place for place, part in enumerate(reversed(text.split(":")))))
+    if (clock := read_clock(text)) is not None:
+        return clock
     found = re.fullmatch(rf"({NUMBER}) ?({_UNIT})?", text)
     unit = found and (found[2] or unit_from.lstrip("0123456789., "))
     if not found or not unit or number(found[1]) < 0 or not re.fullmatch(_UNIT, unit):
