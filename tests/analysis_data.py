@@ -64,7 +64,7 @@ def rehearse(path, participants, *edits, seed=0, data=None):
     """`edits` are SQL statements, alone or with their values, that change the data before it is read."""
     study = Study(path)
     with Store(data or path.with_name("study-data"), "simulated", create=True) as store:
-        StudySimulation(study, store, population_of(path), seed).run(range(participants))
+        StudySimulation(study, store, population_of(path), seed).run(participants)
         for edit in edits:
             store.query(*([edit] if isinstance(edit, str) else edit))
         return Dataset(store, study.design.analysis)

@@ -36,7 +36,7 @@ def shipped(name: str) -> tuple[Study, Population]:
 
 def rehearse(study: Study, population: Population, data: Path, participants: int, seed: int = 0) -> Dataset:
     with Store(data, "simulated", create=True) as store:
-        StudySimulation(study, store, population, seed).run(range(participants))
+        StudySimulation(study, store, population, seed).run(participants)
         return Dataset(store, study.design.analysis)
 
 

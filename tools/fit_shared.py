@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 import numpy as np
-from rich.progress import track
 from sklearn.preprocessing import StandardScaler
 
+from realact.base.progress import track
 from realact.sensors.vision.classifier import Classifier
 from realact.sensors.vision.files import read_photo
 from realact.sensors.vision.nets import Floats, Image
@@ -39,7 +39,9 @@ def read_photos(folder: Path, cache: Path | None, views: Callable[[Image], list[
     if cache and cache.exists():
         return list(pickle.loads(cache.read_bytes()))
     rows = list(csv.DictReader((folder / "labels.csv").read_text().splitlines()))
-    photos = [Photo(row["file"], row["label"], views(read_photo(folder / row["file"]))) for row in track(rows)]
+    photos = [
+        Photo(row["file"], row["label"], views(read_photo(folder / row["file"]))) for row in track(rows, "photos")
+    ]
     if cache:
         cache.write_bytes(pickle.dumps(photos))
     return photos

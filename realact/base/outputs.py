@@ -26,3 +26,11 @@ def check_outputs(*outputs: Path | None, force: bool, inputs: tuple[Path | None,
         if path.is_file() and not force:
             raise InputError(f"{path}: this file exists; name another, or add --force to overwrite it.")
         taken.append(path.resolve())
+
+
+def make_folder(folder: Path) -> None:
+    """Make a folder for outputs, with its parents, unless it exists. Raises InputError."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: no folder can be made here ({error.strerror}); name another.") from error

@@ -40,42 +40,15 @@ def play(
 
     Example: realact bml play bml/greet.bml --virtual --trace - --bvh greet.bvh
     """
-    from realact.app import build
-    from realact.realizers.stage.file_player import FilePlayer, WarningPrinter, read_file, require_xml
-    from realact.runtime.host import run_live, run_virtual_with_links
-    from realact.runtime.progress import Progress
-    from realact.runtime.virtual_time import run_virtual
+    from realact.app.bml_player import play_file
+    from realact.app.build import OutputFiles
     from realact.site.loading import load_site
 
-    loaded = load_site(site, realizers=realizers, simulated=virtual)
-    named = {**loaded.config.stage.targets, **_parse_targets(targets)}
+    loaded, named = load_site(site, realizers=realizers, simulated=virtual), _parse_targets(targets)
     check_outputs(trace, bvh, force=force, inputs=(file, site))
-    readings = read_file(file)
-    try:
-        require_xml(file, readings)
-    except InputError:
-        # The trace has the warning all the same.
-        writers = build.open_files(build.OutputFiles(trace=trace), loaded, live=False)
-        run_virtual(FilePlayer(readings, loaded.catalogue), writers, duration=0.0)
-        raise
-    parts, stage = build.open_realizers(loaded)
-    if stage:
-        stage.name_targets(named)
-    links = [each.address for each in loaded.config.realizers if each.kind not in ("stage", "none")]
-    player = FilePlayer(readings, loaded.catalogue, targets=named, on_stage=stage is not None)
-    if not virtual:
-        from realact.web.listening import has_desktop
-
-        parts += build.open_pages(loaded, stage, port=port, browser=not no_browser, kiosk=True)
-        player.wait_for(links, stage if has_desktop() and not no_browser else None)
-    parts += build.open_files(build.OutputFiles(trace=trace, bvh=bvh), loaded, stage=stage, live=not virtual)
-    parts += [player.ending, WarningPrinter(file), *(Progress.if_watched(None) if virtual else ())]
-    if not virtual:
-        run_live(player, parts)
-    elif links:
-        run_virtual_with_links(player, parts, None, 0.0)
-    else:
-        run_virtual(player, parts)
+    play_file(
+        file, loaded, named, OutputFiles(trace=trace, bvh=bvh), virtual=virtual, port=port, browser=not no_browser
+    )
 
 
 @app.command()
@@ -96,21 +69,13 @@ def serve(
 
     Example: realact bml serve --bml-port 7500
     """
-    from realact.app import build
-    from realact.realizers.stage.file_player import FilePlayer
-    from realact.realizers.stage.server import BmlServer
-    from realact.runtime.host import run_live
+    from realact.app.bml_player import serve_bml
     from realact.site.loading import load_site
-    from realact.web.server import Pages
 
     loaded = load_site(site, realizers=["stage"])
     check_outputs(bvh, force=force, inputs=(site,))
-    stage = build.open_stage(loaded)
-    stage.name_targets(_parse_targets(targets))
     chosen = next(each for each in (bml_port, loaded.config.stage.bml_port, USUAL_BML_PORT) if each is not None)
-    pages = Pages(loaded, stage, port=port, browser=not no_browser, kiosk=True)
-    export = build.open_files(build.OutputFiles(bvh=bvh), loaded, stage=stage, live=True)
-    run_live(FilePlayer([], loaded.catalogue), [stage, pages, BmlServer(stage, chosen), *export], duration)
+    serve_bml(loaded, chosen, _parse_targets(targets), bvh, duration, port=port, browser=not no_browser)
 
 
 def _parse_targets(flags: list[str] | None) -> dict[str, tuple[float, float, float]]:

@@ -37,18 +37,19 @@ def calibrate(
 
     Example: realact calibrate site.toml --sensor kinect
     """
-    from realact.cli.calibration import steps
+    from realact.app.calibration import CalibrationSaver, choose_sensor, open_site
     from realact.cli.calibration.gaze_check import check_gaze
     from realact.cli.calibration.questions import ask_eye_height, ask_screen, metres
+    from realact.cli.calibration.walk import measure
     from realact.sensors.calibration.marks import marks_around
 
-    site = steps.open_site(site_file)
-    settings = steps.choose_sensor(site, sensor)
+    site = open_site(site_file)
+    settings = choose_sensor(site, sensor)
     away = metres(distance, "--distance", 0.4, 10)
     sizes = ask_screen(screen, site.config.stage.screen)
     marks = marks_around(away, ask_eye_height(eye_height))
-    keys = steps.measure(settings, marks)
-    saver = steps.CalibrationSaver(site_file, settings)
+    keys = measure(settings, marks)
+    saver = CalibrationSaver(site_file, settings)
     saver.save(keys, sizes)
     if not no_check:
         check_gaze(saver, keys, away, port=port, browser=not no_browser)

@@ -1,13 +1,11 @@
 """`realact motion measure`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from realact.base.atomic_files import write_file
 from realact.base.errors import InputError
 from realact.base.outputs import check_outputs
 from realact.cli import options
@@ -37,29 +35,11 @@ def measure(
 
     Example: realact motion measure lecture.mp4 --save lecturer.toml --plot lecturer.svg
     """
-    from realact.motion.expressivity.estimation import estimate, raw_measures
-    from realact.offline.measure.drawing import draw
-    from realact.offline.measure.results import character_file, report
-    from realact.offline.measure.wrist_files import read_measured_person
+    from realact.offline.measure.measuring import measure_file
 
     for option, path, suffix in ("--save", save, ".toml"), ("--plot", plot, ".svg"):
         if path and path.suffix.lower() != suffix:
             raise InputError(f"{option}: {path}: give it a name that ends in {suffix}.")
     check_outputs(save, plot, force=force, inputs=(file, reference, site))
     joints = options.named_joints(joint)
-    mover = read_measured_person(file, person, joints, site)
-    if reference is None:
-        found = estimate(mover.wrists, known=mover.repertoire())
-    elif neutral := raw_measures(read_measured_person(reference, None, joints, site).wrists):
-        found = estimate(mover.wrists, neutral)
-    else:
-        raise InputError(f"{reference}: the arms do not move, so it cannot be a reference; name one with gestures.")
-    if all(reading.phrase.swinging for reading in found.readings):
-        if save:
-            raise InputError(f"{file}: no hand is lifted, so there is nothing to clone; name a file with gestures.")
-        print(f"realact: {file}: no hand is lifted, so this measures only how the arms hang.", file=sys.stderr)
-    if save:
-        write_file(save, character_file(found, mover))
-    if plot:
-        write_file(plot, draw(found, mover))
-    print(json.dumps(report(found, mover, has_reference=reference is not None)))
+    print(json.dumps(measure_file(file, reference, person, joints, site, save=save, plot=plot)))

@@ -1,11 +1,13 @@
-"""Options that several commands share, and the rule that no output overwrites a file unasked."""
+"""Arguments and options that several commands share."""
 
 import math
+import re
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
+from realact.base.durations import read_clock
 from realact.base.errors import InputError
 
 
@@ -13,6 +15,14 @@ def positive(number: float | None) -> float | None:
     if number is not None and not 0 < number < math.inf:
         raise BadParameter("it must be a number above 0.")
     return number
+
+
+def _seconds(written: str) -> float:
+    written = written.strip().removesuffix("s").strip()
+    seconds = float(written) if re.fullmatch(r"\d{1,10}\.?\d*|\.\d+", written) else read_clock(written)
+    if seconds is None:
+        raise BadParameter("write it in seconds, as 90.5, or as 1:30.5 or 2:01:30.")
+    return seconds
 
 
 Scenario = Annotated[str | None, Option(metavar="NAME", help="encounter, rps (the default), mimicry or your FILE.py.")]
@@ -47,6 +57,22 @@ Joints = Annotated[
     list[str] | None, Option(metavar="OURS=THEIRS", help="Name a joint that is not recognised. Repeatable.")
 ]
 Force = Annotated[bool, Option("--force", help="Overwrite output files that exist.")]
+RecordingFile = Annotated[Path, Argument(metavar="FILE.mcap", help="A recording.")]
+Start = Annotated[
+    float | None,
+    Option("--from", metavar="TIME", parser=_seconds, help="Begin at this t of the trace: seconds, M:SS or H:MM:SS."),
+]
+End = Annotated[float | None, Option("--to", metavar="TIME", parser=_seconds, help="End just before this time.")]
+OwnSite = Annotated[
+    Path | None, Option(metavar="SITE.toml", help="The site or study whose own scenario the recording needs.")
+]
+Record = Annotated[Path | None, Option(metavar="FILE.mcap", help="Record every input, for `realact replay`.")]
+Kiosk = Annotated[bool, Option("--kiosk", help="Keep the stage full screen, with no cursor or controls.")]
+StudyFile = Annotated[Path, Argument(metavar="STUDY.toml", help="The study's design.")]
+Data = Annotated[
+    Path | None, Option(metavar="DIR", help="The study's data: STUDY-data, beside the design, if not given.")
+]
+Pilot = Annotated[bool, Option("--pilot", help="Use the pilot data, which is kept apart.")]
 
 
 def named_joints(options: list[str] | None) -> dict[str, str]:

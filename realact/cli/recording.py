@@ -1,7 +1,6 @@
 """`realact recording import`, `info`, `trim` and `repair`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,12 +9,11 @@ from typer import Argument, Option, Typer
 from realact.base.errors import InputError
 from realact.base.outputs import check_outputs
 from realact.cli import options
-from realact.cli.replay import End, OwnSite, RecordingFile, Start, open_from, tell
+from realact.cli.options import End, OwnSite, RecordingFile, Start
+from realact.cli.replay import open_from, tell
 
 if TYPE_CHECKING:
     from realact.recording.editing import Written
-    from realact.sensors.skeleton_csv import SkeletonFile
-    from realact.site.loading import Site
 
 app = Typer(help="Look into recordings, trim and repair them, and import other programs' files.", rich_markup_mode=None)
 
@@ -48,31 +46,14 @@ def import_(
 
     Example: realact recording import clips --out recordings --rate 30 --column Kopf=head
     """
-    from realact.sensors.skeleton_csv import SkeletonFile
-    from realact.sensors.skeleton_folders import find_skeleton_files, read_column_map
+    from realact.offline.import_skeletons import import_skeletons
+    from realact.sensors.skeleton_folders import read_column_map
     from realact.sensors.skeleton_settings import SkeletonSettings
-    from realact.sensors.skeleton_table import NoJointsError
-    from realact.site.loading import load_site
 
     columns = (read_column_map(column_map) if column_map else {}) | dict(map(_renaming, column or ()))
     table = {"rate": rate, "unit": unit and unit.lower(), "columns": columns}
     settings = SkeletonSettings.from_table(table, "the command line")
-    targets = _targets(dict(find_skeleton_files(sources)), out, force)
-    base = load_site(site, sensors=["none"], realizers=["none"], simulated=True)
-    imported = failed = 0
-    for source, target in targets.items():
-        try:
-            _record(base, SkeletonFile(source, settings), target)
-        except InputError as error:
-            # A data set's folder often holds its labels and notes too.
-            passed_over = isinstance(error, NoJointsError) and source not in sources
-            print(f"realact: {'passed over ' if passed_over else ''}{error}", file=sys.stderr)
-            failed += not passed_over
-        else:
-            print(target)
-            imported += 1
-    if failed or not imported:
-        raise InputError(f"imported {imported} of {len(targets)} files.")
+    import_skeletons(sources, out, settings, site, force=force)
 
 
 @app.command()
@@ -81,12 +62,12 @@ def info(file: RecordingFile) -> None:
 
     Example: realact recording info visit.mcap
     """
+    from realact.base.progress import progress_bar
     from realact.recording.contents import survey
     from realact.recording.reader import Recording
-    from realact.runtime.progress import showing_progress
 
     recording = Recording(file)
-    with showing_progress(recording.start, recording.end()) as progress:
+    with progress_bar(recording.end(), recording.start, "s") as progress:
         about = survey(recording, progress)
     print(json.dumps(about, indent=2))
 
@@ -104,15 +85,15 @@ def trim(
 
     Example: realact recording trim day.mcap --from 1:02:00 --to 1:03:30 --out visit.mcap
     """
-    from realact.cli.own_site import load_own_site
+    from realact.base.progress import progress_bar
     from realact.recording import editing
-    from realact.runtime.progress import showing_progress
+    from realact.study.own_site import load_own_site
 
     if start is None and end is None:
         raise InputError("say which part to keep, with --from, --to or both.")
     recording, notices = open_from(file, start), list[str]()
     out = _new_recording(out or file.with_name(f"{file.stem}-trimmed.mcap"), file, force)
-    with showing_progress(start or recording.start, end or recording.end()) as progress:
+    with progress_bar(end or recording.end(), start or recording.start, "s") as progress:
         written = editing.trim(recording, out, start, end, load_own_site(site, recording), notices, progress)
     tell(file, notices)
     _announce(written)
@@ -126,13 +107,13 @@ def repair(file: RecordingFile, out: Out = None, force: options.Force = False) -
 
     Example: realact recording repair crashed.mcap --out mended.mcap
     """
+    from realact.base.progress import progress_bar
     from realact.recording import editing
     from realact.recording.reader import Recording
-    from realact.runtime.progress import showing_progress
 
     recording, pieces = Recording(file), 0
     out = out or file.with_name(f"{file.stem}-repaired.mcap")
-    with showing_progress(recording.start, recording.end()) as progress:
+    with progress_bar(recording.end(), recording.start, "s") as progress:
         for written in editing.repair(recording, out, lambda path: _new_recording(path, file, force), progress):
             pieces += 1
             if recording.damage:
@@ -161,30 +142,3 @@ def _renaming(pair: str) -> tuple[str, str]:
     if not (theirs and ours):
         raise InputError(f"--column {pair}: write it as THEIRS=OURS, as in Kopf=head.")
     return theirs, ours
-
-
-def _targets(files: dict[Path, Path], out: Path, force: bool) -> dict[Path, Path]:
-    """Return the path of each file's recording. If any is refused, raise before anything is converted."""
-    single = out.suffix.lower() == ".mcap"
-    if single and len(files) > 1:
-        raise InputError(f"--out {out}: there are {len(files)} files to import, so name a folder.")
-    sources: dict[Path, Path] = {}
-    for source, within in files.items():
-        target = out if single else out / within.with_suffix(".mcap")
-        if sources.setdefault(target, source) != source:
-            raise InputError(f"{source} and {sources[target]} would both become {target}; import them separately.")
-        if target.exists():
-            check_outputs(target, force=force)
-    return {source: target for target, source in sources.items()}
-
-
-def _record(site: "Site", sensor: "SkeletonFile", target: Path) -> None:
-    from realact.recording.recorder import Recorder
-    from realact.runtime.virtual_time import run_virtual
-
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{target.parent}: cannot make this folder ({error.strerror}); name another.") from error
-    engine = site.engine()
-    run_virtual(engine, [sensor, Recorder(target, site, engine, whole=True)])

@@ -29,7 +29,7 @@ def fit(
 
     Example: realact reflexes fit people.csv --scale 1..5 --out tree.toml
     """
-    from realact.character.reflex_tree import REACTIONS, write_tree
+    from realact.character.reflex_tree import write_tree
     from realact.offline import reflex_fit
     from realact.offline.reflex_observations import Scale, read_observations
 
@@ -38,14 +38,8 @@ def fit(
     if incomplete:
         lines = ", ".join(map(str, incomplete[:LINES_NAMED])) + ", ..." * (len(incomplete) > LINES_NAMED)
         print(f"realact: {table}: left out for lack of a score or a reaction: line {lines}.", file=sys.stderr)
-    tree, counts = reflex_fit.fit(people), people.counts()
-    seen = ", ".join(f"{count} {reaction}" for count, reaction in zip(counts, REACTIONS, strict=True))
-    report = [
-        f"Fitted with C4.5 to {len(people)} people ({seen}), scored {scale_used}.",
-        f"Right for {reflex_fit.count_right(tree, people)} of those {len(people)}.",
-        f"Cross-validated accuracy: {reflex_fit.cross_validate(people):.0%}. "
-        f"Always guessing the commonest reaction: {counts.max() / len(people):.0%}.",
-    ]
+    tree = reflex_fit.fit(people)
+    report = reflex_fit.describe_fit(tree, people, str(scale_used))
     write_or_print(out, "".join(f"# {line}\n" for line in report) + write_tree(tree))
     if out and str(out) != "-":
         print(*report, f"Wrote {out}. Run it as a site, or copy it into yours.", sep="\n")

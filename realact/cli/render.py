@@ -2,24 +2,17 @@
 
 import re
 import sys
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from realact.base.errors import InputError
 from realact.base.outputs import check_outputs
 from realact.cli import options
-from realact.cli.run import Record
+from realact.cli.options import Record
 from realact.cli.story import render_story
-
-if TYPE_CHECKING:
-    from realact.realizers.stage import StageRealizer
-    from realact.recording.replay import Replay
-    from realact.site.loading import Site
-    from realact.web.render.shots import Camera
 
 View = StrEnum("View", "stage full front side bust face hand")
 Quality = StrEnum("Quality", "auto high medium low")
@@ -78,12 +71,11 @@ def render(
 
     Example: realact render --personality HEHS --duration 20 --out game.webm
     """
-    from realact.app import build
-    from realact.cli.own_site import load_own_site
+    from realact.app import build, rendering
     from realact.recording.reader import Recording
     from realact.recording.replay import Replay
-    from realact.runtime.virtual_time import SIMULATED_SECONDS, run_virtual
     from realact.site.loading import load_site, parse_personality
+    from realact.study.own_site import load_own_site
     from realact.web.render import catalogue_sheet
     from realact.web.render.job import RenderJob
 
@@ -129,26 +121,19 @@ def render(
             simulated=True,
         )
     )
-    site = _with_avatar(site, avatar)
+    site = rendering.with_avatar(site, avatar)
     check_outputs(out, record, trace, bvh, force=force, inputs=(source, site_file, *site.sensor_files))
 
     if kind in _USUAL_VIEWS:
         shots = catalogue_sheet.gesture_shots(site) if kind == "gestures" else catalogue_sheet.emotion_shots(site)
+    elif recording:
+        other = parse_personality(personality) if personality else None
+        replay = Replay(recording, other, site=load_own_site(site_file, recording), from_zero=True)
+        shots = rendering.replay_shots(replay, site, job, start, duration)
+    elif source and kind == "a BML file":
+        shots = rendering.bml_shots(source, site, job, start, duration)
     else:
-        stage = build.open_stage(site)
-        camera = job.camera(stage, start, duration)
-        end = duration and (start or 0.0) + duration
-        if recording:
-            other = parse_personality(personality) if personality else None
-            own = load_own_site(site_file, recording)
-            _replay(Replay(recording, other, site=own, from_zero=True), stage, camera)
-        elif source and kind == "a BML file":
-            _perform(source, site, stage, camera, end)
-        else:
-            engine, sensing = site.engine(), build.open_sensors(site, live=False)
-            files = build.open_files(build.OutputFiles(record, trace, bvh), site, engine, stage, live=False)
-            run_virtual(engine, [camera, stage, *sensing, *files], end, (start or 0.0) + SIMULATED_SECONDS)
-        shots = camera.shots()
+        shots = rendering.simulation_shots(build.OutputFiles(record, trace, bvh), site, job, start, duration)
     job.render(shots, site.config.stage)
     print(f"Wrote {out}.", file=sys.stderr)
 
@@ -173,35 +158,3 @@ def _parse_size(size: str | None) -> tuple[int, int] | None:
     if not match or not all(SMALLEST_SIDE <= int(side) <= LARGEST_SIDE for side in match.groups()):
         raise InputError(f"--size {size}: give width and height from {SMALLEST_SIDE} to {LARGEST_SIDE}, as in 540x720.")
     return int(match[1]), int(match[2])
-
-
-def _with_avatar(site: "Site", avatar: str | None) -> "Site":
-    """Return the site with this avatar. Open the avatar too, so that its faults are reported before the run."""
-    from realact.web.avatar import open_avatar
-
-    stage = site.config.stage
-    if avatar is not None:
-        # The site's names for face shapes were its own avatar's.
-        chosen = stage.from_table({"avatar": avatar}, "command line").avatar
-        stage = stage if chosen == stage.avatar else stage.model_copy(update={"avatar": chosen, "morphs": {}})
-    for note in open_avatar(stage).notes:
-        print(f"realact: {note}", file=sys.stderr)
-    return replace(site, config=site.config.model_copy(update={"stage": stage}))
-
-
-def _replay(replay: "Replay", stage: "StageRealizer", camera: "Camera") -> None:
-    for _ in replay.steps([camera, stage]):
-        if camera.finished:
-            break
-    for notice in replay.notices:
-        print(f"realact: {notice}", file=sys.stderr)
-
-
-def _perform(file: Path, site: "Site", stage: "StageRealizer", camera: "Camera", end: float | None) -> None:
-    from realact.realizers.stage.file_player import FilePlayer, WarningPrinter, read_file, require_xml
-    from realact.runtime.virtual_time import run_virtual
-
-    readings = read_file(file)
-    require_xml(file, readings)
-    player = FilePlayer(readings, site.catalogue, targets=site.config.stage.targets)
-    run_virtual(player, [camera, stage, player.ending, WarningPrinter(file)], end)

@@ -1,39 +1,19 @@
 """`realact replay`."""
 
-import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, BadParameter, Option
+from typer import Option
 
 from realact.base.errors import InputError
 from realact.base.outputs import check_outputs
 from realact.cli import options
+from realact.cli.options import End, OwnSite, RecordingFile, Start
 
 if TYPE_CHECKING:
     from realact.recording.reader import Recording
-    from realact.recording.replay import Replay
-    from realact.site.loading import Site
-
-
-def _seconds(written: str) -> float:
-    if not (found := re.fullmatch(r"(?:(?:(\d{1,6}):)?(\d{1,8}):)?(\d{1,10}\.?\d*|\.\d+) ?s?", written.strip())):
-        raise BadParameter("write it in seconds, as 90.5, or as 1:30.5 or 2:01:30.")
-    hours, minutes, seconds = (float(part or 0) for part in found.groups())
-    return round(3600 * hours + 60 * minutes + seconds, 9) if hours or minutes else seconds
-
-
-RecordingFile = Annotated[Path, Argument(metavar="FILE.mcap", help="A recording.")]
-Start = Annotated[
-    float | None,
-    Option("--from", metavar="TIME", parser=_seconds, help="Begin at this t of the trace: seconds, M:SS or H:MM:SS."),
-]
-End = Annotated[float | None, Option("--to", metavar="TIME", parser=_seconds, help="End just before this time.")]
-OwnSite = Annotated[
-    Path | None, Option(metavar="SITE.toml", help="The site or study whose own scenario the recording needs.")
-]
 
 
 def replay(
@@ -72,11 +52,11 @@ def replay(
     Example: realact replay visit.mcap --from 1:30 --personality LELS --drop 0.2 --trace again.jsonl
     """
     from realact.app import build
-    from realact.cli.own_site import load_own_site
     from realact.recording.replay import Replay, ReplayObserver
     from realact.runtime.faults import Faults
     from realact.runtime.progress import Progress
     from realact.site.loading import load_site, parse_personality
+    from realact.study.own_site import load_own_site
 
     if console and (trace or bvh):
         raise InputError("--console can jump about in time, so it writes no --trace or --bvh; do that in another run.")
@@ -102,7 +82,9 @@ def replay(
         )
 
     if console:
-        _show(recording, replay_from, new or own, speed or 1.0, port, browser=not no_browser)
+        from realact.web.replay_console import show_replay
+
+        show_replay(recording, replay_from, new or own, speed or 1.0, port, browser=not no_browser)
         return
     again, live = replay_from(0.0), speed is not None
     then = again.site
@@ -110,7 +92,7 @@ def replay(
     for motion in build.open_files(build.OutputFiles(bvh=bvh), then, live=live):
         writers.append(ReplayObserver(motion, again.start, again.playhead.standing))
     if trace and str(trace) != "-":
-        writers += Progress.if_watched(end or recording.end(), again.start)
+        writers.append(Progress(end or recording.end(), again.start))
     again.run(writers, speed)
     tell(file, again.notices)
 
@@ -131,29 +113,3 @@ def open_from(file: Path, start: float | None) -> "Recording":
 def tell(file: Path, notices: Iterable[str]) -> None:
     for notice in notices:
         print(f"realact: {file}: {notice}", file=sys.stderr)
-
-
-def _show(
-    recording: "Recording",
-    replay_from: Callable[[float], "Replay"],
-    own: "Site | None",
-    speed: float,
-    port: int | None,
-    *,
-    browser: bool,
-) -> None:
-    from realact.realizers.stage import StageRealizer
-    from realact.realizers.stage_settings import StageSettings
-    from realact.web.replay_console import ReplayConsole
-    from realact.web.replay_player import ReplayPlayer
-
-    # A recording may be anybody's, so it does not get to name a file for the pages to serve.
-    look = own.config.stage if own else StageSettings(avatar=recording.site.config.stage.skeleton)
-
-    def open_stage(site: "Site") -> StageRealizer:
-        stage = StageRealizer(site.gesture_files, look.skeleton, site.config.seed)
-        stage.name_targets(site.config.stage.targets)
-        return stage
-
-    playback = ReplayPlayer(replay_from, open_stage, recording.end(), speed)
-    ReplayConsole(playback, recording.path.name, look, port=port, browser=browser).show()

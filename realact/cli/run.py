@@ -4,18 +4,16 @@ import secrets
 import sys
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from realact.base.outputs import check_outputs
 from realact.cli import options
+from realact.cli.options import Kiosk, Record
 
 SEEDS = 10**9
 
-Record = Annotated[Path | None, Option(metavar="FILE.mcap", help="Record every input, for `realact replay`.")]
-Kiosk = Annotated[bool, Option("--kiosk", help="Keep the stage full screen, with no cursor or controls.")]
 ExamineAll = Annotated[
     bool, Option("--examine-all", help="Read hands and faces in every phase, so a recording suits any replay.")
 ]
@@ -99,11 +97,8 @@ def simulate(
 
     Example: realact simulate --personality LELS --duration 600 --trace shy.jsonl
     """
-    from realact.app import build
-    from realact.messages.ports import Link
-    from realact.runtime.progress import Progress
-    from realact.runtime.terminal_output import SummaryPrinter
-    from realact.runtime.virtual_time import SIMULATED_SECONDS, run_virtual
+    from realact.app.build import OutputFiles
+    from realact.app.simulation import simulate_site
     from realact.site.loading import load_site
 
     site = load_site(
@@ -117,14 +112,4 @@ def simulate(
         simulated=True,
     )
     check_outputs(record, trace, bvh, force=force, inputs=(site_file, *site.sensor_files))
-    engine = site.engine()
-    parts, stage = build.open_realizers(site)
-    parts += build.open_sensors(site, live=False)
-    parts += build.open_files(build.OutputFiles(record, trace, bvh), site, engine, stage, live=False)
-    parts += [*Progress.if_watched(duration), SummaryPrinter()]
-    if any(isinstance(part, Link) for part in parts):
-        from realact.runtime.host import run_virtual_with_links
-
-        run_virtual_with_links(engine, parts, duration, SIMULATED_SECONDS)
-    else:
-        run_virtual(engine, parts, duration, SIMULATED_SECONDS)
+    simulate_site(site, OutputFiles(record, trace, bvh), duration)

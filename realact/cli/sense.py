@@ -4,7 +4,6 @@ from typing import Annotated
 
 from typer import Option
 
-from realact.base.errors import InputError
 from realact.cli import options
 
 To = Annotated[
@@ -29,29 +28,7 @@ def sense(
 
     Example: realact sense --sensor kinect --to osc://192.168.1.20:7400
     """
-    from realact.runtime.host import run_live
-    from realact.runtime.terminal_output import TerminalPrinter
-    from realact.sensors.addresses import SensorAddress
-    from realact.sensors.network.publishers import PUBLISHERS, Printer, Publisher
-    from realact.sensors.registry import open_sensor
-    from realact.sensors.relay import SensorRelay
+    from realact.app.publishing import publish_sensors
     from realact.site.loading import load_site
 
-    config = load_site(site_file, sensors=sensors).config
-    chosen = [each for each in config.sensors if each.where.kind != "none"]
-    if not chosen:
-        raise InputError("there is no sensor to publish; name one with --sensor.")
-    names = {each.name: f"{each.where.kind}-{number}" for number, each in enumerate(chosen, 1) if len(chosen) > 1}
-    publisher: Publisher = Printer("standard output", names)
-    if to is not None:
-        try:
-            target = SensorAddress.on_network(to)
-        except ValueError as error:
-            raise InputError(f"--to: {error}") from error
-        assert target.network
-        if any(each.where.network == target.network for each in chosen):
-            raise InputError(f"--to: {to} is also a sensor here, so each message would come back; name another.")
-        publisher = PUBLISHERS[target.kind](target.text, names, target.network)
-    face = config.perception.face and not no_face
-    opened = [open_sensor(each, live=True, face=face, seed=config.seed) for each in chosen]
-    run_live(SensorRelay(), [publisher, *filter(None, opened), TerminalPrinter()], duration)
+    publish_sensors(load_site(site_file, sensors=sensors).config, to, duration, face=not no_face)

@@ -9,8 +9,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from realact.base.atomic_files import write_files
-from realact.base.errors import InputError
-from realact.base.outputs import check_outputs
+from realact.base.outputs import check_outputs, make_folder
 from realact.cli import options
 
 System = Literal["linux", "windows", "macos"]
@@ -41,10 +40,7 @@ def service(
     wanted = Service(name, Path(sys.executable), site_file.absolute(), kiosk, user)
     write = {"linux": linux.installer, "windows": windows.installer, "macos": macos.installer}[system or here]
     installer = write(wanted)
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"--out: {out} cannot be made a folder ({error.strerror}); name another.") from error
+    make_folder(out)
     files = {out / file: content for file, content in installer.files.items()}
     check_outputs(*files, force=force, inputs=(site_file,))
     write_files(files)

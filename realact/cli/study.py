@@ -4,19 +4,13 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from realact.base.errors import InputError
 from realact.cli import options
-from realact.cli.run import Kiosk
+from realact.cli.options import Data, Kiosk, Pilot, StudyFile
 
 app = typer.Typer(help="Run a user study, from consent to the results table.", no_args_is_help=True)
-
-StudyFile = Annotated[Path, Argument(metavar="STUDY.toml", help="The study's design.")]
-Data = Annotated[
-    Path | None, Option(metavar="DIR", help="The study's data: STUDY-data, beside the design, if not given.")
-]
-Pilot = Annotated[bool, Option("--pilot", help="Use the pilot data, which is kept apart.")]
 
 
 @app.command()
@@ -42,10 +36,10 @@ def run(
 
     Example: realact study run config/study-rps.toml --pilot
     """
-    from realact.cli.study_analysis import export, prepare_outputs
     from realact.runtime.host import run_live
     from realact.site.loading import load_site
     from realact.study.analysis.export import FORMATS
+    from realact.study.analysis.results import export_tables, prepare_outputs
     from realact.study.live.pages import Hosting
     from realact.study.live.setup import RunOptions, kind_of_data, open_study
     from realact.study.rows import ParticipantRow
@@ -61,7 +55,7 @@ def run(
         run_live(opened.conductor, opened.parts, duration)
         anybody = bool(opened.conductor.store.rows(ParticipantRow))
     if out and anybody:
-        export(study_file, data, out, pilot=sitting.kind == "pilot", force=force)
+        export_tables(study_file, data, out, pilot=sitting.kind == "pilot", force=force)
     elif out:
         print("Nobody has taken part, so there is nothing to export.")
 
@@ -116,7 +110,7 @@ def review(
 
     Example: realact study review config/study-rps.toml
     """
-    from realact.cli.study_analysis import choose_kind
+    from realact.study.analysis.results import choose_kind
     from realact.study.review_server import serve_review
     from realact.study.store import Store, data_folder
 

@@ -2,8 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
@@ -57,6 +56,7 @@ def test(
 
     Example: realact test visit.mcap --save  # then, after a change, the same without --save
     """
+    from realact.base.progress import progress_bar
     from realact.testing import report
     from realact.testing.batch import run_batch
     from realact.testing.cases import Saving
@@ -89,30 +89,13 @@ def test(
             running = run_on_cluster(cases, stack.enter_context(connect(dask, jobs)), saving)
         else:
             running = run_batch(cases, saving, jobs)
-        advance = stack.enter_context(_progress(len(cases)))
+        reach = stack.enter_context(progress_bar(len(cases), unit="cases"))
         for result in stack.enter_context(closing(running)):
             results.append(result)
             if result.status != "passed" or result.notes or result.wrote or len(cases) <= LISTED_PASSES:
                 print(report.describe(result), flush=True)
-            advance()
+            reach(len(results))
     print(*map(report.printable, collector.notes), report.summary(results, time.perf_counter() - began), sep="\n")
     if junit:
         options.write_or_print(junit, report.junit(results).decode())
     raise Exit(report.exit_status(results))
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[], None]]:
-    """Gives a function to call after each case. Only a terminal gets the bar."""
-    if not sys.stderr.isatty():
-        yield lambda: None
-        return
-    from rich import console, progress
-
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
-    terminal = console.Console(stderr=True, soft_wrap=True)
-    with progress.Progress(
-        *columns, console=terminal, transient=True, refresh_per_second=4, redirect_stdout=sys.stdout.isatty()
-    ) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda: bar.advance(task)

@@ -4,12 +4,12 @@ import json
 import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from functools import partial
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from realact.base.errors import InputError
+from realact.base.progress import progress_bar
 from realact.engine.perception.perceiver import Perceiver, PerceptionState
 from realact.engine.perception.settings import PerceptionSettings
 from realact.messages.inputs import Input
@@ -47,11 +47,11 @@ class CueCollector:
 def print_cues(files: Sequence[Path], sensor: SensorSettings, perception: PerceptionSettings) -> bool:
     """Print each file's cues, and return whether all could be read. `sensor` gives every key but the address."""
     all_read = True
-    with _progress(len(files)) as show:
+    with progress_bar(len(files), unit="files") as reach:
         for done, path in enumerate(files):
-            show(done, 0.0)
+            reach(done)
             try:
-                for line in cue_lines(path, sensor, perception, partial(show, done)):
+                for line in cue_lines(path, sensor, perception, lambda share: reach(done + share)):  # noqa: B023
                     print(json.dumps(line, separators=(",", ":")), flush=True)
             except InputError as error:
                 print(f"realact: {error}", file=sys.stderr)
@@ -99,19 +99,3 @@ def _open(path: Path, sensor: SensorSettings, face: bool) -> Source:
     if not isinstance(source, Source) or not source.finite:
         raise InputError(f"{path}: not a recording; name a video, a photo, or a skeleton or EMG table.")
     return source
-
-
-@contextmanager
-def _progress(files: int) -> Iterator[Callable[[int, float], None]]:
-    """Gives a function to tell how many files are done, and what share of the next. Only a terminal gets the bar."""
-    if not sys.stderr.isatty():
-        yield lambda done, share: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(
-        console=Console(stderr=True, soft_wrap=True), transient=True, redirect_stdout=sys.stdout.isatty()
-    ) as bar:
-        task = bar.add_task("Perceiving", total=files)
-        yield lambda done, share: bar.update(task, completed=done + share)

@@ -145,3 +145,15 @@ def pessimistic_errors(count: int, errors: int) -> float:
     rate, square = (errors + 0.5) / count, _Z * _Z / count
     margin = math.sqrt(square * (rate * (1 - rate) + square / 4))
     return count * (rate + square / 2 + margin) / (1 + square)
+
+
+def describe_fit(tree: Tree, people: ObservedPeople, scale: str) -> list[str]:
+    """Return sentences on whom the tree was fitted to, and how accurate it is."""
+    counts = people.counts()
+    seen = ", ".join(f"{count} {reaction}" for count, reaction in zip(counts, REACTIONS, strict=True))
+    return [
+        f"Fitted with C4.5 to {len(people)} people ({seen}), scored {scale}.",
+        f"Right for {count_right(tree, people)} of those {len(people)}.",
+        f"Cross-validated accuracy: {cross_validate(people):.0%}. "
+        f"Always guessing the commonest reaction: {counts.max() / len(people):.0%}.",
+    ]

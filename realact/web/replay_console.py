@@ -12,8 +12,12 @@ from pydantic import Field, TypeAdapter
 
 from realact.messages.inputs import Input
 from realact.messages.ports import Link, Output, Port
+from realact.realizers.stage import StageRealizer
 from realact.realizers.stage_settings import StageSettings
+from realact.recording.reader import Recording
+from realact.recording.replay import Replay
 from realact.runtime.host import run_live
+from realact.site.loading import Site
 from realact.web.actions import PageAction
 from realact.web.avatar import open_avatar
 from realact.web.files import served_files
@@ -161,3 +165,26 @@ class ReplayConsole(Link):
             "look_back": LEAD_IN_SECONDS,
         }
         return Role({**role.setup, "replay": replay}, {*role.news, "pace", "mismatch"}, ACTIONS)
+
+
+def show_replay(
+    recording: Recording,
+    replay_from: Callable[[float], Replay],
+    own: Site | None,
+    speed: float,
+    port: int | None,
+    *,
+    browser: bool,
+) -> None:
+    """Serve a replay until Ctrl-C. `replay_from` begins it at a given time, and `own` is a site that the user named."""
+
+    # A recording may be anybody's, so it does not get to name a file for the pages to serve.
+    look = own.config.stage if own else StageSettings(avatar=recording.site.config.stage.skeleton)
+
+    def open_stage(site: Site) -> StageRealizer:
+        stage = StageRealizer(site.gesture_files, look.skeleton, site.config.seed)
+        stage.name_targets(site.config.stage.targets)
+        return stage
+
+    playback = ReplayPlayer(replay_from, open_stage, recording.end(), speed)
+    ReplayConsole(playback, recording.path.name, look, port=port, browser=browser).show()

@@ -5,12 +5,12 @@ import sys
 from array import array
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
 
 from realact.base.errors import InputError
+from realact.base.progress import progress_bar
 from realact.messages.sensing import Frame
 from realact.motion.expressivity.known_gestures import KnownGestures, known_gestures_for
 from realact.motion.expressivity.wrists import SIDES, Wrists, sensed_wrists, wrists_of
@@ -19,7 +19,6 @@ from realact.motion.mocap.figure import Figure, read_figure
 LONGEST_HOURS = 12
 _LONGEST_ABSENCE = 1.0
 _LEAST_FRAMES = 4
-_FRAMES_PER_UPDATE = 30
 _UNSEEN = (math.nan,) * 3
 _SENSED = {
     side + role: f"{side.lower()}_{joint}"
@@ -50,7 +49,7 @@ def read_measured_person(
         _check(path, figure.duration, person, 1)
         return MeasuredPerson(path, wrists_of(figure), figure)
     frames = _recorded_frames(path) if path.suffix.lower() == ".mcap" else _sensed_frames(path, site)
-    tracks = _tracks(_with_progress(frames) if sys.stderr.isatty() else frames)
+    tracks = _tracks(_with_progress(frames))
     if not tracks:
         raise InputError(f"{path}: nobody's shoulders and wrist are seen; it needs a moving person from the waist up.")
     _check(path, 0.0, person, len(tracks))
@@ -90,12 +89,9 @@ def _tracks(frames: Iterator[Frame]) -> "list[array[float]]":
 
 
 def _with_progress(frames: Iterator[Frame]) -> Iterator[Frame]:
-    from rich.console import Console
-
-    with Console(stderr=True).status("Watching") as status:
-        for count, frame in enumerate(frames):
-            if count % _FRAMES_PER_UPDATE == 0:
-                status.update(f"Watched {timedelta(seconds=round(frame.time))}")
+    with progress_bar(None, unit="s") as reach:
+        for frame in frames:
+            reach(frame.time)
             yield frame
 
 

@@ -1,7 +1,6 @@
 """Simulated participants take the real session, page by page, and meet the real engine in virtual time."""
 
 import math
-from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 
 from realact.base.atomic_files import reporting_failure
 from realact.base.errors import InputError
+from realact.base.progress import track
 from realact.messages.inputs import Input
 from realact.messages.outputs import Display, Phase
 from realact.messages.ports import Source, Step
@@ -80,10 +80,10 @@ class StudySimulation:
         self._version = amendments.register(store, study).id
         self._configs: dict[tuple[str, str | None], SiteConfig] = {}
 
-    def run(self, participants: Iterable[object]) -> None:
-        """One finished session for each item. As in a real study, a drop-out's slot goes to the next participant."""
+    def run(self, participants: int) -> None:
+        """Simulate this many finished sessions. As in a real study, a drop-out's slot goes to the next participant."""
         with self._store.transaction():
-            for _ in participants:
+            for _ in track(range(participants), "participants"):
                 while not self._take_part():
                     pass
 

@@ -1,16 +1,15 @@
 """Describes and carries out one job of `realact render`."""
 
 import math
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from rich.console import Console
-from rich.progress import track
 
 from realact.base.errors import InputError
+from realact.base.progress import track
 from realact.realizers.stage_settings import StageSettings
 from realact.web.render.output import write_sheet, write_video
 from realact.web.render.renderer import Image, Size, Studio
@@ -86,8 +85,7 @@ class RenderJob:
         return (width + width % 2, height + height % 2) if self.is_video else (width, height)
 
     def _pictures(self, studio: Studio, shots: Sequence[Shot], stage: StageSettings, size: Size) -> Iterator[Image]:
-        bar = track(shots, "Drawing", console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-        for shot in bar:
+        for shot in track(shots, "pictures"):
             picture = np.hstack([studio.draw(shot.pose, 0, view, size, shot.t, shot.ball) for view in self.views])
             if self.lettered:
                 letter(picture, shot, stage.texts)

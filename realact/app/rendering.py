@@ -1,0 +1,65 @@
+"""Runs a simulation, a replay or a BML file on the stage, and collects the shots that `realact render` draws."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from realact.app import build
+from realact.realizers.stage.file_player import FilePlayer, WarningPrinter, read_file, require_xml
+from realact.recording.replay import Replay
+from realact.runtime.virtual_time import SIMULATED_SECONDS, run_virtual
+from realact.site.loading import Site
+from realact.web.avatar import open_avatar
+from realact.web.render.job import RenderJob
+from realact.web.render.shots import Shot
+
+
+def with_avatar(site: Site, avatar: str | None) -> Site:
+    """Return the site with this avatar. Open the avatar too, so that its faults are reported before the run."""
+
+    stage = site.config.stage
+    if avatar is not None:
+        # The site's names for face shapes were its own avatar's.
+        chosen = stage.from_table({"avatar": avatar}, "command line").avatar
+        stage = stage if chosen == stage.avatar else stage.model_copy(update={"avatar": chosen, "morphs": {}})
+    for note in open_avatar(stage).notes:
+        print(f"realact: {note}", file=sys.stderr)
+    return replace(site, config=site.config.model_copy(update={"stage": stage}))
+
+
+def simulation_shots(
+    files: build.OutputFiles, site: Site, job: RenderJob, start: float | None, duration: float | None
+) -> Sequence[Shot]:
+    stage = build.open_stage(site)
+    camera, engine = job.camera(stage, start, duration), site.engine()
+    parts = [
+        camera,
+        stage,
+        *build.open_sensors(site, live=False),
+        *build.open_files(files, site, engine, stage, live=False),
+    ]
+    run_virtual(engine, parts, duration and (start or 0.0) + duration, (start or 0.0) + SIMULATED_SECONDS)
+    return camera.shots()
+
+
+def replay_shots(
+    replay: Replay, site: Site, job: RenderJob, start: float | None, duration: float | None
+) -> Sequence[Shot]:
+    stage = build.open_stage(site)
+    camera = job.camera(stage, start, duration)
+    for _ in replay.steps([camera, stage]):
+        if camera.finished:
+            break
+    for notice in replay.notices:
+        print(f"realact: {notice}", file=sys.stderr)
+    return camera.shots()
+
+
+def bml_shots(file: Path, site: Site, job: RenderJob, start: float | None, duration: float | None) -> Sequence[Shot]:
+    stage = build.open_stage(site)
+    camera, readings = job.camera(stage, start, duration), read_file(file)
+    require_xml(file, readings)
+    player = FilePlayer(readings, site.catalogue, targets=site.config.stage.targets)
+    run_virtual(player, [camera, stage, player.ending, WarningPrinter(file)], duration and (start or 0.0) + duration)
+    return camera.shots()
