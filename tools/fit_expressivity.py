@@ -14,14 +14,16 @@ from itertools import product
 import numpy as np
 
 from realact.messages.expressivity import Expressivity
+from realact.messages.style import Style
 from realact.motion.bvh_reader import parse_bvh
 from realact.motion.bvh_writer import BvhWriter
 from realact.motion.expressivity.estimation import estimate, raw_measures
-from realact.motion.expressivity.known_gestures import known_gestures_for, perform
+from realact.motion.expressivity.known_gestures import known_gestures_for, perform_in_turn
 from realact.motion.expressivity.phrases import extents_of, find_phrases
 from realact.motion.expressivity.synthesis import express
 from realact.motion.expressivity.wrists import RATE, ROLES, Wrists, sensed_wrists, wrists_of
 from realact.motion.mocap.figure import Figure
+from realact.motion.performer import Performer
 
 # The emblems, beats and deictics, dealt out in turn in alphabetical order.
 GESTURES = (
@@ -35,10 +37,10 @@ JITTER_METRES, JUMP_METRES, JUMP_SHARE, JITTER_SECONDS = (0.005, 0.005, 0.008), 
 
 
 def motion(lexemes: Sequence[str], skeleton: str, seed: int) -> Figure:
-    """By way of the BVH text that `bml play --bvh` would write."""
+    """Return a clip of these gestures, by way of the BVH text that `bml play --bvh` would write."""
     file = io.BytesIO()
     writer = BvhWriter(file, skeleton, RATE)
-    writer.write(perform(lexemes, skeleton, seed))
+    writer.write(perform_in_turn(Performer(skeleton=skeleton, seed=seed), lexemes, Style())[0])
     writer.finish()
     return Figure(parse_bvh(file.getvalue().decode(), "corpus"), "corpus")
 

@@ -34,8 +34,8 @@ from realact.motion.algebra import (
 from realact.motion.body_shape import BodyShape
 from realact.motion.pose import Floats
 
-WRIST, TIP, TIP_IN_HAND = slice(0, 3), slice(3, 6), slice(6, 9)
-"""Metres: the wrist in body space, and from it to the furthest fingertip, there and in the hand's frame."""
+WRIST, TIP = slice(0, 3), slice(3, 6)
+"""Metres: the wrist in body space, and from it to the furthest fingertip, which 6 to 8 repeat in the hand's frame."""
 SWIVEL, ROLL, BEND, TILT, COLLAR_UP, COLLAR_FORWARD = range(9, 15)
 """Radians: the elbow's lift, the forearm's pronation, the wrist towards the palm and towards the thumb."""
 WITH_HIPS, WITH_HEAD = 15, 16
@@ -52,7 +52,7 @@ _HEAD_RANGE = 0.36
 """No part of a hand reaches the head when its wrist is further below than this."""
 _NOWHERE = (0.0, 0.0, 0.0)
 
-Probe = tuple[Vec, float]
+HandSphere = tuple[Vec, float]
 """A ball that stands for a part of the hand: its offset from the wrist, and its radius."""
 
 
@@ -151,15 +151,15 @@ def solve_arm(body: BodyShape, given: list[Num]) -> list[Num]:
     """
     x, y, z, tx, ty, tz, hx, hy, hz, swivel, roll, bend, tilt, up, forward, with_hips, with_head, *rest = given
     shrug, hunch, *rest = rest
-    carriage = HipsAndHead(tuple(rest[:4]), tuple(rest[4:7]), tuple(rest[7:11]), tuple(rest[11:]))
+    parts = HipsAndHead(tuple(rest[:4]), tuple(rest[4:7]), tuple(rest[7:11]), tuple(rest[11:]))
     wrist = x, y + 0.1 * shrug * with_hips, z
     if ever(with_head > 0.0):
         # The shoulder is as the key has it, or the hand would lie differently and miss its spot.
         shrug, hunch = shrug * (1.0 - with_head), hunch * (1.0 - with_head)
         tip = subtract(add(wrist, (tx, ty, tz)), body.skull)
-        wrist = add(wrist, scale(_displacement(tip, body.skull, carriage.head_turn, carriage.skull), with_head))
+        wrist = add(wrist, scale(_displacement(tip, body.skull, parts.head_turn, parts.skull), with_head))
     upright = add(wrist, body.escape_trunk(wrist, _WRIST_RADIUS) or _NOWHERE)
-    bent = _displacement(subtract(upright, body.hips), body.hips, carriage.hips_turn, carriage.hips)
+    bent = _displacement(subtract(upright, body.hips), body.hips, parts.hips_turn, parts.hips)
     wrist = add(upright, scale(bent, with_hips))
 
     # On an avatar with no twist bones, the skin looks best when forearm and hand share the roll.
@@ -170,9 +170,9 @@ def solve_arm(body: BodyShape, given: list[Num]) -> list[Num]:
     # Only now is it known where the fingers are. If they are in the body, the arm reaches again.
     turn = multiply(multiply(arm.upper, forearm), hand)
     knuckles, tip = rotate(turn, (body.palm, 0.0, 0.0)), rotate(turn, (hx, hy, hz))
-    probes = (_NOWHERE, _WRIST_RADIUS), (knuckles, _KNUCKLE_RADIUS), (tip, _FINGER_RADIUS)
-    clear = _out_of_trunk(body, carriage, wrist, upright, probes[1:], with_hips)
-    clear = _out_of_head(body, carriage, clear, probes)
+    spheres = (_NOWHERE, _WRIST_RADIUS), (knuckles, _KNUCKLE_RADIUS), (tip, _FINGER_RADIUS)
+    clear = _out_of_trunk(body, parts, wrist, upright, spheres[1:], with_hips)
+    clear = _out_of_head(body, parts, clear, spheres)
     if clear is not wrist:
         arm = reach(body, clear, swivel, up, forward)
         forearm = forearm_turn(arm.flexion, roll)
@@ -180,30 +180,30 @@ def solve_arm(body: BodyShape, given: list[Num]) -> list[Num]:
 
 
 def _displacement(arm: Vec, rest: Vec, turn: Quat, centre: Vec) -> Vec:
-    """How far a point at `arm` from a part's centre moves when the part leaves its `rest`."""
+    """Return how far a point at `arm` from a part's centre moves when the part leaves its `rest`."""
     return add(subtract(centre, rest), subtract(rotate(turn, arm), arm))
 
 
 def _out_of_trunk(
-    body: BodyShape, carriage: HipsAndHead, wrist: Vec, upright: Vec, probes: Sequence[Probe], with_hips: Num
+    body: BodyShape, parts: HipsAndHead, wrist: Vec, upright: Vec, spheres: Sequence[HandSphere], with_hips: Num
 ) -> Vec:
     """Move the wrist so that the hand clears the trunk.
 
     `upright` is where the wrist would be if the trunk were straight, which is how its shape is known.
     """
-    x, y, z, w = carriage.hips_turn
+    x, y, z, w = parts.hips_turn
     bend = normalised((x * with_hips, y * with_hips, z * with_hips, 1.0 + (w - 1.0) * with_hips))
     straighten = inverse(bend)
-    for offset, radius in probes:
+    for offset, radius in spheres:
         if move := body.escape_trunk(add(upright, rotate(straighten, offset)), radius):
             upright, wrist = add(upright, move), add(wrist, rotate(bend, move))
     return wrist
 
 
-def _out_of_head(body: BodyShape, carriage: HipsAndHead, wrist: Vec, probes: Sequence[Probe]) -> Vec:
-    if ever(wrist[1] > carriage.skull[1] - _HEAD_RANGE):
-        to_head = inverse(carriage.head_turn)
-        for offset, radius in probes:
-            if move := body.head.escape(rotate(to_head, subtract(add(wrist, offset), carriage.skull)), radius):
-                wrist = add(wrist, rotate(carriage.head_turn, move))
+def _out_of_head(body: BodyShape, parts: HipsAndHead, wrist: Vec, spheres: Sequence[HandSphere]) -> Vec:
+    if ever(wrist[1] > parts.skull[1] - _HEAD_RANGE):
+        to_head = inverse(parts.head_turn)
+        for offset, radius in spheres:
+            if move := body.head.escape(rotate(to_head, subtract(add(wrist, offset), parts.skull)), radius):
+                wrist = add(wrist, rotate(parts.head_turn, move))
     return wrist

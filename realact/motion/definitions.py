@@ -84,10 +84,10 @@ def _sync(times: tuple[float, ...]) -> tuple[float, ...]:
     return times
 
 
-Place = Annotated[Triple, PlainValidator(_place)]
-Direction = Annotated[Triple, PlainValidator(_direction)]
+_Position = Annotated[Triple, PlainValidator(_place)]
+_Direction = Annotated[Triple, PlainValidator(_direction)]
 Moment = Annotated[str | float, PlainValidator(_moment)]
-Part = Annotated[BodyPart, BeforeValidator(lambda word: _chosen(str(word), get_args(BodyPart)))]
+_Part = Annotated[BodyPart, BeforeValidator(lambda word: _chosen(str(word), get_args(BodyPart)))]
 EMOTIONS = ("happy", "sad", "angry", "fear", "disgust", "surprise")
 Emotions = Annotated[
     tuple[Annotated[str, AfterValidator(lambda word: _chosen(word, EMOTIONS))], ...],
@@ -106,12 +106,12 @@ class Key(Settings):
 class ArmKey(Key):
     """A keyframe for one hand. Directions are those of the hand's own side: `out` is away from the midline."""
 
-    wrist: Place | None = None
+    wrist: _Position | None = None
     touch: Annotated[Spot, BeforeValidator(lambda word: _chosen(str(word), get_args(Spot)))] | None = None
-    offset: Place = (0.0, 0.0, 0.0)
+    offset: _Position = (0.0, 0.0, 0.0)
     using: Literal["wrist", "palm", "fingertips"] = "palm"
-    palm: Direction | None = None
-    fingers: Direction | None = None
+    palm: _Direction | None = None
+    fingers: _Direction | None = None
     hand: Annotated[HandShape | Curls, PlainValidator(_hand)] = "relaxed"
     elbow: float = Field(15.0, ge=-20, le=120)
     bend: Degrees = 0.0
@@ -166,7 +166,7 @@ class GestureDefinition(Settings):
 
     kind: GestureKind = "emblem"
     sync: Annotated[tuple[float, ...], AfterValidator(_sync)] = ()
-    parts: tuple[Part, ...] = ()
+    parts: tuple[_Part, ...] = ()
     spacious: bool = False
     emotions: Emotions = ()
     category: Annotated[Category, BeforeValidator(lambda word: _chosen(str(word), get_args(Category)))] | None = None

@@ -13,7 +13,7 @@ from realact.motion.lips import Word, mouth_curve
 from realact.motion.pose import MORPHS, Floats
 from realact.motion.tracks import Layer, Movement, Span, Track, accumulate, held, on_demand, strongest
 
-Side = Literal["left", "right", "both"]
+FaceSide = Literal["left", "right", "both"]
 Amount = float | tuple[float, float]
 """From 0 to 1, for both sides or for left and right."""
 
@@ -60,7 +60,7 @@ _QUICKEST, _QUICKEST_LIDS = 0.1, 0.05
 _BLANK = np.zeros(len(MORPHS))
 
 
-def shapes(weights: Mapping[str, float], side: Side = "both") -> Floats:
+def shapes(weights: Mapping[str, float], side: FaceSide = "both") -> Floats:
     """Return morph weights from shape names without their side. A shape with no sides is halved for one side."""
     morphs = _BLANK.copy()
     for name, weight in weights.items():
@@ -72,7 +72,7 @@ def shapes(weights: Mapping[str, float], side: Side = "both") -> Floats:
     return morphs
 
 
-_SIDES: tuple[Side, ...] = ("left", "right")
+_SIDES: tuple[FaceSide, ...] = ("left", "right")
 _UNIT_INDEX = {unit: index for index, unit in enumerate(ACTION_UNITS)}
 _UNIT_SHAPES = np.array([shapes(weights, side) for weights in ACTION_UNITS.values() for side in _SIDES]).T
 _RELAXED = np.zeros(2 * len(ACTION_UNITS))

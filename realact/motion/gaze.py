@@ -30,7 +30,7 @@ from realact.motion.body_shape import BodyShape
 from realact.motion.pose import Floats
 from realact.motion.targets import Target, Targets
 from realact.motion.torso import Torso
-from realact.motion.tracks import Frame, Layer, Movement, Span, Track
+from realact.motion.tracks import BodyFrame, Layer, Movement, Span, Track
 from realact.motion.walking import Gait
 
 Influence = Literal["eyes", "head", "shoulder", "waist", "whole"]
@@ -46,7 +46,7 @@ _AHEAD = np.array([0.0, 0.0, 0.5])
 _SQUARE = np.zeros(3)
 
 
-def to_floor_frame(point: Vec, floor: Frame) -> Vec:
+def to_floor_frame(point: Vec, floor: BodyFrame) -> Vec:
     """Convert a point in the room to the frame of the floor under the hips.
 
     `floor` is that frame's x and z, and its heading's sine and cosine.
@@ -83,7 +83,7 @@ class GazeRig:
         if influence not in ("eyes", "head"):
             shares = _TORSO_SHARES[influence]
 
-            def twist(point: Vec, floor: Frame, time: Num) -> Floats:
+            def twist(point: Vec, floor: BodyFrame, time: Num) -> Floats:
                 yaw = self._bearing(point, floor, left, up)[0]
                 return stack([share * yaw for share in shares], time)
 
@@ -95,7 +95,7 @@ class GazeRig:
     def turn_head(self, target: Target, span: Span, offset: tuple[float, float] = (0.0, 0.0)) -> Movement:
         left, up = map(radians, offset)
 
-        def turn(point: Vec, floor: Frame, time: Num) -> Floats:
+        def turn(point: Vec, floor: BodyFrame, time: Num) -> Floats:
             yaw, pitch, _ = self._bearing(point, floor, left, up)
             return stack((soft_limit(yaw, 1.6), _HEAD_PITCH_SHARE * soft_limit(pitch, 0.9), 0.0), time)
 
@@ -103,11 +103,11 @@ class GazeRig:
             Track(self._feasible("head", span, target, left, 1.0), self._targets.follow(target), turn)
         )
 
-    def carriage(self, time: Num, floor: Frame) -> tuple[list[Num], list[Num]]:
+    def torso_and_head(self, time: Num, floor: BodyFrame) -> tuple[list[Num], list[Num]]:
         """Return the yaws of hips, waist and chest, and the head's yaw and pitch."""
         return unstack(self._torso.over(_SQUARE, time, floor)), unstack(self._head.over(_SQUARE, time, floor))
 
-    def eyes(self, time: Num, floor: Frame, torso: Torso) -> tuple[list[Quat], Num, Num]:
+    def eyes(self, time: Num, floor: BodyFrame, torso: Torso) -> tuple[list[Quat], Num, Num]:
         """Return the rotation of each eye, and their common yaw and pitch in the head, which the lids follow."""
         yaw, pitch, nearness = unstack(self._eyes.over(_AHEAD, time, floor))
         level = cos(pitch) / nearness
@@ -120,7 +120,7 @@ class GazeRig:
         return [euler(-up, left, 0.0), euler(-up, right, 0.0)], 0.5 * (left + right), up
 
     def _feasible(self, part: str, span: Span, target: Target, left: float, share: float) -> Span:
-        """The span, lengthened if it is too short for the size of the turn since the last shift."""
+        """Return the span, lengthened if it is too short for the size of the turn since the last shift."""
         yaw = share * self._bearing(self._targets.position(target), self._gait.floor(span.start), left, 0.0)[0]
         seconds, per_radian = _QUICKEST_TURNS[part]
         feasible = span.at_least(seconds + per_radian * abs(yaw - self._last_yaws[part]))
@@ -128,7 +128,7 @@ class GazeRig:
             self._last_yaws[part] = yaw
         return feasible
 
-    def _bearing(self, point: Vec, floor: Frame, left: float, up: float) -> Vec:
+    def _bearing(self, point: Vec, floor: BodyFrame, left: float, up: float) -> Vec:
         """Return a point's yaw, pitch and inverse distance. What is behind counts as beside, so nothing flips."""
         x, y, z = subtract(to_floor_frame(point, floor), self._origin)
         z = clamp(z, 0.25)

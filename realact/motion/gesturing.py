@@ -21,7 +21,7 @@ from realact.motion.timing import STROKE, fit_tempo, min_arm_seconds, min_body_s
 from realact.motion.torso import body_pose, pose_body
 from realact.motion.tracks import Curve, Movement, Signal, Span, Track, held, on_demand
 
-Hand = Literal["left", "right", "both"]
+HandChoice = Literal["left", "right", "both"]
 
 HEAD_MOVES = {
     "NOD": (body_pose(head_down=24, lean=1.5), (1.0, -0.12)),
@@ -42,9 +42,11 @@ class GestureScheduler:
         self._rig, self._effort = rig, EffortScheduler(rig)
         self._playing: list[tuple[Span, set[int], Movement]] = []
 
-    def play(self, gesture: GestureDefinition, sync: Sequence[float], hand: Hand | None, style: Style) -> Movement:
+    def play(
+        self, gesture: GestureDefinition, sync: Sequence[float], hand: HandChoice | None, style: Style
+    ) -> Movement:
         sync, body = list(accumulate(map(float, sync), max)), self._rig.body
-        span = Span(sync[0], sync[1], sync[-2], sync[-1])
+        span = Span.of_gesture(sync)
         mirrored = (hand == "left") != gesture.is_left_handed() and gesture.body_parts() != ("legs",)
         tracks, signal, sides = {}, None, _arm_keys(gesture, hand)
         for side, keys in enumerate(sides):
@@ -64,7 +66,7 @@ class GestureScheduler:
         return self.take_arms(span, tracks, accent)
 
     def point(self, target: Target, sync: Sequence[float], sides: Sequence[int], style: Style) -> Movement:
-        rig, span = self._rig, _feasible(Span(sync[0], sync[1], sync[-2], sync[-1]), 0.7, 0.7)
+        rig, span = self._rig, _feasible(Span.of_gesture(sync), 0.7, 0.7)
         pointers = {side: Pointer(rig.body, side, style) for side in sides}
         tracks = {side: Track(span, rig.targets.follow(target), pointer) for side, pointer in pointers.items()}
         return self.take_arms(span, tracks, self._effort.on_pointing(span, pointers, style))
@@ -113,7 +115,7 @@ class GestureScheduler:
         return movement
 
 
-def _arm_keys(gesture: GestureDefinition, hand: Hand | None) -> tuple[Sequence[ArmKey], Sequence[ArmKey]]:
+def _arm_keys(gesture: GestureDefinition, hand: HandChoice | None) -> tuple[Sequence[ArmKey], Sequence[ArmKey]]:
     """Return each arm's keys. A one-armed gesture uses both if asked, unless the hands would collide."""
     left, right = gesture.arm_keys(mirrored=hand == "left")
     if hand == "both" and not left and all(key.wrist and key.wrist[0] > 0.1 for key in right):

@@ -75,7 +75,7 @@ _REQUIRED = [side + joint for side in ("Left", "Right") for joint in ("Arm", "Fo
 
 
 def match_names(bones: Iterable[tuple[str, int]]) -> dict[str, int]:
-    """Given each bone's name and index, find the index that plays each of JOINTS. Of two alike, the first counts."""
+    """Find the index that plays each of JOINTS, among bones' names and indices. Of two alike, the first counts."""
     free: dict[str, int] = {}
     for name, index in bones:
         free.setdefault(_plain(name), index)
@@ -123,5 +123,5 @@ def _plain(name: str) -> str:
 
 
 def _shared_prefix(names: list[str]) -> int:
-    """How many letters all begin with, as when a rig's name is put before every joint's."""
+    """Count the letters that all names begin with, as when a rig's name is put before every joint's."""
     return next((place for place, letters in enumerate(zip(*names, strict=False)) if len(set(letters)) > 1), 0)

@@ -39,7 +39,7 @@ class Idle:
         drifts, jitters = slice(2, 2 + len(_DRIFTS)), slice(2 + len(_DRIFTS), None)
 
         def noise(sizes: Floats, waves: slice) -> Floats:
-            """A matrix from waves to channels, each channel with a mixture of its own."""
+            """Return a matrix from waves to channels, each channel with a mixture of its own."""
             mixtures = np.zeros((len(sizes), len(self._rates)))
             mixtures[:, waves] = random.normal(size=mixtures[:, waves].shape)
             return np.asarray(sizes[:, None] * mixtures / np.linalg.norm(mixtures, axis=1, keepdims=True))

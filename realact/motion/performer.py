@@ -18,7 +18,7 @@ from realact.motion.body_shape import load_body_shape
 from realact.motion.catalogue import GestureFiles, describe, load_gestures
 from realact.motion.face import ACTION_UNITS, Amount
 from realact.motion.gaze import Influence, to_floor_frame
-from realact.motion.gesturing import HEAD_MOVES, GestureScheduler, Hand
+from realact.motion.gesturing import HEAD_MOVES, GestureScheduler, HandChoice
 from realact.motion.lips import Word
 from realact.motion.pose import JOINTS, MORPHS, Clip
 from realact.motion.reflex import ReflexPosture
@@ -57,17 +57,17 @@ class Performer:
         self._rig.targets.move(targets, at)
 
     def gesture(
-        self, lexeme: str, sync: Sequence[float], hand: Hand | None = None, style: Style | None = None
+        self, lexeme: str, sync: Sequence[float], hand: HandChoice | None = None, style: Style | None = None
     ) -> Movement:
         """Schedule a gesture at the GESTURE_SYNCS times in `sync`. It takes its arms over from any earlier gesture."""
         return self._gesturing.play(self._gestures[lexeme], sync, hand, (style or self._resting).bounded())
 
-    def react(self, lexeme: str, sync: Sequence[float], hand: Hand | None, threat: Threat) -> Movement:
+    def react(self, lexeme: str, sync: Sequence[float], hand: HandChoice | None, threat: Threat) -> Movement:
         """Schedule a `reflex` gesture, fitted to where the threat is. With no `hand`, the nearer one is used."""
         return ReflexPosture(self._rig, lexeme, sync, hand, threat).schedule(self._gestures, self._gesturing)
 
     def point(
-        self, target: Target, sync: Sequence[float], hand: Hand | None = None, style: Style | None = None
+        self, target: Target, sync: Sequence[float], hand: HandChoice | None = None, style: Style | None = None
     ) -> Movement:
         """Point at the target from ready to relax. With no `hand`, the nearer one points."""
         on_left = to_floor_frame(self._rig.targets.position(target), self._rig.gait.floor(sync[0]))[0] > 0.05

@@ -22,12 +22,12 @@ from realact.motion.body_shape import BodyShape
 from realact.motion.definitions import ArmKey
 from realact.motion.gaze import to_floor_frame
 from realact.motion.pose import Floats
-from realact.motion.tracks import Frame
+from realact.motion.tracks import BodyFrame
 
 _AHEAD = (0.0, 0.0, 1.0)
 
 
-def seen_from_chest(body: BodyShape, side: int, point: Vec, frame: Frame) -> Vec:
+def seen_from_chest(body: BodyShape, side: int, point: Vec, frame: BodyFrame) -> Vec:
     """Convert a point in the room to the body space of this side's arm."""
     x, y, z, *turn = frame[4:-2]
     x, y, z = add(body.chest, rotate(inverse(tuple(turn)), subtract(to_floor_frame(point, frame), (x, y, z))))
@@ -54,7 +54,7 @@ class Pointer:
             shoulder = self._shoulder(0.0, 0.0)
         self.ahead[WITH_HIPS] = 0.0
 
-    def __call__(self, point: Vec, frame: Frame, time: Num) -> Floats:
+    def __call__(self, point: Vec, frame: BodyFrame, time: Num) -> Floats:
         """Return the arm's channels for pointing at `point`.
 
         `frame` is the floor's, then the chest's position and rotation, then this shoulder's shrug and hunch.

@@ -1,7 +1,7 @@
 """Builds the postures of spontaneous reactions from the stimulus's position and the body's size.
 
 The gesture library says what the arms and trunk do about a stimulus that is ahead or on the right. Here they are
-mirrored and mixed by its direction, an intercepting hand is aimed, and the body is carried toward it or away.
+mirrored and mixed by its direction, an intercepting hand is aimed, and the body is shifted toward it or away.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,13 +17,13 @@ from realact.motion.arms import swing_between
 from realact.motion.definitions import GestureDefinition
 from realact.motion.footwork import step
 from realact.motion.gaze import to_floor_frame
-from realact.motion.gesturing import GestureScheduler, Hand, arm_curve, body_curve
+from realact.motion.gesturing import GestureScheduler, HandChoice, arm_curve, body_curve
 from realact.motion.pose import Floats
 from realact.motion.reflex_catch import Catcher
 from realact.motion.reflex_direction import Bearing, BodyShift, away, toward
 from realact.motion.rig import Rig
 from realact.motion.torso import BODY_CHANNELS, STILL, body_pose
-from realact.motion.tracks import Frame, Layer, Movement, Signal, Span, Track, held, on_demand
+from realact.motion.tracks import BodyFrame, Layer, Movement, Signal, Span, Track, held, on_demand
 
 _LEFT, _RIGHT = 0, 1
 _QUICKEST_RISE, _MORE_IF_OVERHEAD, _QUICKEST_FALL = 0.5, 0.15, 0.75
@@ -39,7 +39,7 @@ _AS_WRITTEN = Style()
 class ReflexPosture:
     """The posture of one reaction to a threat. With no `hand`, the one on the stimulus's side is used."""
 
-    def __init__(self, rig: Rig, lexeme: str, sync: Sequence[float], hand: Hand | None, threat: Threat) -> None:
+    def __init__(self, rig: Rig, lexeme: str, sync: Sequence[float], hand: HandChoice | None, threat: Threat) -> None:
         self._rig, self._lexeme, self._threat = rig, lexeme, threat
         self._sync = sync = list(accumulate(map(float, sync), max))
         self._floor = rig.gait.floor(sync[3])
@@ -49,16 +49,16 @@ class ReflexPosture:
         self._far_arm_only = self._near not in self._sides
         self._bearing = Bearing.of(seen)
         rise = _QUICKEST_RISE + _MORE_IF_OVERHEAD * ease(self._bearing.above)
-        self._span = Span(sync[0], sync[1], sync[-2], sync[-1]).at_least(rise, _QUICKEST_FALL)
+        self._span = Span.of_gesture(sync).at_least(rise, _QUICKEST_FALL)
 
     def schedule(self, library: Mapping[str, GestureDefinition], gesturing: GestureScheduler) -> Movement:
-        rig, carry = self._rig, self._carry()
+        rig, shift = self._rig, self._body_shift()
         postures = self._postures(library, aside=ease(self._bearing.around / (pi / 3)))
-        trunk = Track(self._span, on_demand(lambda: self._trunk(postures, carry)))
+        trunk = Track(self._span, on_demand(lambda: self._trunk(postures, shift)))
         movement = rig.postures.setdefault("reflex", Layer()).add(trunk)
-        left, forward = carry.step(self._threat.amount * rig.body.hips[1])
+        left, forward = shift.step(self._threat.amount * rig.body.hips[1])
         if hypot(left, forward) > _SHORTEST_STEP:
-            movement += rig.footwork.add(step(self._stepping_foot(carry), (left, forward), self._span))
+            movement += rig.footwork.add(step(self._stepping_foot(shift), (left, forward), self._span))
         # The far arm cannot cover that side of the head, so alone it shields the face.
         for_arms = self._postures(library, aside=0.0) if self._far_arm_only else postures
         armed = [(share, each) for share, each in for_arms if any(each.arm_keys())]
@@ -68,13 +68,13 @@ class ReflexPosture:
     def _postures(
         self, library: Mapping[str, GestureDefinition], aside: float
     ) -> list[tuple[float, GestureDefinition]]:
-        """The library's postures for a threat from ahead, the side and above, with the share of each."""
+        """Return the library's postures for a threat from ahead, the side and above, with the share of each."""
         above = ease(self._bearing.above / (pi / 3.5))
         shares = {"": (1 - above) * (1 - aside), "_SIDE": (1 - above) * aside, "_ABOVE": above}
         usual = library[self._lexeme]
         return [(share, library.get(self._lexeme + way, usual)) for way, share in shares.items() if share > 0]
 
-    def _carry(self) -> BodyShift:
+    def _body_shift(self) -> BodyShift:
         side = 1.0 if self._near == _LEFT else -1.0
         if self._lexeme == "AVOID":
             return away(self._bearing, side, flies=self._threat.at is not None)
@@ -86,29 +86,27 @@ class ReflexPosture:
             spare = body.reach - dist((side * x, y, z), body.shoulder)
         return toward(self._bearing, side, spare)
 
-    def _stepping_foot(self, carry: BodyShift) -> int:
-        """Choose the foot on the side that the body goes to. Otherwise the near foot leads, and the far one
-        retreats.
-        """
-        if abs(carry.left) > 0.25:
-            return _LEFT if carry.left > 0 else _RIGHT
-        return self._near if carry.forward > 0 else 1 - self._near
+    def _stepping_foot(self, shift: BodyShift) -> int:
+        """Choose the foot on the side that the body goes to, or else the near one forward and the far one back."""
+        if abs(shift.left) > 0.25:
+            return _LEFT if shift.left > 0 else _RIGHT
+        return self._near if shift.forward > 0 else 1 - self._near
 
-    def _trunk(self, postures: list[tuple[float, GestureDefinition]], carry: BodyShift) -> Signal:
+    def _trunk(self, postures: list[tuple[float, GestureDefinition]], shift: BodyShift) -> Signal:
         mirrored = self._near == _LEFT
         parts: list[tuple[float, Signal]]
         parts = [(share, body_curve(each, self._sync, _AS_WRITTEN, mirrored)) for share, each in postures if each.body]
-        carried = held(carry.pose(self._rig.body.hips[1]) + (self._lexeme == "PROTECT") * _NOT_WATCHING)
+        shifted = held(shift.pose(self._rig.body.hips[1]) + (self._lexeme == "PROTECT") * _NOT_WATCHING)
         if self._lexeme == "INTERCEPT" and self._far_arm_only:
             parts.append(((-1 if mirrored else 1) * sin(min(self._bearing.around, pi / 2)), held(_ROUND_TO_THE_RIGHT)))
-        return _mixed([*parts, (1.0, carried), (-1.0, self._habit)], self._threat.amount)
+        return _mixed([*parts, (1.0, shifted), (-1.0, self._resting_trunk)], self._threat.amount)
 
-    def _habit(self, time: Num) -> Floats:
+    def _resting_trunk(self, time: Num) -> Floats:
         """Return the trunk's resting pose. A reflex undoes it, or a body that leans back would not reach the ball."""
         rig = self._rig
         pose = rig.rest.over(STILL, time) + rig.postures.get("torso", Layer()).over(STILL, time)
-        habit: Floats = pose * spread(_UNDONE, time)
-        return habit
+        resting: Floats = pose * spread(_UNDONE, time)
+        return resting
 
     def _arm(self, side: int, postures: list[tuple[float, GestureDefinition]]) -> Track:
         body, arm, threat = self._rig.body, self._rig.arms[side], self._threat
@@ -123,7 +121,7 @@ class ReflexPosture:
                 parts.append((share, arm_curve(body, gesture, keys, self._sync, _AS_WRITTEN)))
             return _mixed(parts, 1 / sum(share for share, _ in parts))
 
-        def aim(keyed: Floats, frame: Frame, time: Num) -> Floats:
+        def aim(keyed: Floats, frame: BodyFrame, time: Num) -> Floats:
             whole = catcher(keyed, frame, time) if catcher else keyed
             partly: Floats = swing_between(arm.at_rest(time), whole, float(threat.amount))
             return partly

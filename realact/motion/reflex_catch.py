@@ -25,7 +25,7 @@ from realact.motion.definitions import ArmKey
 from realact.motion.pointing import in_front, seen_from_chest
 from realact.motion.pose import Floats
 from realact.motion.reflex_direction import Bearing
-from realact.motion.tracks import Frame
+from realact.motion.tracks import BodyFrame
 
 _PALM_THICKNESS = 0.004
 _CATCHING, _WARDING_OFF = 0.95, 0.85
@@ -36,9 +36,7 @@ _ROUNDS = 4
 
 
 class Catcher:
-    """A track's `aim` for catching. It keeps only the gesture's fingers, and with nothing in flight wards off the
-    source.
-    """
+    """A track's `aim` that catches a ball, or else wards off the source. It keeps only the gesture's fingers."""
 
     def __init__(self, body: BodyShape, side: int, threat: Threat, bearing: Bearing) -> None:
         self._body, self._side = body, side
@@ -47,7 +45,7 @@ class Catcher:
         self._longest = body.reach * (_CATCHING if threat.at else _WARDING_OFF)
         self._in_palm = 0.95 * body.palm, -BALL_RADIUS - _PALM_THICKNESS, 0.0
 
-    def __call__(self, keyed: Floats, frame: Frame, time: Num) -> Floats:
+    def __call__(self, keyed: Floats, frame: BodyFrame, time: Num) -> Floats:
         body, channels, (shrug, hunch) = self._body, self._channels, frame[-2:]
         point = seen_from_chest(body, self._side, self._point, frame)
         swivel, *angles = channels[SWIVEL : TILT + 1]

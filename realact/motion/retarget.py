@@ -30,6 +30,7 @@ from realact.motion.humanoid import find_joints
 from realact.motion.mocap.channels import Channels
 from realact.motion.mocap.figure import mean, starts_with_calibration_pose
 from realact.motion.mocap.posing import Axes, ClipSkeleton, PosedFigure
+from realact.motion.mocap.roles import SIDES
 
 _KEYS_PER_SECOND = 15
 _LEAD_IN, _LEAD_OUT = 0.5, 0.7
@@ -41,29 +42,29 @@ _FINGERS = ("Thumb", "Index", "Middle", "Ring", "Pinky")
 
 
 def retarget(gesture: GestureDefinition, bvh: Bvh, source: str) -> GestureDefinition:
-    build = ClipSkeleton(bvh.joints, Channels(bvh, source), find_joints(bvh, gesture.joints, source))
-    frames, times = _key_frames(gesture, bvh, build, source)
-    pose = build.pose(bvh.values[frames])
+    skeleton = ClipSkeleton(bvh.joints, Channels(bvh, source), find_joints(bvh, gesture.joints, source))
+    frames, times = _key_frames(gesture, bvh, skeleton, source)
+    pose = skeleton.pose(bvh.values[frames])
     lead = 0.0 if gesture.sync else _LEAD_IN
     if gesture.sync and gesture.sync[-1] < times[-1] - 0.1:
         raise InputError(
             f"{source}: the clip lasts {times[-1]:.2f} s, past the last sync time; shorten it with clip_end."
         )
     times = [time + lead for time in times]
-    (left, left_rise), (right, right_rise) = (_arm(build, pose, side, times) for side in ("Left", "Right"))
+    (left, left_rise), (right, right_rise) = (_arm(skeleton, pose, side, times) for side in SIDES)
     stroke = times[int(np.argmax(np.maximum(left_rise, right_rise)))]
     sync = gesture.sync or (0.0, lead, lead, stroke, times[-1], times[-1], times[-1] + _LEAD_OUT)
-    keys = {"left": left, "right": right, "body": _body(build, pose, times)}
+    keys = {"left": left, "right": right, "body": _body(skeleton, pose, times)}
     widest = gesture.widest if "widest" in gesture.model_fields_set else 1.0
     return gesture.model_copy(update=keys | {"sync": sync, "widest": widest, "clip": None})
 
 
-def _key_frames(gesture: GestureDefinition, bvh: Bvh, build: ClipSkeleton, source: str) -> tuple[slice, list[float]]:
+def _key_frames(gesture: GestureDefinition, bvh: Bvh, skeleton: ClipSkeleton, source: str) -> tuple[slice, list[float]]:
     count, duration = len(bvh.values), len(bvh.values) * bvh.frame_time
     first = round(min(gesture.clip_start, duration) / bvh.frame_time)
     stop = min(count, round(min(gesture.clip_end or duration, duration) / bvh.frame_time) + 1)
     if first == 0 and count > 2:
-        first = int(starts_with_calibration_pose(build.pose(bvh.values[:3]).position, bvh.frame_time))
+        first = int(starts_with_calibration_pose(skeleton.pose(bvh.values[:3]).position, bvh.frame_time))
     if stop - first < 2:
         raise InputError(f"{source}: no motion is left between clip_start and clip_end; it lasts {duration:.2f} s.")
     if (stop - first) * bvh.frame_time > LONGEST_GESTURE:
@@ -74,24 +75,22 @@ def _key_frames(gesture: GestureDefinition, bvh: Bvh, build: ClipSkeleton, sourc
     return slice(first, stop, step), [key * step * bvh.frame_time for key in range(ceil((stop - first) / step))]
 
 
-def _arm(build: ClipSkeleton, pose: PosedFigure, side: str, times: list[float]) -> tuple[tuple[ArmKey, ...], Num]:
-    """Return an arm's keys, and the wrist's distance at each from where it hangs. A hanging arm has no keys, and
-    zeros.
-    """
-    out, chest = 1.0 if side == "Left" else -1.0, pose.chest()
+def _arm(skeleton: ClipSkeleton, pose: PosedFigure, side: str, times: list[float]) -> tuple[tuple[ArmKey, ...], Num]:
+    """Return an arm's keys, and the wrist's distance at each from where it hangs. A hanging arm has no keys."""
+    out, chest = SIDES[side], pose.chest()
     upper, fore = pose.line(side + "Arm", side + "ForeArm"), pose.line(side + "ForeArm", side + "Hand")
     way = scale(chest.measure(add(upper, fore), out), AUTHORED_REACH / (length(upper) + length(fore)))
     wrists = np.transpose(add(way, (_HALF_SHOULDERS, 0.0, 0.0)))
     if np.ptp(wrists, axis=0).max() < _IDLE_TRAVEL and wrists[:, 1].max() < _IDLE_HEIGHT:
         return (), np.zeros(len(times))
-    build.hinges[side + "Hand"] = unit(mean(rotate(inverse(pose.rotation(side + "Arm")), cross(upper, fore))))
-    fingers, palm = _knuckles(build, pose, side), pose.palm(side)
+    skeleton.hinges[side + "Hand"] = unit(mean(rotate(inverse(pose.rotation(side + "Arm")), cross(upper, fore))))
+    fingers, palm = _knuckles(skeleton, pose, side), pose.palm(side)
     columns: dict[str, list[Any]] = {
         "at": times,
         "wrist": _rows(np.clip(wrists, (-1, -1, -0.05), 1).T),
         "fingers": _rows(chest.measure(fingers, out)),
         "palm": _rows(chest.measure(palm, out)),
-        "hand": _curls(build, pose, side, fingers, palm) or ["relaxed"] * len(times),
+        "hand": _curls(skeleton, pose, side, fingers, palm) or ["relaxed"] * len(times),
         "elbow": _swivel(unit(way), unit(chest.measure(upper, out))).tolist(),
     }
     rows = zip(*columns.values(), strict=True)
@@ -106,18 +105,18 @@ def _swivel(way: Vec, upper: Vec) -> Num:
     return np.clip(np.degrees(np.arctan2(dot(upper, outward) + 0.02, dot(upper, downward) + 0.06)), -20, 120)
 
 
-def _knuckles(build: ClipSkeleton, pose: PosedFigure, side: str) -> Vec:
+def _knuckles(skeleton: ClipSkeleton, pose: PosedFigure, side: str) -> Vec:
     """Find where the knuckles point."""
     hand = side + "Hand"
-    if {hand + "Index1", hand + "Middle1"} <= build.roles.keys():
+    if {hand + "Index1", hand + "Middle1"} <= skeleton.roles.keys():
         return unit(pose.line(hand, hand + "Middle1"))
-    return unit(_onward(build, pose, hand) or pose.line(side + "ForeArm", hand))
+    return unit(_onward(skeleton, pose, hand) or pose.line(side + "ForeArm", hand))
 
 
-def _onward(build: ClipSkeleton, pose: PosedFigure, role: str) -> Vec | None:
+def _onward(skeleton: ClipSkeleton, pose: PosedFigure, role: str) -> Vec | None:
     """Find the way from a joint to the nearest of its descendants that is somewhere else."""
-    family, least = {build.roles[role]}, 1e-3 * length(pose.trunk()).mean()
-    for index, joint in enumerate(build.joints):
+    family, least = {skeleton.roles[role]}, 1e-3 * length(pose.trunk()).mean()
+    for index, joint in enumerate(skeleton.joints):
         if joint.parent in family:
             family.add(index)
             way = subtract(pose.position(index), pose.position(role))
@@ -127,13 +126,13 @@ def _onward(build: ClipSkeleton, pose: PosedFigure, role: str) -> Vec | None:
 
 
 def _curls(
-    build: ClipSkeleton, pose: PosedFigure, side: str, fingers: Vec, palm: Vec
+    skeleton: ClipSkeleton, pose: PosedFigure, side: str, fingers: Vec, palm: Vec
 ) -> list[tuple[float, ...]] | None:
-    """How closed each finger is, from where its middle bone points. The thumb goes with the others."""
+    """Return how closed each finger is, from where its middle bone points. The thumb goes with the others."""
     curls = []
     for finger in _FINGERS[1:]:
         joint = f"{side}Hand{finger}2"
-        if joint in build.roles and (bone := _onward(build, pose, joint)):
+        if joint in skeleton.roles and (bone := _onward(skeleton, pose, joint)):
             angle = np.pi / 2 + np.arctan2(-dot(bone, fingers), dot(bone, palm))
             curls.append(np.clip(angle / np.pi, 0, 1))
     if not curls:
@@ -142,8 +141,8 @@ def _curls(
     return _rows([np.mean(curls, axis=0), *curls])
 
 
-def _body(build: ClipSkeleton, pose: PosedFigure, times: list[float]) -> tuple[BodyKey, ...]:
-    """How trunk and head have moved since the first frame, as seen from the way that the hips now face."""
+def _body(skeleton: ClipSkeleton, pose: PosedFigure, times: list[float]) -> tuple[BodyKey, ...]:
+    """Return how trunk and head have moved since the first frame, as seen from the way that the hips now face."""
     upright = tuple(each[0] for each in unit(pose.trunk()))
     floor = Axes.of(cross(upright, cross(pose.line("RightUpLeg", "LeftUpLeg"), upright)), upright)
     left, up, forward = floor.measure(pose.trunk())
@@ -153,7 +152,7 @@ def _body(build: ClipSkeleton, pose: PosedFigure, times: list[float]) -> tuple[B
         "side_bend": -1.5 * np.arctan2(left, up),
         "twist": np.arctan2(across[2], across[0]),
     }
-    if "Head" in build.roles:
+    if "Head" in skeleton.roles:
         head = pose.rotation("Head")
         to_head = inverse(tuple(each[0] for each in head))
         ahead, beside = (

@@ -76,12 +76,12 @@ class Rig:
         stance = self.gait.at(time, spreading, rising)
         sine, cosine = sin(stance.heading), cos(stance.heading)
         floor = stance.x, stance.z, sine, cosine
-        stir, *hand_stirs = self._idle.at(time, mixed)
+        offsets, *idle_hands = self._idle.at(time, mixed)
         for posture in self.postures.values():
-            stir = stir + posture.over(STILL, time)
-        channels = unstack(self.accents.over(mixed + stir, time))
+            offsets = offsets + posture.over(STILL, time)
+        channels = unstack(self.accents.over(mixed + offsets, time))
 
-        facing, look = self.gaze.carriage(time, floor)
+        facing, look = self.gaze.torso_and_head(time, floor)
         hips_turn = self._spine.hips_turn(channels, facing)
         _, height, forward = self.body.hips
         hips = stance.sway - channels[0], height + channels[1] - stance.sink, forward + channels[2]
@@ -93,7 +93,7 @@ class Rig:
         for side, arm in enumerate(self.arms):
             shrug, hunch = channels[_SHRUG + side], channels[_HUNCH]
             frame = *floor, *torso.chest, *torso.chest_turn, shrug, hunch
-            mixed = arm.gestures.over(arm.posture.over(arm.at_rest(time), time) + hand_stirs[side], time, frame)
+            mixed = arm.gestures.over(arm.posture.over(arm.at_rest(time), time) + idle_hands[side], time, frame)
             wrist = unstack(mixed[: FINGERS.start])
             for channel, change in zip(EFFORT_CHANNELS, unstack(arm.effort.over(_NO_EFFORT, time)), strict=True):
                 wrist[channel] = wrist[channel] + change

@@ -47,9 +47,7 @@ def min_arm_seconds(poses: Floats) -> list[float]:
 
 
 def fit_tempo(times: list[float], poses: Floats, stroke: float) -> list[float]:
-    """Shrink a hurried gesture towards its stroke, in place, as people do. Return the least seconds between its
-    keys.
-    """
+    """Shrink a hurried gesture towards its stroke, in place. Return the least seconds between its keys."""
     needs = min_arm_seconds(poses)
     slack = [(end - start) / need for (start, end), need in zip(pairwise(times), needs, strict=True)]
     if not slack or median(slack) >= 1:

@@ -19,7 +19,7 @@ from realact.motion.pose import Floats
 
 Signal = Callable[[Num], Any]
 """Channels as a function of time."""
-Frame = Sequence[Num]
+BodyFrame = Sequence[Num]
 """Where the body is, for tracks that aim at something in the room."""
 Mix = Callable[[Floats, Floats, Num], Floats]
 
@@ -39,6 +39,11 @@ class Span:
     full: float
     release: float = inf
     end: float = inf
+
+    @classmethod
+    def of_gesture(cls, sync: Sequence[float]) -> "Span":
+        """Return the span of a gesture with these GESTURE_SYNCS times. It is full from ready to relax."""
+        return cls(sync[0], sync[1], sync[-2], sync[-1])
 
     def at_least(self, rise: float, fall: float | None = None) -> "Span":
         """Return the span with its fades lengthened, where needed, to the least that a body can do."""
@@ -115,7 +120,7 @@ class Track:
 
     span: Span
     signal: Signal
-    aim: Callable[[Any, Frame, Num], Floats] | None = None
+    aim: Callable[[Any, BodyFrame, Num], Floats] | None = None
     lateness: float = field(default=0.0, kw_only=True)
     """Up to about 0.5. Its fades then start gently and end abruptly; below 0, the reverse."""
     stopped: float = inf
@@ -131,7 +136,7 @@ class Track:
         self.fades = self.stopped, self.stopped + min(fall, _LONGEST_FADE)
         self.until = span.end if self.stopped >= span.end else self.fades[1]
 
-    def sample(self, time: Num, last: float, frame: Frame) -> tuple[Floats, Num]:
+    def sample(self, time: Num, last: float, frame: BodyFrame) -> tuple[Floats, Num]:
         """Return the track's channels and their weight at `time`, which goes no further than `last`."""
         span, clock = self.span, time
         if last > self.halts:
@@ -174,7 +179,7 @@ class Layer:
     def forget(self, before: float) -> None:
         self._tracks = [track for track in self._current() if track.until > before]
 
-    def over(self, under: Floats, time: Num, frame: Frame = ()) -> Floats:
+    def over(self, under: Floats, time: Num, frame: BodyFrame = ()) -> Floats:
         """Return the channels at `time`, which are `under` wherever no track plays."""
         if type(time) is not ndarray:
             for track in self._current():

@@ -15,7 +15,7 @@ from realact.messages.expressivity import Expressivity
 from realact.messages.sensing import Body, Cue, Frame
 from realact.motion.catalogue import build_catalogue
 from realact.motion.expressivity.estimation import estimate
-from realact.motion.expressivity.known_gestures import performed, wrists_of_clip
+from realact.motion.expressivity.known_gestures import perform_in_turn, wrists_of_clip
 from realact.motion.expressivity.synthesis import express
 from realact.motion.expressivity.wrists import wrists_of
 from realact.motion.performer import Performer, Span
@@ -91,7 +91,7 @@ def test_a_manner_reports_what_was_cloned(given):
 def test_a_clone_measures_as_what_was_cloned(given):
     clone, performer = manner(**given._asdict()), Performer()
     performer.rest(clone.stance(CALM), Span(-1.0, -0.4))
-    clip, _ = performed(performer, CALIBRATION, clone.style(CALM))
+    clip, _ = perform_in_turn(performer, CALIBRATION, clone.style(CALM))
     assert estimate(wrists_of_clip(clip, "woman")).expressivity[:3] == pytest.approx(given[:3], abs=0.2)
 
 

@@ -85,6 +85,6 @@ def _typical(phrases: list[Phrase], measures: list[Expressivity], activation: fl
 
 
 def _activation(wrists: Wrists, phrases: list[Phrase]) -> float:
-    """The time spent gesturing against the time at rest."""
+    """Return the raw measure of activation: the time spent gesturing against the time at rest."""
     busy = sum(phrase.stop - phrase.first for phrase in phrases if not phrase.swinging)
     return math.log((busy + RATE / 10) / (wrists.paths.shape[1] - busy + RATE / 10), ACTIVATION_BASE)

@@ -26,11 +26,6 @@ _WAYS = np.array([way for way in product((-1, 0, 1), (0, 1), (-1, 0, 1)) if any(
 _DIRECTIONS = _WAYS / np.linalg.norm(_WAYS, axis=1, keepdims=True)
 
 
-def perform(lexemes: Sequence[str], skeleton: str = "woman", seed: int = 0, style: Style | None = None) -> Clip:
-    """Return a clip of the gestures one after another, at RATE, with a pause around each."""
-    return performed(Performer(skeleton=skeleton, seed=seed), lexemes, style or Style())[0]
-
-
 def wrists_of_clip(clip: Clip, skeleton: str) -> Wrists:
     positions = load_skeleton(skeleton).positions(clip)
     return wrists_from({joint: tuple(positions[:, index].T) for index, joint in enumerate(JOINTS)})
@@ -42,7 +37,7 @@ class KnownGestures:
     def __init__(self, skeleton: str) -> None:
         performer = Performer(skeleton=skeleton)
         lexemes = [lexeme for lexeme, info in performer.catalogue.items() if "right_arm" in info.parts]
-        clip, starts = performed(performer, lexemes, Style())
+        clip, starts = perform_in_turn(performer, lexemes, Style())
         wrists = wrists_of_clip(clip, skeleton)
         phrases = find_phrases(wrists)
         self.gestures = [(lexemes[int(np.searchsorted(starts, each.times[0])) - 1], each) for each in phrases]
@@ -72,8 +67,8 @@ def known_gestures_for(figure: Figure) -> KnownGestures | None:
 _known_gestures = cache(KnownGestures)
 
 
-def performed(performer: Performer, lexemes: Sequence[str], style: Style) -> tuple[Clip, list[float]]:
-    """Perform the gestures in turn, and return the clip and the start time of each."""
+def perform_in_turn(performer: Performer, lexemes: Sequence[str], style: Style) -> tuple[Clip, list[float]]:
+    """Perform the gestures with a pause around each, and return the clip, at RATE, and the start time of each."""
     starts = [_PAUSE]
     for lexeme in lexemes:
         sync = [starts[-1] + time for time in sync_times(performer.catalogue[lexeme], style)]
@@ -88,5 +83,5 @@ def _end_to_end(phrases: list[Phrase]) -> tuple[Floats, list[int]]:
 
 
 def _outlines(paths: Floats, firsts: list[int]) -> Floats:
-    """How far each wrist gets in each direction, which no retiming or repeat changes: (phrases, 2, directions)."""
+    """Return how far each wrist gets in each direction, which no retiming changes: (phrases, 2, directions)."""
     return np.asarray(np.maximum.reduceat(np.einsum("sfa,da->fsd", paths, _DIRECTIONS), firsts))

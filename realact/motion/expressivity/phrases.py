@@ -80,9 +80,7 @@ class Phrase:
 
     @cached_property
     def size(self) -> float:
-        """The spatial extent (equations 3.1 to 3.3), as a mean logarithm over the frames in which a wrist is
-        well up.
-        """
+        """The spatial extent (equations 3.1 to 3.3), as a mean logarithm over the frames with a wrist well up."""
         heights = (self.paths[..., UPWARD] - self._rest) * self._seen
         weights = 1e-9 + (self._seen if self.swinging else ease(heights / (heights.max() + 1e-9) * 2.5 - 0.75))
         radii = radius(*self.paths.transpose(2, 0, 1))

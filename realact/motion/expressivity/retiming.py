@@ -123,5 +123,5 @@ def _stroke(phrase: Phrase) -> Stroke:
 
 
 def _going_away(path: Floats) -> int:
-    """For how many frames it keeps getting further from where it starts."""
+    """Count the frames for which a path keeps getting further from where it starts."""
     return int(np.argmax(np.diff(np.linalg.norm(path - path[0], axis=1), append=-1.0) < 0.001))

@@ -50,5 +50,5 @@ class SpatialScaler:
 
 
 def _depth_in_trunk(paths: Floats) -> Floats:
-    """How far forward a wrist must go to clear the trunk and the head. It is negative if it is clear."""
+    """Return how far forward a wrist must go to clear the trunk and the head. It is negative if it is clear."""
     return np.asarray(_TRUNK_DEPTH * (1 - (paths[..., OUT] / _TRUNK_HALF_WIDTH) ** 2) - paths[..., FORWARD])

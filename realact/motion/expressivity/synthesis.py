@@ -15,9 +15,10 @@ from realact.motion.algebra import add, inverse, multiply, scale
 from realact.motion.expressivity.phrases import Phrase, extents_of, find_phrases
 from realact.motion.expressivity.retiming import Retimer, Timing
 from realact.motion.expressivity.space import SpatialScaler
-from realact.motion.expressivity.wrists import RATE, SIDES, Wrists, wrists_in, wrists_of
+from realact.motion.expressivity.wrists import RATE, Wrists, wrists_in, wrists_of
 from realact.motion.mocap.figure import Figure
 from realact.motion.mocap.posing import PosedFigure
+from realact.motion.mocap.roles import SIDES
 from realact.motion.pose import Floats
 
 _CLOSE_ENOUGH = 0.01
@@ -27,7 +28,7 @@ _ELBOW_OUT, _ELBOW_IN = math.radians(15), math.radians(5)
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class ExpressivityPlan:
     """The retiming and the spatial gain that give a clip an expressivity."""
 
     timing: Timing
@@ -63,14 +64,14 @@ def has_strokes(figure: Figure) -> bool:
     return figure.duration * RATE >= 2 and any(not phrase.swinging for phrase in find_phrases(wrists_of(figure)))
 
 
-def plan_for(wrists: Wrists, wanted: Expressivity, corrections: int = 6) -> Plan:
+def plan_for(wrists: Wrists, wanted: Expressivity, corrections: int = 6) -> ExpressivityPlan:
     phrases = find_phrases(wrists)
     space = SpatialScaler(wrists, swinging=bool(phrases) and phrases[0].swinging)
     clock = Retimer(wrists.paths.shape[1], phrases, wanted)
 
-    def plan(gain: float, tempo: float) -> Plan:
+    def plan(gain: float, tempo: float) -> ExpressivityPlan:
         spans = [_span(space.spread(each.from_rest_to_rest, gain), each) if gain else each.span for each in phrases]
-        return Plan(clock.timing(math.pow(TEMPO_BASE, tempo), spans), space, gain)
+        return ExpressivityPlan(clock.timing(math.pow(TEMPO_BASE, tempo), spans), space, gain)
 
     asked = np.array(wanted[:2])
     best = plan(*asked)

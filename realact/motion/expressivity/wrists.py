@@ -11,10 +11,10 @@ from realact.messages.expressivity import ARM
 from realact.motion.algebra import Num, Vec, add, length, scale, subtract
 from realact.motion.mocap.figure import Figure
 from realact.motion.mocap.posing import UP, Axes, PosedFigure
+from realact.motion.mocap.roles import SIDES
 from realact.motion.pose import Floats
 
 RATE = 30
-SIDES = {"Left": 1.0, "Right": -1.0}
 OUT, UPWARD, FORWARD = range(3)
 
 ROLES = [side + joint for side in SIDES for joint in ("Arm", "ForeArm", "Hand", "UpLeg")]
@@ -115,7 +115,7 @@ def _steadied(path: Floats) -> Floats:
 
 
 def _covered(grid: Floats, sightings: Floats) -> NDArray[np.bool_]:
-    """Which moments are clear of any long gap between sightings."""
+    """Return which moments are clear of any long gap between sightings."""
     bounded = np.concatenate([[-np.inf], sightings - 1e-6, [np.inf]])
     after = bounded.searchsorted(grid)
     lost = (bounded[after] - bounded[after - 1] > _LONGEST_GAP) & (grid - bounded[after - 1] > 1e-5)
@@ -127,7 +127,7 @@ def _measured(pose: PosedFigure) -> list[Num]:
 
 
 def _from_the_chest(joints: Mapping[str, Vec], arm: float | None = None) -> list[Num]:
-    """Both wrists' three coordinates, and then the shoulders' distance from the midline."""
+    """Return both wrists' three coordinates, and then the shoulders' distance from the midline."""
     across, middle = subtract(joints["LeftArm"], joints["RightArm"]), add(joints["LeftArm"], joints["RightArm"])
     has_hips = {"LeftUpLeg", "RightUpLeg"} <= joints.keys()
     chest = Axes.of(across, subtract(middle, add(joints["LeftUpLeg"], joints["RightUpLeg"])) if has_hips else UP)

@@ -53,7 +53,7 @@ class ClipAnalysis:
         if self._head == "Head":
             skull = add(pose.position("Head"), scale(chest.up, 0.06))
         apart, measures = length(pose.line("LeftHand", "RightHand")), []
-        for side, out in zip(SIDES, (1.0, -1.0), strict=True):
+        for side, out in SIDES.items():
             wrist, arm = pose.position(side + "Hand"), pose.line(side + "Arm", side + "Hand")
             measures += [*chest.measure(arm, out), *scale(arm, 1 / pose.limb_length(side + "Hand"))]
             measures += [apart, length(subtract(wrist, skull)), _from_line(subtract(wrist, hips), trunk)]
@@ -80,7 +80,7 @@ class ClipAnalysis:
         return float(np.hypot(*ranges)[planted[firsts]].max(initial=0.0))
 
     def _around(self, frames: Num, margin: float = 1.0) -> Floats:
-        """1 on these frames, falling smoothly to 0 before and after them."""
+        """Return 1 on these frames, falling smoothly to 0 before and after them."""
         if not frames.any():
             return np.zeros(len(frames))
         width = _LETTING_GO / self._step
@@ -96,6 +96,6 @@ def _from_line(point: Vec, line: Vec) -> Num:
 
 
 def _yaw(rotations: Floats) -> Floats:
-    """How far it has turned to its left since the first frame, whichever way the joint's own axes lie."""
+    """Return how far a joint has turned to its left since the first frame, whichever way its own axes lie."""
     _, y, _, w = multiply(tuple(rotations[:, 1:]), inverse(tuple(rotations[:, :-1])))
     return np.concatenate([[0.0], np.cumsum(2 * y * w)])

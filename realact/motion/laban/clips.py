@@ -45,31 +45,31 @@ def perform(figure: Figure, mover: Mover) -> Figure:
     rate = mover.speed or playback_rate(mover.effort)
     if (not any(mover.effort) and rate == mover.extent == 1) or len(figure.times) < _FEWEST_FRAMES:
         return figure
-    plan = _Plan(figure, mover)
+    plan = _ClipEdits(figure, mover)
     frames = max(2, round(figure.duration / rate / figure.frame_time) + 1)
     times = np.interp(np.linspace(0, figure.duration, frames), figure.times, plan.source_times())
     edits = plan.body(), plan.arm(0), plan.arm(1)
     return figure.edited(times, FullBody(figure, times, *edits, plan.stance).apply)
 
 
-class _Plan:
+class _ClipEdits:
     """The edits that a style makes to a clip, all on the source's frames."""
 
     def __init__(self, figure: Figure, mover: Mover) -> None:
         self._times, self._seconds, self._extent = figure.times, figure.duration, mover.extent
-        self._time, self._survey = self._times / self._seconds, ClipAnalysis(figure)
+        self._time, self._analysis = self._times / self._seconds, ClipAnalysis(figure)
         self._step = step = figure.frame_time
         self._values = beyond_neutral(mover.effort, self._seconds)
         # A long clip is many movements, each of which is timed like the paper's one.
         self._timing = parameters(mover.effort), NEUTRAL
         extra_goals = bool(self._values.extra_goals)
-        self._goals = [GoalKeys(hand.path, step, extra_goals) for hand in self._survey.hands]
+        self._goals = [GoalKeys(hand.path, step, extra_goals) for hand in self._analysis.hands]
         self._fade = ease(self._times / _FADE) * ease((self._seconds - self._times) / _FADE)
         peak = peak_shape(self._values)
-        self.stance = planted_shape(peak, self._survey.pivot)
-        if self._survey.travels:
+        self.stance = planted_shape(peak, self._analysis.pivot)
+        if self._analysis.travels:
             # A walk holds its Shape, so that a cycle still loops.
-            self._leader = GoalKeys(self._survey.foot, step, extra_goals)
+            self._leader = GoalKeys(self._analysis.foot, step, extra_goals)
             self._shape = [np.full(len(self._time), each) for each in peak]
         else:
             self._leader = max(self._goals, key=lambda goals: goals.travelled[-1])
@@ -82,17 +82,17 @@ class _Plan:
         return np.asarray(self._times + self._leader.lead(*self._timing, swings=False) * self._leader.seconds)
 
     def body(self) -> BodyEdit:
-        survey, fade = self._survey, self._fade
+        analysis, fade = self._analysis, self._fade
         torso, head, head_up, breath = flourish_body(self._values, self._time, self._seconds)
-        torso = torso - self._steadiness("torso_rotation") * survey.torso_wander
-        head = head - self._steadiness("head_rotation") * survey.head_wander
+        torso = torso - self._steadiness("torso_rotation") * analysis.torso_wander
+        head = head - self._steadiness("head_rotation") * analysis.head_wander
         _, rising, advancing = self._shape
         return BodyEdit(
-            torso * fade, head * fade, head_up * fade, breath * fade, rising, advancing, survey.hand_at_head
+            torso * fade, head * fade, head_up * fade, breath * fade, rising, advancing, analysis.hand_at_head
         )
 
     def arm(self, side: int) -> ArmEdit:
-        hand, goals = self._survey.hands[side], self._goals[side]
+        hand, goals = self._analysis.hands[side], self._goals[side]
         swings = goals.lead(*self._timing) - goals.lead(*self._timing, swings=False)
         move = detour(goals, swings, *self._timing) + hand.raised * arm_shape(self._values, side, hand.path)
         move += (self._extent - 1) * (hand.path - np.median(hand.path, axis=1, keepdims=True))

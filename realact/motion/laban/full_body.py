@@ -37,7 +37,6 @@ _TARGET_DISTANCE = 5.0
 _STRAIGHTENS = 0.7
 """The share of its slack that a limb may give up. A joint snaps as it goes quite straight."""
 _SHOULDERS_BREATHE = 0.3
-_OUTWARD = dict(zip(SIDES, (1.0, -1.0), strict=True))
 
 
 class BodyEdit(NamedTuple):
@@ -116,12 +115,12 @@ class FullBody:
             self._look(pose, body, chest, head, twist)
         for side, before, channels in zip(SIDES, arms, self._arms, strict=True):
             edit = ArmEdit(*channels[:, part])
-            move = chest.place((edit.out, edit.up - rise * edit.free, edit.forward), _OUTWARD[side])
+            move = chest.place((edit.out, edit.up - rise * edit.free, edit.forward), SIDES[side])
             wrist = add(pose.position("Chest"), rotate(twist, add(subtract(before.wrist, centre), move)))
             if side + "Shoulder" in roles:
                 lift = edit.free * (SHOULDER_RISE * np.abs(body.rising) + _SHOULDERS_BREATHE * body.breath)
                 collarbone = clamp(length(pose.line(side + "Shoulder", side + "Arm")), 0.12)
-                pose.turn(side + "Shoulder", about(chest.forward, _OUTWARD[side] * lift / collarbone))
+                pose.turn(side + "Shoulder", about(chest.forward, SIDES[side] * lift / collarbone))
             self._reach(pose, side, before, edit, wrist, twist)
 
     def _stand(self, pose: PosedFigure, body: BodyEdit) -> Num:
@@ -140,25 +139,25 @@ class FullBody:
             rise = np.minimum(rise, np.sqrt(clamp(longest * longest - x * x - z * z, 0.0)) - y + clamp(0.3 - y, 0.0))
         pose.shift((advance[0], rise, advance[2]))
         for side, ankle, sole, toe in feet:
-            pose.reach(side + "Foot", ankle, -0.5 * _OUTWARD[side] * toes_out(self._stance.horizontal))
+            pose.reach(side + "Foot", ankle, -0.5 * SIDES[side] * toes_out(self._stance.horizontal))
             pose.orient(side + "Foot", sole)
             if toe is not None:
                 pose.orient(side + "Toe", multiply(self._toes_out(side), toe))
         return rise
 
     def _foot(self, pose: PosedFigure, side: str) -> tuple[Vec, Quat]:
-        """The ankle and the foot's rotation, once it has turned out and lifted its heel about its toe."""
+        """Return the ankle and the foot's rotation, once it has turned out and lifted its heel about its toe."""
         ankle, sole = pose.position(side + "Foot"), pose.rotation(side + "Foot")
         toe = pose.position(side + "Toe") if side + "Toe" in self._figure.joints else ankle
         left = rotate(sole, self._figure.across_foot[side])
         turn = multiply(self._toes_out(side), about(left, TIPTOE * max(0.0, self._stance.vertical)))
         # The heel keeps its line and the toe goes out or in, so the feet pass each other as they did.
-        aside = _OUTWARD[side] * FOOT_LENGTH * toes_out(self._stance.horizontal)
+        aside = SIDES[side] * FOOT_LENGTH * toes_out(self._stance.horizontal)
         toe_moved = add(toe, (left[0] * aside, 0.0, left[2] * aside))
         return add(toe_moved, rotate(turn, subtract(ankle, toe))), multiply(turn, sole)
 
     def _toes_out(self, side: str) -> Quat:
-        return about(UP, _OUTWARD[side] * toes_out(self._stance.horizontal))
+        return about(UP, SIDES[side] * toes_out(self._stance.horizontal))
 
     def _look(self, pose: PosedFigure, body: BodyEdit, chest: Axes, head: Quat, twist: Quat) -> None:
         """Turn the head, which keeps its own direction over the twisting torso unless a hand is at it."""
@@ -178,7 +177,7 @@ class FullBody:
         pose.orient(arm, multiply(twist, before.upper))
         distance, slack = length(way), _STRAIGHTENS * (before.reach - span) + 1e-6
         allowed = np.minimum(distance, span + slack * np.tanh(clamp(distance - span, 0.0) / slack))
-        out = _OUTWARD[side]
+        out = SIDES[side]
         pose.reach(hand, add(shoulder, scale(way, allowed / distance)), out * edit.elbow_lift)
         along = unit(pose.line(forearm, hand))
         pose.turn(forearm, about(along, out * edit.elbow_twist))

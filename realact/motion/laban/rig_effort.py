@@ -36,7 +36,7 @@ class EffortScheduler:
         if not any((*style.effort, *style.shape)) or gesture.kind == "twitch":
             return Movement()
         if not arms:
-            effort = GestureEffort(style, Span(sync[0], sync[1], sync[-2], sync[-1]).at_least(0.35), ())
+            effort = GestureEffort(style, Span.of_gesture(sync).at_least(0.35), ())
             return self._on_body(effort, None, _WITHOUT_ARMS)
         # Both arms have the same start, and the one with further to go sets the pace.
         span = firm = max((track.span for track in arms.values()), key=lambda each: each.end)

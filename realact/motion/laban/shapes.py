@@ -22,9 +22,7 @@ _LONGEST_ONSET = 4.0
 
 
 def shape_during(values: Parameters, time: Floats, seconds: float) -> Vec:
-    """Interpolate spreading, rising and advancing from their start through their inflection to their end (equation
-    4).
-    """
+    """Interpolate spreading, rising and advancing from start through inflection to end (equation 4)."""
     knots = 0.0, values.shape_time * min(1.0, _LONGEST_ONSET / seconds), 1.0
     return (
         np.interp(time, knots, (values.spreading_start, values.spreading_peak, values.spreading_end)),

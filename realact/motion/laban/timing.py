@@ -86,7 +86,7 @@ def _curves(values: Parameters) -> list[tuple[float, ...]]:
 
 
 def _dips(speed: Floats, extra_goals: bool) -> list[int]:
-    """The frames at which a rest begins or ends, or the speed is at its lowest."""
+    """Return the frames at which a rest begins or ends, or the speed is at its lowest."""
     resting = speed < _AT_REST
     edges = np.flatnonzero(resting[1:] != resting[:-1])
     inner = speed[1:-1]

@@ -19,7 +19,7 @@ from realact.motion.pose import Floats
 MAX_CLIP_BYTES = 2 * 2**30
 _LEG_AND_TRUNK = 1.32
 """Metres from ankle to shoulder in a body of 1.7 m."""
-_SURVEYED = 120
+_ANALYSED_FRAMES = 120
 _PIECE = 60_000
 """Joints times frames that are posed at once: few enough to stay in the processor's cache."""
 _GUESSED: Mapping[str, str] = MappingProxyType({})
@@ -31,12 +31,12 @@ class Figure:
     def __init__(self, bvh: Bvh, source: str, joints: Mapping[str, str] = _GUESSED) -> None:
         self.bvh, self.source, self.frame_time = bvh, source, bvh.frame_time
         self.joints = find_roles(bvh, joints, source)
-        self._build = ClipSkeleton(bvh.joints, Channels(bvh, source), self.joints)
+        self._skeleton = ClipSkeleton(bvh.joints, Channels(bvh, source), self.joints)
         self._first = 0
         self.across_foot: dict[str, Vec] = {}
         """By side, the body's left in the foot's own frame."""
-        self._survey()
-        self.unit = self._build.unit
+        self._analyse()
+        self.unit = self._skeleton.unit
 
     @property
     def times(self) -> Floats:
@@ -48,11 +48,11 @@ class Figure:
 
     def has_position(self) -> bool:
         """Return whether the file has channels for the body's position."""
-        return any(len(columns) == 3 for columns in self._build.channels.positions[: self.joints["Hips"] + 1])
+        return any(len(columns) == 3 for columns in self._skeleton.channels.positions[: self.joints["Hips"] + 1])
 
     def pose(self, times: Floats) -> PosedFigure:
         """Return the poses at any times, between frames too. For many times, use `trace` or `edited`."""
-        values, channels = self.bvh.values[self._first :], self._build.channels
+        values, channels = self.bvh.values[self._first :], self._skeleton.channels
         frames = np.clip(times / self.frame_time, 0, len(values) - 1)
         nearest = np.rint(frames).astype(np.intp)
         table = channels.table(values[nearest])
@@ -66,7 +66,7 @@ class Figure:
             rotations /= np.sqrt(np.einsum("cjf,cjf->jf", rotations, rotations))
             moves = [column for columns in channels.positions for column in columns.values()]
             table[moves] += share * (other[moves] - table[moves])
-        return PosedFigure(self._build, table, rotations)
+        return PosedFigure(self._skeleton, table, rotations)
 
     def trace(self, times: Floats, measure: Callable[[PosedFigure], Sequence[Num]]) -> Floats:
         """Return what `measure` takes from the pose at each time: (channels, times)."""
@@ -87,10 +87,10 @@ class Figure:
         size = max(500, _PIECE // len(self.bvh.joints))
         return (slice(first, first + size) for first in range(0, count, size))
 
-    def _survey(self) -> None:
+    def _analyse(self) -> None:
         """Find the size, the up axis, the limbs' hinges and a leading T-pose, from frames all through the clip."""
-        build, count = self._build, len(self.bvh.values)
-        frames = np.concatenate([[0, 1, 2], np.arange(1, count, 1 + count // _SURVEYED)])
+        skeleton, count = self._skeleton, len(self.bvh.values)
+        frames = np.concatenate([[0, 1, 2], np.arange(1, count, 1 + count // _ANALYSED_FRAMES)])
         pose = self.pose(frames * self.frame_time)
         trunk, chest = length(pose.trunk()), pose.chest()
         size = float(np.mean(trunk + pose.limb_length("LeftFoot")))
@@ -101,7 +101,7 @@ class Figure:
             # A limb that is straight throughout bends as knees and elbows do on a body that stands.
             natural = scale(chest.left, 0.02 if limb.endswith("Foot") else -0.02)
             hinge = add(cross(unit(upper), unit(lower)), natural)
-            build.hinges[limb] = unit(mean(rotate(inverse(pose.rotation(root)), hinge)))
+            skeleton.hinges[limb] = unit(mean(rotate(inverse(pose.rotation(root)), hinge)))
         hips = unit(pose.line("RightUpLeg", "LeftUpLeg"))
         for side in SIDES:
             self.across_foot[side] = unit(mean(rotate(inverse(pose.rotation(side + "Foot")), hips)))
@@ -110,10 +110,10 @@ class Figure:
         # Nearly all files are Y up or Z up, so a clip that is mostly lying down is taken for one of those.
         if abs(z) > 2 * abs(y) or abs(x) > 4 * max(abs(y), abs(z)):
             up = (0.0, 0.0, np.sign(z)) if 4 * abs(z) > abs(x) else (np.sign(x), 0.0, 0.0)
-            build.upright = shortest_turn(up, UP)
+            skeleton.upright = shortest_turn(up, UP)
         elif y < -0.5 * size:
-            build.upright = (1.0, 0.0, 0.0, 0.0)
-        build.unit = _LEG_AND_TRUNK / size
+            skeleton.upright = (1.0, 0.0, 0.0, 0.0)
+        skeleton.unit = _LEG_AND_TRUNK / size
 
 
 def read_figure(path: Path, joints: Mapping[str, str] = _GUESSED) -> Figure:

@@ -23,7 +23,7 @@ from realact.motion.algebra import (
 )
 from realact.motion.bvh_reader import BvhJoint
 from realact.motion.mocap.channels import Channels
-from realact.motion.mocap.roles import LIMBS
+from realact.motion.mocap.roles import LIMBS, SIDES
 from realact.motion.pose import Floats
 
 UP = (0.0, 1.0, 0.0)
@@ -78,21 +78,21 @@ class PosedFigure:
     Joints are given by role or by index. Positions and rotations are in the room, and worked out on demand.
     """
 
-    def __init__(self, build: ClipSkeleton, table: Floats, rotations: Floats) -> None:
-        self._build, self._table, self._rotations = build, table, rotations
+    def __init__(self, skeleton: ClipSkeleton, table: Floats, rotations: Floats) -> None:
+        self._skeleton, self._table, self._rotations = skeleton, table, rotations
         self._positions: dict[int, Vec] = {-1: (0.0, 0.0, 0.0)}
-        self._turns: dict[int, Quat] = {-1: build.upright}
+        self._turns: dict[int, Quat] = {-1: skeleton.upright}
 
     def position(self, role: str | int) -> Vec:
         joint = self._index(role)
         if joint not in self._positions:
-            parent, columns = self._build.joints[joint].parent, self._build.channels.positions[joint]
-            offset: list[Num] = list(self._build.joints[joint].offset)
+            parent, columns = self._skeleton.joints[joint].parent, self._skeleton.channels.positions[joint]
+            offset: list[Num] = list(self._skeleton.joints[joint].offset)
             position = self.position(parent)
             if columns or any(offset) or parent < 0:
                 for axis, column in columns.items():
                     offset[axis] = self._table[column]
-                size = self._build.unit if parent >= 0 else np.full(self._table.shape[1], self._build.unit)
+                size = self._skeleton.unit if parent >= 0 else np.full(self._table.shape[1], self._skeleton.unit)
                 position = add(position, rotate(self.rotation(parent), scale(tuple(offset), size)))
             self._positions[joint] = position
         return self._positions[joint]
@@ -100,7 +100,7 @@ class PosedFigure:
     def rotation(self, role: str | int) -> Quat:
         joint = self._index(role)
         if joint not in self._turns:
-            self._turns[joint] = multiply(self.rotation(self._build.joints[joint].parent), self._local(joint))
+            self._turns[joint] = multiply(self.rotation(self._skeleton.joints[joint].parent), self._local(joint))
         return self._turns[joint]
 
     def line(self, start: str, end: str) -> Vec:
@@ -122,16 +122,16 @@ class PosedFigure:
 
     def palm(self, side: str) -> Vec:
         """Return the direction that a palm faces. With no fingers, use the elbow's axis, as in a rig's rest pose."""
-        hand, out = side + "Hand", 1.0 if side == "Left" else -1.0
-        if {hand + "Index1", hand + "Middle1"} <= self._build.roles.keys():
+        hand, out = side + "Hand", SIDES[side]
+        if {hand + "Index1", hand + "Middle1"} <= self._skeleton.roles.keys():
             return scale(
                 unit(cross(self.line(hand, hand + "Middle1"), self.line(hand + "Middle1", hand + "Index1"))), out
             )
-        return rotate(self.rotation(hand), scale(self._build.hinges[hand], out))
+        return rotate(self.rotation(hand), scale(self._skeleton.hinges[hand], out))
 
     def orient(self, role: str | int, rotation: Quat) -> None:
         """Give a joint this rotation in the room. What hangs from it goes with it."""
-        joint, joints = self._index(role), self._build.joints
+        joint, joints = self._index(role), self._skeleton.joints
         self._rotations[:, joint] = multiply(inverse(self.rotation(joints[joint].parent)), rotation)
         self._turns[joint] = rotation
         self._forget_below(joint)
@@ -141,21 +141,21 @@ class PosedFigure:
 
     def shift(self, move: Vec) -> None:
         """Move the whole body, if the file gives it a position."""
-        build = self._build
-        joint = build.roles["Hips"]
-        while joint >= 0 and not (len(build.channels.positions[joint]) == 3 and joint <= build.roles["Chest"]):
-            joint = build.joints[joint].parent
+        skeleton = self._skeleton
+        joint = skeleton.roles["Hips"]
+        while joint >= 0 and not (len(skeleton.channels.positions[joint]) == 3 and joint <= skeleton.roles["Chest"]):
+            joint = skeleton.joints[joint].parent
         if joint >= 0:
-            local = rotate(inverse(self.rotation(build.joints[joint].parent)), move)
-            for axis, column in build.channels.positions[joint].items():
-                self._table[column] += local[axis] / build.unit
+            local = rotate(inverse(self.rotation(skeleton.joints[joint].parent)), move)
+            for axis, column in skeleton.channels.positions[joint].items():
+                self._table[column] += local[axis] / skeleton.unit
             self._positions = {each: at for each, at in self._positions.items() if each < joint}
 
     def reach(self, limb: str, target: Vec, swivel: Num = None) -> None:
         """Bring a hand or foot as near to `target` as it goes. `swivel` turns the limb about the line to it."""
         root, middle, end = LIMBS[limb]
         upper, lower, way = self.line(root, middle), self.line(middle, end), subtract(target, self.position(root))
-        usual = rotate(self.rotation(root), scale(self._build.hinges[limb], _USUAL_BEND))
+        usual = rotate(self.rotation(root), scale(self._skeleton.hinges[limb], _USUAL_BEND))
         hinge = unit(add(scale(cross(upper, lower), 1 / (length(upper) * length(lower))), usual))
         along = dot(upper, hinge) * dot(lower, hinge)
         cosine, sine = dot(upper, lower) - along, dot(upper, cross(hinge, lower))
@@ -169,11 +169,11 @@ class PosedFigure:
 
     def rows(self) -> Floats:
         """Return the poses as frames of the file."""
-        self._build.channels.store(self._rotations, self._table)
+        self._skeleton.channels.store(self._rotations, self._table)
         return self._table[:-1].T
 
     def _index(self, role: str | int) -> int:
-        return self._build.roles[role] if isinstance(role, str) else role
+        return self._skeleton.roles[role] if isinstance(role, str) else role
 
     def _local(self, joint: int) -> Quat:
         rotations = self._rotations
@@ -181,7 +181,7 @@ class PosedFigure:
 
     def _forget_below(self, joint: int) -> None:
         """Drop the cached positions and rotations of a joint's descendants, which come straight after it."""
-        joints, below = self._build.joints, joint + 1
+        joints, below = self._skeleton.joints, joint + 1
         while below < len(joints) and joints[below].parent >= joint:
             self._positions.pop(below, None)
             self._turns.pop(below, None)

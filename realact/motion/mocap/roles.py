@@ -6,7 +6,8 @@ from realact.base.errors import InputError
 from realact.motion.bvh_reader import Bvh
 from realact.motion.humanoid import find_joints
 
-SIDES = ("Left", "Right")
+SIDES = {"Left": 1.0, "Right": -1.0}
+"""The sign of each side's outward direction, where left is positive."""
 LIMBS = {
     side + joints[-1]: tuple(side + joint for joint in joints)
     for side in SIDES

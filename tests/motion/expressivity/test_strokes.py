@@ -11,7 +11,12 @@ from realact.character.style import Manner
 from realact.messages.expressivity import sync_times
 from realact.messages.style import Style
 from realact.motion.expressivity.estimation import estimate, raw_measures
-from realact.motion.expressivity.known_gestures import KnownGestures, perform, wrists_of_clip
+from realact.motion.expressivity.known_gestures import KnownGestures, perform_in_turn, wrists_of_clip
+from realact.motion.performer import Performer
+
+
+def perform(lexemes, style):
+    return perform_in_turn(Performer(), lexemes, style)[0]
 
 
 def performed(**cloned):
