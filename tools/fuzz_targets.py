@@ -17,13 +17,13 @@ from realact.app import build
 from realact.base.errors import InputError
 from realact.base.settings import read_text
 from realact.bml import feedback
-from realact.bml.dialects.asap import AsapDialect
-from realact.bml.dialects.greta import GretaDialect
-from realact.bml.dialects.motions import load_motions
 from realact.bml.writer import write_block
 from realact.messages.inputs import Command, Perform, Status
 from realact.messages.sensing import JOINTS, Cue
 from realact.motion.mocap.figure import read_figure
+from realact.realizers.dialects.asap import AsapDialect
+from realact.realizers.dialects.greta import GretaDialect
+from realact.realizers.dialects.motions import load_motions
 from realact.realizers.stage.file_player import FilePlayer, read_file, require_xml
 from realact.recording.reader import Recorder, Recording
 from realact.recording.replay import Replay

@@ -5,11 +5,11 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 
-from realact.bml.dialects.asap import AsapDialect, asap_document
-from realact.bml.dialects.dialect import original_id
-from realact.bml.dialects.motions import load_motions
 from realact.bml.document import Block
 from realact.messages.style import Catalogue
+from realact.realizers.dialects.asap import AsapDialect, asap_document
+from realact.realizers.dialects.dialect import original_id
+from realact.realizers.dialects.motions import load_motions
 from realact.realizers.settings import RealizerSettings
 from realact.realizers.tcp import TcpLink
 from realact.realizers.tcp_connection import connect

@@ -1,11 +1,11 @@
 """The `greta://` link to Greta, over ActiveMQ. Greta's feedback is in the headers of empty messages."""
 
-from realact.bml.dialects.dialect import original_id
-from realact.bml.dialects.greta import GretaDialect, greta_document
-from realact.bml.dialects.motions import load_motions
 from realact.bml.document import Block
 from realact.bml.feedback import CANNOT_CREATE_BEHAVIOR, BlockProgress, BmlWarning
 from realact.messages.style import Catalogue
+from realact.realizers.dialects.dialect import original_id
+from realact.realizers.dialects.greta import GretaDialect, greta_document
+from realact.realizers.dialects.motions import load_motions
 from realact.realizers.settings import RealizerSettings
 from realact.realizers.topics import Headers, TopicLink
 from realact.realizers.translating import TranslatingLink

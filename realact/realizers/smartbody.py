@@ -9,14 +9,14 @@ import math
 from dataclasses import dataclass
 from urllib.parse import quote_plus, unquote_plus
 
-from realact.bml.dialects.dialect import safe_id
-from realact.bml.dialects.motions import load_motions
-from realact.bml.dialects.smartbody import INTERRUPT_SECONDS, SmartBodyDialect, smartbody_document
 from realact.bml.document import Block
 from realact.bml.feedback import CANNOT_CREATE_BEHAVIOR, BlockProgress, BmlWarning
 from realact.messages.sensing import Vec3
 from realact.messages.style import Catalogue
 from realact.messages.world import World
+from realact.realizers.dialects.dialect import safe_id
+from realact.realizers.dialects.motions import load_motions
+from realact.realizers.dialects.smartbody import INTERRUPT_SECONDS, SmartBodyDialect, smartbody_document
 from realact.realizers.settings import RealizerSettings
 from realact.realizers.topics import SILENCE_SECONDS, Headers, StompLink
 from realact.realizers.translating import TranslatingLink

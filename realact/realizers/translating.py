@@ -5,9 +5,9 @@ import secrets
 import sys
 import textwrap
 
-from realact.bml.dialects.dialect import Dialect, Translation
 from realact.bml.document import Block
 from realact.messages.world import World
+from realact.realizers.dialects.dialect import Dialect, Translation
 from realact.realizers.link import BmlLink
 from realact.realizers.settings import RealizerSettings
 

@@ -9,7 +9,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from realact.bml.dialects.aim import aim_at
+from realact.bml.aim import aim_at
 from realact.bml.document import Gaze, Gesture, Mode
 from realact.character.affect import BasicEmotion
 from realact.character.reflex_tree import reaction_of

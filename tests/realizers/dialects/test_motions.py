@@ -2,8 +2,8 @@ import pytest
 from link_harness import WAVING, block, link_to
 
 from realact.base.errors import InputError
-from realact.bml.dialects.motions import load_motions
 from realact.motion.catalogue import build_catalogue
+from realact.realizers.dialects.motions import load_motions
 
 CATALOGUE = build_catalogue({})
 

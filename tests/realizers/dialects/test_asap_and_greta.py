@@ -8,16 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from link_harness import LEANING, PERSONALITIES, block, whole_visit
 
-from realact.bml.dialects.asap import AsapDialect, asap_document
-from realact.bml.dialects.dialect import original_id, safe_id
-from realact.bml.dialects.greta import GretaDialect, greta_document
-from realact.bml.dialects.motions import load_motions
 from realact.bml.document import Posture
 from realact.bml.reader import read_block, read_blocks
 from realact.bml.sent import SentBlock
 from realact.bml.writer import CORE, EXTENSIONS
 from realact.messages.world import EMPTY_ROOM, World
 from realact.motion.catalogue import build_catalogue
+from realact.realizers.dialects.asap import AsapDialect, asap_document
+from realact.realizers.dialects.dialect import original_id, safe_id
+from realact.realizers.dialects.greta import GretaDialect, greta_document
+from realact.realizers.dialects.motions import load_motions
 
 CATALOGUE = build_catalogue({})
 SEVEN = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")

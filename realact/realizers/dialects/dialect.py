@@ -11,13 +11,13 @@ from dataclasses import replace
 from typing import NamedTuple, assert_never
 
 from realact.bml import document as bml
-from realact.bml.dialects.aim import aim_of
-from realact.bml.dialects.motions import MotionMap
+from realact.bml.aim import aim_of
 from realact.bml.feedback import BEHAVIOR_TYPE_NOT_SUPPORTED, CANNOT_CREATE_BEHAVIOR, BmlWarning
 from realact.bml.timing import estimate
 from realact.bml.vocabulary import find_face
 from realact.messages.style import GESTURE_SYNCS, Catalogue
 from realact.messages.world import EMPTY_ROOM
+from realact.realizers.dialects.motions import MotionMap
 
 Times = dict[str, float]
 

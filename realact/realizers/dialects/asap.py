@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from realact.bml import document as bml
-from realact.bml.dialects.dialect import Times, UntranslatableError, safe_id
-from realact.bml.dialects.standard import StandardDialect, only, with_safe_marks
 from realact.bml.writer import CORE, EXTENSIONS, Attributes, describe, element, write_root
+from realact.realizers.dialects.dialect import Times, UntranslatableError, safe_id
+from realact.realizers.dialects.standard import StandardDialect, only, with_safe_marks
 
 INFLUENCES: dict[bml.Influence | None, str] = {
     None: "NECK",

@@ -10,11 +10,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from realact.bml.dialects.aim import Aim, aim_of
-from realact.bml.dialects.dialect import UntranslatableError
+from realact.bml.aim import Aim, aim_of
 from realact.bml.document import Gaze
 from realact.bml.writer import element
 from realact.messages.world import World
+from realact.realizers.dialects.dialect import UntranslatableError
 
 # Measured: the skull turns three quarters of the way, at a fifth of `sbm:joint-speed` in degrees a second.
 SKULL_SHARE = 0.75

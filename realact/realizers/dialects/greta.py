@@ -3,11 +3,11 @@
 import math
 
 from realact.bml import document as bml
-from realact.bml.dialects.dialect import Times, UntranslatableError, safe_id
-from realact.bml.dialects.standard import StandardDialect, only, with_safe_marks
 from realact.bml.vocabulary import find_posture
 from realact.bml.writer import EXTENSIONS, Attributes, element, escape, marked_text, write_value
 from realact.messages.style import Style
+from realact.realizers.dialects.dialect import Times, UntranslatableError, safe_id
+from realact.realizers.dialects.standard import StandardDialect, only, with_safe_marks
 
 NAMESPACE = "http://www.mindmakers.org/projects/BML"
 # It reads BML 1.0's capitals as "blend", without a word.

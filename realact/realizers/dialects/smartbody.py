@@ -8,14 +8,14 @@ block is a gaze target that is a plain name.
 from collections.abc import Callable, Iterable
 
 from realact.bml import document as bml
-from realact.bml.dialects.dialect import Dialect, Times, UntranslatableError
-from realact.bml.dialects.motions import MotionMap
-from realact.bml.dialects.smartbody_gaze import Gazes
 from realact.bml.vocabulary import find_gesture, find_head_move, find_posture
 from realact.bml.writer import element, write_value
 from realact.messages.sensing import Vec3
 from realact.messages.style import GESTURE_SYNCS, Catalogue
 from realact.messages.world import EMPTY_ROOM
+from realact.realizers.dialects.dialect import Dialect, Times, UntranslatableError
+from realact.realizers.dialects.motions import MotionMap
+from realact.realizers.dialects.smartbody_gaze import Gazes
 
 # Stand-ins, in degrees of bias on the back, which tilts the chest by three quarters of it.
 LEANS = {"LEAN_FORWARD": 8.0, "UPRIGHT": 0.0, "LEAN_BACK": -8.0}

@@ -7,9 +7,9 @@ from abc import abstractmethod
 from dataclasses import replace
 
 from realact.bml import document as bml
-from realact.bml.dialects.aim import aim_of
-from realact.bml.dialects.dialect import Dialect, Times, Translation, safe_id
+from realact.bml.aim import aim_of
 from realact.bml.writer import Attributes, element
+from realact.realizers.dialects.dialect import Dialect, Times, Translation, safe_id
 
 SMALLEST_OFFSET_DEGREES = 1.0
 
