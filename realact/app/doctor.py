@@ -18,19 +18,19 @@ from realact.app import build
 from realact.base.disk import MB
 from realact.base.errors import InputError, RunError
 from realact.messages.ports import Link
+from realact.realizers.descriptor import REALIZERS
 from realact.realizers.settings import RealizerSettings
 from realact.runtime.host import run_live
 from realact.runtime.stepping import Stepper
 from realact.runtime.transport import Address, mqtt_connection
 from realact.runtime.virtual_time import run_virtual
-from realact.sensors.abilities import cues_of
+from realact.sensors.descriptor import SENSORS
 from realact.sensors.probe import Probe
 from realact.sensors.registry import open_sensor
 from realact.sensors.relay import SensorRelay, StopRun
 from realact.sensors.settings import SensorSettings
 from realact.site.loading import Site
 
-NEEDS_MODELS = ("webcam", "video", "photo", "kinect", "azure")
 SCENARIO_NEEDS = {"rps": "throw", "mimicry": "smile"}
 
 
@@ -51,12 +51,15 @@ def check_site(site: Site, port: int | None, kiosk: bool) -> Iterator[Diagnosis]
         f"RealAct {__version__} on Python {platform.python_version()}, {platform.system()}; "
         f"scenario {config.scenario}, {len(site.catalogue)} gestures",
     )
-    if any(each.where.kind in NEEDS_MODELS for each in config.sensors):
+    for plugins in SENSORS, REALIZERS:
+        for name, package, problem in plugins.added():
+            yield Diagnosis(f"package {package}", "note" if problem else "ok", problem or f"it adds '{name}'")
+    if any(each.where.descriptor.needs_models for each in config.sensors):
         yield _try("models", partial(_load_models, config.perception.face))
     cues: set[str] = set()
     for sensor in (each for each in config.sensors if each.where.kind != "none"):
         finding = _try(f"sensor {sensor.name}", partial(_try_sensor, site, sensor))
-        own = cues_of(sensor, config.perception.face)
+        own = sensor.cues(face=config.perception.face)
         cues |= set(own) if finding.verdict == "ok" else set()
         lead_in = "cues, if the sender gives them" if sensor.where.network else "cues"
         yield Diagnosis(finding.part, finding.verdict, f"{finding.text}\n{lead_in}: {', '.join(own) or 'none'}")
@@ -99,7 +102,7 @@ def _load_models(face: bool) -> str:
 
 
 def _try_sensor(site: Site, settings: SensorSettings) -> str:
-    is_file = settings.where.path is not None or settings.where.kind == "visitor"
+    is_file = settings.where.is_stand_in
     sensor = open_sensor(settings, live=not is_file, face=site.config.perception.face)
     assert sensor
     probe = Probe()

@@ -4,9 +4,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
-from typing import Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from pydantic import ConfigDict, ModelWrapValidatorHandler, ValidationInfo, model_validator
 
 from realact.base.errors import InputError
+from realact.base.settings import Settings
 
 T = TypeVar("T")
 
@@ -51,6 +54,11 @@ class Plugins(Mapping[str, T], Generic[T]):
             self._loaded[name] = self._load(point)
         return self._loaded[name]
 
+    def package(self, name: str) -> str | None:
+        """Return the package that adds `name`, or None if it is RealAct's own."""
+        point = self._points[name][0]
+        return None if _is_own(point) else _package(point)
+
     def working(self) -> Iterator[tuple[str, T]]:
         """Yield each name and descriptor that loads, RealAct's own first. Each is imported only when it is reached."""
         for name in self:
@@ -77,6 +85,43 @@ class Plugins(Mapping[str, T], Generic[T]):
         if not isinstance(found, self._descriptor):
             raise PluginError(f"{source} cannot be used: {point.value} is not a {self._descriptor.__name__}.")
         return found
+
+
+class PartSettings(Settings):
+    """The table of a sensor or a realizer, or just its address. It is read by the class that its descriptor names."""
+
+    model_config = ConfigDict(polymorphic_serialization=True)
+
+    recorded: ClassVar["type[PartSettings]"]
+    """The subclass that stands for another package's part in a recording, so that it opens without that package."""
+
+    address: str
+
+    @classmethod
+    def class_for(cls, address: str) -> "type[PartSettings] | None":
+        """Return the settings class that the address's descriptor names, if any. Raises ValueError if it is bad."""
+        raise NotImplementedError
+
+    def specialised(self) -> Self:
+        """Return these settings as their descriptor's class, as they already are if they were read from a table."""
+        if isinstance(self, self.class_for(self.address) or PartSettings):
+            return self
+        return self.from_table(self.model_dump(exclude_unset=True), self.address)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _read_as_declared(cls, table: Any, read: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Any:
+        table = {"address": table} if isinstance(table, str) else table
+        # A constructor has no context, and cannot return another class.
+        if info.context is None or not isinstance(table, dict):
+            return read(table)
+        address = next((value for key, value in table.items() if key.strip().lower() == "address"), None)
+        declared = cls.recorded if "package" in table else None
+        with suppress(ValueError):  # The address's own validator explains it.
+            declared = declared or (cls.class_for(address) if isinstance(address, str) else None)
+        if declared is None or issubclass(cls, declared):
+            return read(table)
+        return declared.model_validate(table, context=info.context)
 
 
 def _package(point: EntryPoint) -> str:

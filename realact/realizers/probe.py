@@ -3,12 +3,12 @@
 import asyncio
 import time
 
-from realact.base.errors import InputError
+from realact.base.errors import InputError, RunError
 from realact.messages.inputs import Input, Status
 from realact.messages.ports import Link
-from realact.realizers.osc import OscLink
-from realact.realizers.registry import open_link
+from realact.realizers.registry import open_realizer
 from realact.realizers.settings import LOCAL, RealizerSettings
+from realact.realizers.stage import StageRealizer
 
 PATIENCE_SECONDS = 5.0
 
@@ -18,12 +18,11 @@ def probe(settings: RealizerSettings) -> Status:
     if settings.kind in LOCAL:
         return Status(settings.address, True, 0.0)
     try:
-        # With no steps to observe it sends nothing, so it can stand in for any link by UDP.
-        link = OscLink(settings) if settings.kind == "vmc" else open_link(settings, {})
-    except InputError as error:
+        link = open_realizer(settings, {}, lambda: StageRealizer({}), probing=True)
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            return runner.run(_first_status(link, settings.address))
+    except (InputError, RunError) as error:
         return Status(settings.address, False, 0.0, str(error))
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        return runner.run(_first_status(link, settings.address))
 
 
 class _Listener:
@@ -41,6 +40,7 @@ class _Listener:
 
 
 async def _first_status(link: Link, address: str) -> Status:
+    await link.open()
     listener = _Listener()
     running = asyncio.create_task(link.run(listener))
     try:
@@ -50,3 +50,4 @@ async def _first_status(link: Link, address: str) -> Status:
     finally:
         running.cancel()
         await asyncio.wait([running])
+        link.close(listener.now())

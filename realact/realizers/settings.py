@@ -1,50 +1,24 @@
 """A [[realizers]] table."""
 
 import re
-from typing import Any, Literal, NamedTuple, Self
+from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from realact.base.errors import suggest
-from realact.base.settings import Settings, SitePath
+from realact.base.plugins import PartSettings
+from realact.base.settings import SitePath
 from realact.messages.sensing import Vec3
+from realact.realizers.descriptor import NAME, REALIZERS, RealizerType
 from realact.runtime.transport import Address
 
-STOMP_PORT = 61613
 LOCAL = ("stage", "none")
-
-# These travel in broker headers, selectors and space-separated commands, where there is no way to quote them.
-NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"
-_MQTT_TOPIC = r"[^#+\x00-\x1f]{1,200}"
+"""The realizers that are not links."""
 
 
-class _Scheme(NamedTuple):
-    form: str
-    port: int | None = None
-    path: str = ""
-    keys: tuple[str, ...] = ()
+class RealizerSettings(PartSettings):
+    """One realizer's settings. Its descriptor says which of the optional keys it takes."""
 
-
-SCHEMES = {
-    "tcp": _Scheme("tcp://HOST:PORT"),
-    "smartbody": _Scheme(
-        "smartbody://HOST:PORT/CHARACTER", STOMP_PORT, NAME, ("motions", "scope", "delay", "units_per_metre", "origin")
-    ),
-    "asap": _Scheme(
-        "asap://HOST:PORT[/TOPIC]", 7500, NAME, ("motions", "character", "feedback_port", "feedback_topic")
-    ),
-    "greta": _Scheme("greta://HOST:PORT[/TOPIC]", STOMP_PORT, NAME, ("motions", "feedback_topic")),
-    "zmq": _Scheme("zmq://HOST:PORT", keys=("bind", "feedback_port")),
-    "mqtt": _Scheme("mqtt://HOST:PORT[/TOPIC]", 1883, _MQTT_TOPIC, ("feedback_topic",)),
-    "vmc": _Scheme("vmc://HOST:PORT", 39539, keys=("rate", "face")),
-    "osc": _Scheme("osc://HOST:PORT"),
-}
-
-
-class RealizerSettings(Settings):
-    """One realizer's settings. A bare string is the address. SCHEMES says which other keys each kind has."""
-
-    address: str
     motions: SitePath | None = None
     character: str | None = Field(None, min_length=1, max_length=100)
     feedback_port: int | None = Field(None, ge=1, le=65535)
@@ -59,55 +33,85 @@ class RealizerSettings(Settings):
 
     @property
     def kind(self) -> str:
-        """The kind of realizer, which is one of LOCAL or of SCHEMES."""
+        """The scheme of the realizer's descriptor."""
         return self.address.partition("://")[0]
 
     @property
-    def peer(self) -> Address:
-        return _parse(self.address)
+    def descriptor(self) -> RealizerType:
+        return REALIZERS[self.kind]
 
-    @model_validator(mode="before")
+    @property
+    def added_by(self) -> str | None:
+        """The package that the realizer comes from, or None if it is built in."""
+        return REALIZERS.package(self.kind)
+
+    @property
+    def peer(self) -> Address:
+        return Address.parse(self.address, self.descriptor.port)
+
     @classmethod
-    def _bare_address(cls, table: Any) -> Any:
-        return {"address": table} if isinstance(table, str) else table
+    def class_for(cls, address: str) -> type[PartSettings] | None:
+        return REALIZERS[_checked(address).partition("://")[0]].settings
 
     @field_validator("address")
     @classmethod
     def _known_address(cls, written: str) -> str:
-        kind, separator, rest = written.strip().partition("://")
-        address = kind.lower() + separator + rest
-        if address not in LOCAL:
-            _parse(address)
-        return address
+        return written if cls is RecordedRealizer else _checked(written)
 
     @model_validator(mode="after")
     def _keys_suit_the_kind(self) -> Self:
-        for key, field in type(self).model_fields.items():
-            owners = [kind for kind, scheme in SCHEMES.items() if key in scheme.keys]
-            if owners and self.kind not in owners and getattr(self, key) != field.default:
+        for key, field in RealizerSettings.model_fields.items():
+            if key not in ("address", *self.descriptor.keys) and getattr(self, key) != field.default:
+                owners = [kind for kind, described in REALIZERS.working() if key in described.keys]
                 raise ValueError(f"'{key}' is only for {', '.join(owners)} realizers; remove it.")
-        for key, name in ("scope", self.scope), ("feedback_topic", self.feedback_topic):
-            pattern = _MQTT_TOPIC if (key, self.kind) == ("feedback_topic", "mqtt") else NAME
-            if name is not None and not re.fullmatch(pattern, name):
+        for key, name, pattern in (
+            ("scope", self.scope, NAME),
+            ("feedback_topic", self.feedback_topic, self.descriptor.path),
+        ):
+            if name is not None and not re.fullmatch(pattern or NAME, name):
                 raise ValueError(f"{key} {name!r} is not a topic's name; use letters, digits, '_' and '.'.")
         return self
 
 
-def _parse(address: str) -> Address:
-    kind, separator, _ = address.partition("://")
-    scheme = SCHEMES.get(kind)
-    if scheme is None:
+class RecordedRealizer(RealizerSettings):
+    """What a recording keeps of another package's realizer: its address, and none of its keys, which may be secret."""
+
+    package: str
+
+    @property
+    def descriptor(self) -> RealizerType:
+        return REALIZERS["none"]
+
+    @property
+    def added_by(self) -> str:
+        return self.package
+
+
+RealizerSettings.recorded = RecordedRealizer
+
+
+def _checked(written: str) -> str:
+    """Return an address as RealAct spells it. Raises ValueError with the remedy."""
+    kind, separator, rest = written.strip().partition("://")
+    kind = kind.lower()
+    if kind not in REALIZERS:
         name = kind.rpartition("@")[2]
-        raise ValueError(f"'{name}' is no kind of realizer; {suggest(name, (*LOCAL, *SCHEMES))}")
+        raise ValueError(f"'{name}' is no kind of realizer; {suggest(name, REALIZERS)}")
+    scheme = REALIZERS[kind]
+    if not scheme.form:
+        if separator:
+            raise ValueError(f"'{kind}' has no address; write just '{kind}'.")
+        return kind
+    address, form = f"{kind}://{rest}", f"{kind}://{scheme.form}"
     if not separator:
-        raise ValueError(f"'{kind}' needs an address; write it as {scheme.form}.")
+        raise ValueError(f"'{kind}' needs an address; write it as {form}.")
     peer = Address.parse(address, scheme.port)
     if "?" in address or (peer.path and not re.fullmatch(scheme.path, peer.path)):
-        raise ValueError(f"'{address}' cannot end like that; write it as {scheme.form}, with a plain name.")
+        raise ValueError(f"'{address}' cannot end like that; write it as {form}, with a plain name.")
     if peer.host == "*":
-        raise ValueError(f"'*' is not a host; write 0.0.0.0 to bind to every network, or the form {scheme.form}.")
+        raise ValueError(f"'*' is not a host; write 0.0.0.0 to bind to every network, or the form {form}.")
     try:
         peer.host.encode("idna")
     except UnicodeError as error:
-        raise ValueError(f"'{peer.host}' is not a host's name; write it as {scheme.form}.") from error
-    return peer
+        raise ValueError(f"'{peer.host}' is not a host's name; write it as {form}.") from error
+    return address

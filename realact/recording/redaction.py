@@ -15,7 +15,7 @@ LOCAL_TABLES = {"kiosk", "staff", "storage"}
 
 
 def redact_site(site: Site) -> Site:
-    """Return the site with a bare file name in place of each path."""
+    """Return the site with a bare file name in place of each path, and without the keys of other packages."""
     from realact.motion.catalogue import CLIP_OF
 
     table = site.config.model_dump(exclude=LOCAL_TABLES)
@@ -23,6 +23,10 @@ def redact_site(site: Site) -> Site:
     for sensor, settings in zip(table["sensors"], site.config.sensors, strict=True):
         if path := settings.where.path:
             sensor["address"] = settings.address.replace(str(path), _name(path))
+    for key in "sensors", "realizers":
+        for index, part in enumerate(getattr(site.config, key)):
+            if part.added_by:
+                table[key][index] = {"address": getattr(part, "name", part.address), "package": part.added_by}
     config = type(site.config).from_table(to_jsonable_python(_with_bare_names(table)), "the recorded config")
     # Files of two folders may share a name, so each folder becomes a number.
     numbers: dict[PureWindowsPath, int] = {}

@@ -9,17 +9,21 @@ if TYPE_CHECKING:
     from realact.sensors.overhead import OverheadTracker
 
 
-def watch_kinect(settings: SensorSettings, face: bool, channel: Channel) -> None:
-    from realact.sensors.kinect.azure import AzureKinect
+def watch_kinect_v2(settings: SensorSettings, face: bool, channel: Channel) -> None:
     from realact.sensors.kinect.skeleton_reader import watch
     from realact.sensors.kinect.v2 import KinectV2
 
-    where = settings.where
-    camera = KinectV2() if where.kind == "kinect" else AzureKinect(settings.name, where.number or 0, settings.library)
-    watch(channel, settings, camera, face)
+    watch(channel, settings, KinectV2(), face)
 
 
-def listen_for_noise(settings: SensorSettings, channel: Channel) -> None:
+def watch_azure_kinect(settings: SensorSettings, face: bool, channel: Channel) -> None:
+    from realact.sensors.kinect.azure import AzureKinect
+    from realact.sensors.kinect.skeleton_reader import watch
+
+    watch(channel, settings, AzureKinect(settings.name, settings.where.number or 0, settings.library), face)
+
+
+def listen_for_noise(settings: SensorSettings, _face: bool, channel: Channel) -> None:
     from realact.sensors.microphone import listen
 
     listen(channel, settings.name, settings.where.number, settings.sensitivity)

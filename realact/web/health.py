@@ -13,8 +13,6 @@ from realact.site.statuses import Statuses
 WINDOW_SECONDS = 3.0
 MAX_SAMPLES = 256
 MAX_PARTS = 64
-# These cannot see a hand.
-BLIND_KINDS = ("none", "microphone", "overhead")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +71,7 @@ class HealthMeter:
     """Collects the statuses and frames of all parts."""
 
     def __init__(self, sensors: Iterable[SensorSettings]) -> None:
-        self._watchers = [sensor.name for sensor in sensors if sensor.where.kind not in BLIND_KINDS]
+        self._watchers = [sensor.name for sensor in sensors if sensor.sees_hands_or_faces]
         self._parts: dict[str, _Part] = {}
 
     def start_from(self, statuses: Statuses) -> None:

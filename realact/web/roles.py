@@ -10,7 +10,6 @@ from realact.web.actions import OPERATOR_ACTIONS, VISITOR_ACTIONS
 from realact.web.avatar import Avatar
 from realact.web.comparison import comparison_setup
 from realact.web.files import named_blocks
-from realact.web.health import BLIND_KINDS
 from realact.web.page import Role
 from realact.web.sockets import MAX_MESSAGE_BYTES
 from realact.web.step_publisher import CONSOLE_NEWS, STAGE_NEWS
@@ -26,7 +25,7 @@ def stage_role(config: SiteConfig, avatar: Avatar | None, *, kiosk: bool) -> Rol
         "comparison": comparison_setup(),
         "personalities": _personalities(stage.texts),
         "has_game": config.scenario == "rps",
-        "has_sensor": any(sensor.where.kind not in BLIND_KINDS for sensor in config.sensors),
+        "has_sensor": any(sensor.sees_hands_or_faces for sensor in config.sensors),
         "kiosk": kiosk,
         "version": __version__,  # A page reloads when its setup changes, and so after an upgrade.
     }

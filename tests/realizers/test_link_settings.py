@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from realact.base.errors import InputError
-from realact.realizers.settings import SCHEMES, RealizerSettings
+from realact.realizers.descriptor import REALIZERS
+from realact.realizers.settings import RealizerSettings
 
 
 def read(table):
@@ -54,7 +55,7 @@ def test_a_password_in_an_address_is_refused_and_not_repeated(address):
     assert "hunter2" not in str(refusal.value)
 
 
-@given(st.sampled_from(list(SCHEMES)), st.text(":/[]%.-a1 \né", max_size=12))
+@given(st.sampled_from(list(REALIZERS)), st.text(":/[]%.-a1 \né", max_size=12))
 def test_any_address_is_either_refused_plainly_or_usable(kind, rest):
     try:
         peer = read(f"{kind}://{rest}").peer

@@ -30,13 +30,6 @@ class SitePart:
     vital: bool = True
 
 
-DEVICES = {
-    "webcam": "Camera",
-    "kinect": "Depth camera",
-    "azure": "Depth camera",
-    "overhead": "Overhead camera",
-    "microphone": "Microphone",
-}
 NAMED = {
     part.name: part
     for part in (
@@ -80,14 +73,14 @@ def part_named(name: str, expected: list[SitePart]) -> SitePart:
 
 def is_stand_in(sensor: SensorSettings) -> bool:
     """Return whether a sensor is a scripted visitor or a file, and so sees nobody who is really there."""
-    return sensor.where.path is not None or sensor.where.kind == "visitor"
+    return sensor.where.is_stand_in
 
 
 def _sensor(settings: SensorSettings) -> SitePart:
     where = settings.where
     if where.network:
-        return SitePart(settings.name, "sensor", f"Sensor at {settings.name}", _NETWORK)
-    if is_stand_in(settings):
+        return SitePart(settings.name, "sensor", f"{where.descriptor.title} at {settings.name}", _NETWORK)
+    if where.is_stand_in:
         return SitePart(settings.name, "other", f"Test input ({settings.name})", CALL)
-    title = DEVICES[where.kind] + (f" {where.number}" if where.number else "")
+    title = where.descriptor.title + (f" {where.number}" if where.number else "")
     return SitePart(settings.name, "sensor", title, _PLUG)

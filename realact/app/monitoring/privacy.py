@@ -6,15 +6,13 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from realact.app.monitoring.parts import is_stand_in
-from realact.realizers.settings import LOCAL
 from realact.recording.expiry import Holding
+from realact.sensors.settings import SensorSettings
 from realact.site.hours import OpeningHours
 from realact.site.loading import SiteConfig
 
 TITLE = "This exhibit responds to you"
 BLANK = "_" * 24
-CAMERAS = {"webcam": "A camera", "kinect": "A depth camera", "azure": "A depth camera"}
 EARLIER = {".mcap": "Movements", ".log": "The times and game results"}
 LEGAL_NOTE = (
     "This text is a starting point, not legal advice. Put the sign where people can read it before they come into "
@@ -60,32 +58,27 @@ def privacy_sign(config: SiteConfig, *, own_files: bool = False, holdings: Seque
     return Sign(TITLE, sections, list(_notes(config, own_files)))
 
 
-def _kinds(config: SiteConfig) -> set[str]:
-    """Return the kinds of the sensors that watch real people."""
-    live = [each.where for each in config.sensors if not is_stand_in(each)]
-    return {"network" if where.network else where.kind for where in live} - {"none"}
+def _watching(config: SiteConfig) -> list[SensorSettings]:
+    """Return the sensors that watch real people."""
+    return [each for each in config.sensors if each.where.descriptor.privacy and not each.where.is_stand_in]
+
+
+def _sees_people(config: SiteConfig) -> bool:
+    return any(each.gives_positions or each.sees_hands_or_faces for each in _watching(config))
 
 
 def _reads_smiles(config: SiteConfig) -> bool:
-    return config.perception.face and bool(_kinds(config) & {*CAMERAS, "network"})
+    return config.perception.face and any("smile" in each.cues() for each in _watching(config))
 
 
 def _sensed(config: SiteConfig) -> Iterator[str]:
-    kinds = _kinds(config)
-    if not kinds:
+    if not _watching(config):
         yield "No camera or microphone is in use. The character answers only to its buttons."
         return
-    for camera in dict.fromkeys(name for kind, name in CAMERAS.items() if kind in kinds):
-        yield f"{camera} finds where you stand, how you move and the shape of your hands."
-    if "overhead" in kinds:
-        yield "A camera above you finds where you stand."
-    if "network" in kinds:
-        yield "Separate sensors can tell it where you stand, how you move and the shape of your hands."
-    if "microphone" in kinds:
-        yield "A microphone measures how loud the room is, to notice sudden noises. It does not understand speech."
+    yield from dict.fromkeys(each.where.descriptor.privacy for each in _watching(config))
     if _reads_smiles(config):
         yield "It detects whether you smile."
-    elif kinds != {"microphone"}:
+    elif _sees_people(config):
         yield "It does not look for smiles or any other expression."
     if config.character.expressivity.adopt:
         yield "The character copies how large and quick your gestures are, until you leave."
@@ -95,15 +88,16 @@ def _sensed(config: SiteConfig) -> Iterator[str]:
 
 
 def _kept(config: SiteConfig, own_files: bool, holdings: Sequence[Holding]) -> Iterator[str]:
-    storage, kinds = config.storage, _kinds(config)
-    yield f"No pictures, video or sound are stored{' by this computer' if 'network' in kinds else ''}."
+    storage, sees_people = config.storage, _sees_people(config)
+    by_network = any(each.where.network for each in _watching(config))
+    yield f"No pictures, video or sound are stored{' by this computer' if by_network else ''}."
     # A file's age counts from when it was closed.
     deleted = _deleted_after(storage.keep_days + storage.rotate_hours / 24)
     if storage.recordings or own_files:
-        what = "Your movements, as the points of a stick figure," if kinds - {"microphone"} else "Your actions"
+        what = "Your movements, as the points of a stick figure," if sees_people else "Your actions"
         smiles = " So is how much you smile." if _reads_smiles(config) else ""
         yield f"{what} are stored with the time.{smiles} {f'They are kept for {BLANK}' if own_files else deleted}"
-    elif kinds - {"microphone"}:
+    elif sees_people:
         yield f"Your movements{' and smiles' if _reads_smiles(config) else ''} are not stored."
     if storage.logs:
         yield f"The times of visits and the results of games are logged, with no names. {deleted}"
@@ -122,18 +116,19 @@ def _deleted_after(days: float) -> str:
 
 
 def _sent(config: SiteConfig) -> Iterator[str]:
-    links = [each.peer.host for each in config.realizers if each.kind not in LOCAL]
+    links = [each.peer.host for each in config.realizers if each.descriptor.form]
     sensors = [each.where.network.host for each in config.sensors if each.where.network]
     said = {
         "What is sensed travels between the computers that run this exhibit.": any(map(_is_remote, links + sensors)),
         "Staff can watch a live stick figure from another computer, but no video.": _is_remote(config.stage.host),
         "A monitoring system is told the daily totals, and whether anyone is here.": config.staff.mqtt is not None,
+        **{each.descriptor.privacy: True for each in config.realizers if each.descriptor.privacy},
     }
     yield from [text for text, true in said.items() if true] or ["Nothing about you leaves this computer."]
 
 
 def _notes(config: SiteConfig, own_files: bool) -> Iterator[str]:
-    if any(map(is_stand_in, config.sensors)):
+    if any(each.where.is_stand_in for each in config.sensors):
         yield "This is a rehearsal. Print the sign when the real sensors are in use, or it will leave them out."
     yield LEGAL_NOTE
     if not (config.staff.operator and config.staff.contact):
@@ -144,7 +139,9 @@ def _notes(config: SiteConfig, own_files: bool) -> Iterator[str]:
         yield "Stored skeletons may be personal data, even with no name."
     if own_files:
         yield "This run has --record or --trace. Nothing deletes those files, so fill in how long you keep them."
-    if "network" in _kinds(config) or any(each.kind not in LOCAL for each in config.realizers):
+    for package in dict.fromkeys(each.added_by for each in (*config.sensors, *config.realizers) if each.added_by):
+        yield f"RealAct cannot know what the package {package} senses, stores or sends. Check that the sign is true."
+    if any(each.where.network for each in config.sensors) or any(each.descriptor.form for each in config.realizers):
         yield "RealAct cannot know what other programs on its network addresses sense, store or pass on. Add that."
     if config.scenario.lower().endswith(".py"):
         yield "This site has a scenario of its own. Add anything that it stores or sends."

@@ -1,29 +1,12 @@
-"""Opens a webcam, a video or a photo as a sensor. Live, OpenCV and the models load only in the child process."""
+"""Opens a webcam or a video as a sensor. Live, OpenCV and the models load only in the child process."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
 
 from realact.messages.ports import Link, Source
-from realact.messages.sensing import Frame, Interest
 from realact.sensors.child import Channel, ChildSensor
+from realact.sensors.vision.frame_tracker import FrameTracker, TrackerFactory
 from realact.sensors.vision.settings import CameraSettings
-
-if TYPE_CHECKING:
-    from realact.sensors.vision.nets import Image
-
-
-class FrameTracker(Protocol):
-    """The interface of a tracker that turns pictures into Frames."""
-
-    def load(self) -> None: ...
-
-    def look(self, image: "Image", time: float, interest: Interest) -> Frame | None: ...
-
-
-TrackerFactory = Callable[[], FrameTracker]
-"""Given as `tracker`, it takes the place of the usual Tracker. It must pickle."""
 
 
 def open_webcam(
@@ -43,12 +26,6 @@ def open_video(
     from realact.sensors.vision.video import VideoFile
 
     return VideoFile(path, tracker())
-
-
-def open_photo(path: Path, settings: CameraSettings, *, face: bool) -> Source:
-    from realact.sensors.vision.photo import PhotoFile
-
-    return PhotoFile(path, settings, face=face)
 
 
 def _tracker(name: str, settings: CameraSettings, face: bool) -> FrameTracker:

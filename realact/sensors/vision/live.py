@@ -16,9 +16,9 @@ import numpy as np
 
 from realact.base.errors import RunError
 from realact.sensors.child import PATIENCE_SECONDS, Channel
-from realact.sensors.vision.cameras import FrameTracker
 from realact.sensors.vision.files import Video
 from realact.sensors.vision.filming import MOTION_JPEG, FilmWriter
+from realact.sensors.vision.frame_tracker import FrameTracker
 from realact.sensors.vision.native_logging import native_silence
 from realact.sensors.vision.nets import Image
 from realact.sensors.vision.settings import USUAL_FPS, Backend, CameraSettings

@@ -6,8 +6,8 @@ from pathlib import Path
 from realact.messages.inputs import Input
 from realact.messages.ports import Source, Step
 from realact.messages.sensing import Interest
-from realact.sensors.vision.cameras import FrameTracker
 from realact.sensors.vision.files import Video
+from realact.sensors.vision.frame_tracker import FrameTracker
 
 
 class VideoFile(Source):
