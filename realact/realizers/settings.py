@@ -64,11 +64,9 @@ class RealizerSettings(PartSettings):
             if key not in ("address", *self.descriptor.keys) and getattr(self, key) != field.default:
                 owners = [kind for kind, described in REALIZERS.working() if key in described.keys]
                 raise ValueError(f"'{key}' is only for {', '.join(owners)} realizers; remove it.")
-        for key, name, pattern in (
-            ("scope", self.scope, NAME),
-            ("feedback_topic", self.feedback_topic, self.descriptor.path),
-        ):
-            if name is not None and not re.fullmatch(pattern or NAME, name):
+        topic = self.descriptor.path or NAME
+        for key, name, pattern in ("scope", self.scope, NAME), ("feedback_topic", self.feedback_topic, topic):
+            if name is not None and not re.fullmatch(pattern, name):
                 raise ValueError(f"{key} {name!r} is not a topic's name; use letters, digits, '_' and '.'.")
         return self
 

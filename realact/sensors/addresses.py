@@ -92,9 +92,8 @@ def _kind_of_file(text: str) -> str:
         if suffix in described.suffixes and described.address != "numbered":
             return kind
     if not suffix:
-        raise ValueError(
-            f"'{text}' is neither a sensor nor a file's name; {suggest(text, _schemes('word', 'numbered'))}"
-        )
+        words = _schemes("word", "numbered")
+        raise ValueError(f"'{text}' is neither a sensor nor a file's name; {suggest(text, words)}")
     raise ValueError(
         f"'{text}' is not a kind of file that a sensor reads: name a video, a photo, a skeleton or EMG table "
         "(.csv) or a visitor's script (.toml). `realact recording import` helps with Kinect recordings."
