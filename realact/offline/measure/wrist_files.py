@@ -13,8 +13,9 @@ from realact.base.errors import InputError
 from realact.base.progress import progress_bar
 from realact.messages.sensing import Frame
 from realact.motion.expressivity.known_gestures import KnownGestures, known_gestures_for
-from realact.motion.expressivity.wrists import SIDES, Wrists, sensed_wrists, wrists_of
+from realact.motion.expressivity.wrists import Wrists, sensed_wrists, wrists_of
 from realact.motion.mocap.figure import Figure, read_figure
+from realact.motion.mocap.roles import SIDES
 
 LONGEST_HOURS = 12
 _LONGEST_ABSENCE = 1.0
