@@ -16,7 +16,6 @@ from realact.messages.sensing import Vec3
 from realact.messages.world import World
 from realact.runtime.host import run_live
 from realact.runtime.virtual_time import run_virtual
-from realact.sensors.abilities import gives_positions
 from realact.sensors.calibration.fit import Calibration, fit
 from realact.sensors.calibration.marks import CalibrationWalk, FloorMark
 from realact.sensors.calibration.site_file import SiteFile
@@ -36,7 +35,7 @@ def choose_sensor(site: Site, flag: str | None) -> SensorSettings:
     if flag is not None:
         named = SensorSettings.from_table(flag, "--sensor")
         sensors = [next((each for each in sensors if each.where.identity == named.where.identity), named)]
-    sensors = [each for each in sensors if gives_positions(each)]
+    sensors = [each for each in sensors if each.gives_positions]
     if not sensors:
         raise InputError("only a sensor that sees where people are can be calibrated; name one with --sensor.")
     if len(sensors) > 1:

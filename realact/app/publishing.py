@@ -22,7 +22,8 @@ def publish_sensors(config: SiteConfig, to: str | None, duration: float | None, 
             target = SensorAddress.on_network(to)
         except ValueError as error:
             raise InputError(f"--to: {error}") from error
-        assert target.network
+        if target.network is None or target.kind not in PUBLISHERS:
+            raise InputError(f"--to: {target.kind}:// cannot be published to; choose from {', '.join(PUBLISHERS)}.")
         if any(each.where.network == target.network for each in chosen):
             raise InputError(f"--to: {to} is also a sensor here, so each message would come back; name another.")
         publisher = PUBLISHERS[target.kind](target.text, names, target.network)

@@ -102,6 +102,11 @@ class PartSettings(Settings):
         """Return the settings class that the address's descriptor names, if any. Raises ValueError if it is bad."""
         raise NotImplementedError
 
+    @property
+    def added_by(self) -> str | None:
+        """The package that the part comes from, or None if it is built in."""
+        raise NotImplementedError
+
     def specialised(self) -> Self:
         """Return these settings as their descriptor's class, as they already are if they were read from a table."""
         if isinstance(self, self.class_for(self.address) or PartSettings):

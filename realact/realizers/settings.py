@@ -42,7 +42,6 @@ class RealizerSettings(PartSettings):
 
     @property
     def added_by(self) -> str | None:
-        """The package that the realizer comes from, or None if it is built in."""
         return REALIZERS.package(self.kind)
 
     @property

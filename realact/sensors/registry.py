@@ -1,5 +1,8 @@
 """Opens the sensor that a site's settings describe."""
 
+from functools import partial
+from typing import cast
+
 from realact.base.errors import InputError
 from realact.messages.ports import Link, Source
 from realact.runtime.guarded_link import open_guarded
@@ -20,8 +23,9 @@ def open_sensor(settings: SensorSettings, *, live: bool, face: bool, seed: int =
             f"{settings.name}: this sensor only works in real time; use `realact run`, or name a file or "
             "'visitor' with --sensor."
         )
-    if package := settings.added_by:
-        return open_guarded(
-            settings.name, package, lambda: where.descriptor.open(settings.specialised(), run), Source | Link
-        )
-    return where.descriptor.open(settings, run)
+    if not settings.added_by:
+        return where.descriptor.open(settings, run)
+    create = partial(where.descriptor.open, settings.specialised(), run)
+    return cast(
+        Source | Link, open_guarded(settings.name, settings.added_by, create, Source | Link if live else Source)
+    )

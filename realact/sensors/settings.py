@@ -55,7 +55,6 @@ class SensorSettings(PartSettings, SkeletonSettings, CameraSettings):
 
     @property
     def added_by(self) -> str | None:
-        """The package that the sensor comes from, or None if it is built in."""
         return SENSORS.package(self.where.kind)
 
     def cues(self, *, face: bool = True) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from realact.app.monitoring.checks import HealthCheck, check_all, least_free_bytes
 from realact.app.monitoring.counting import ActivityCounter, Clock
 from realact.app.monitoring.part_status import Finding
-from realact.app.monitoring.parts import expected_parts, is_stand_in
+from realact.app.monitoring.parts import expected_parts
 from realact.app.monitoring.privacy import Sign, privacy_sign
 from realact.app.monitoring.report import Report, write_report
 from realact.app.monitoring.senders import Senders
@@ -57,7 +57,7 @@ class SiteMonitor(Link):
     def attend(self, config: SiteConfig, drawing: Drawing | None) -> None:
         """Monitor this site from now on. `drawing` tells whether its stage is being shown."""
         self.config, self._drawing = config, drawing
-        self.counting.rehearsing = any(map(is_stand_in, config.sensors))
+        self.counting.rehearsing = any(each.where.is_stand_in for each in config.sensors)
         self.counting.ledger.keep_in(config.staff.summary, config.staff.separator)
         before, self._expected = self._expected, {part.name for part in expected_parts(config)}
         self.counting.troubles.forget((before - self._expected).__contains__)

@@ -71,11 +71,6 @@ def part_named(name: str, expected: list[SitePart]) -> SitePart:
     return found or SitePart(name, "other", name, RESTART)
 
 
-def is_stand_in(sensor: SensorSettings) -> bool:
-    """Return whether a sensor is a scripted visitor or a file, and so sees nobody who is really there."""
-    return sensor.where.is_stand_in
-
-
 def _sensor(settings: SensorSettings) -> SitePart:
     where = settings.where
     if where.network:

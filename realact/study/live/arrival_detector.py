@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from realact.engine.perception.proxemics import distance
 from realact.messages.inputs import Input, Status
 from realact.messages.sensing import Frame
-from realact.sensors.abilities import gives_positions
 from realact.site.loading import SiteConfig
 
 
@@ -17,7 +16,7 @@ class ArrivalDetector:
 
     def __init__(self, config: SiteConfig) -> None:
         self._perception = config.perception
-        self._placing = {each.name for each in config.sensors if gives_positions(each) and not each.where.network}
+        self._placing = {each.name for each in config.sensors if each.gives_positions and not each.where.network}
         self.failed: set[str] = set()
 
     def watch(self, inputs: Sequence[Input]) -> bool:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from realact.app import build
 from realact.app.kiosk.parts import open_kiosk
-from realact.app.monitoring.parts import is_stand_in
 from realact.messages.ports import Observer
 from realact.sensors.child import ChildSensor
 from realact.site.loading import Site
@@ -43,7 +42,7 @@ class OpenStudy:
 
 def kind_of_data(study: Study, site: Site, *, pilot: bool) -> Kind:
     """What a scripted visitor or a file does must never pass for a participant's behaviour."""
-    stand_ins = [each.address for each in site.config.sensors if is_stand_in(each)]
+    stand_ins = [each.address for each in site.config.sensors if each.where.is_stand_in]
     if pilot or not (stand_ins and any(study.interactions())):
         return "pilot" if pilot else "real"
     print(f"The sensor {stand_ins[0]} does not watch a participant, so this run is a pilot.", file=sys.stderr)
