@@ -6,7 +6,7 @@ from dataclasses import replace
 from realact.bml import document as bml
 from realact.bml.feedback import IMPOSSIBLE_TO_SCHEDULE, BmlWarning, block_dropped
 from realact.bml.limits import MAX_SECONDS
-from realact.bml.shapes import NaturalTiming, natural_timing
+from realact.bml.natural_timing import NaturalTiming, natural_timing
 from realact.bml.timing import Elsewhere, Solution, solve
 
 SAME_MOMENT_SECONDS = 0.02
@@ -20,22 +20,22 @@ class RefusalError(Exception):
         self.kind = kind
 
 
-def plan(block: bml.Block, shape_of: Callable[[bml.Timed], NaturalTiming], elsewhere: Elsewhere) -> Solution:
-    """Solve a block's timing and drop what cannot be performed, for which `shape_of` raises RefusalError.
+def plan(block: bml.Block, timing_of: Callable[[bml.Timed], NaturalTiming], elsewhere: Elsewhere) -> Solution:
+    """Solve a block's timing and drop what cannot be performed, for which `timing_of` raises RefusalError.
 
     A refused behaviour still has its place in the timing, so that those tied to it play all the same.
     """
-    shapes: dict[str, NaturalTiming] = {}
+    timings: dict[str, NaturalTiming] = {}
     problems: dict[str, tuple[str, str]] = {}
     for behaviour in block.timed:
         try:
-            shapes[behaviour.id] = shape_of(behaviour)
+            timings[behaviour.id] = timing_of(behaviour)
         except RefusalError as refusal:
-            shapes[behaviour.id] = natural_timing(behaviour, {})
+            timings[behaviour.id] = natural_timing(behaviour, {})
             problems[behaviour.id] = refusal.kind, str(refusal)
-    solution = solve(block, shapes, elsewhere)
+    solution = solve(block, timings, elsewhere)
     timed = [each for each in block.timed if each.id in solution.times and each.id not in problems]
-    for name, reason in _unplayable(timed, shapes, solution.times):
+    for name, reason in _unplayable(timed, timings, solution.times):
         problems[name] = IMPOSSIBLE_TO_SCHEDULE, reason
     if not problems and not solution.failed:
         return solution
@@ -48,12 +48,12 @@ def plan(block: bml.Block, shape_of: Callable[[bml.Timed], NaturalTiming], elsew
 
 
 def _unplayable(
-    behaviours: list[bml.Timed], shapes: Mapping[str, NaturalTiming], solved: Mapping[str, Mapping[str, float]]
+    behaviours: list[bml.Timed], timings: Mapping[str, NaturalTiming], solved: Mapping[str, Mapping[str, float]]
 ) -> Iterator[tuple[str, str]]:
     """Yield the behaviours that end too late or clash with a required or earlier one, with the reason."""
     holders: dict[str, list[str]] = {}
     for behaviour in sorted(behaviours, key=lambda each: not each.required):
-        name, claims = behaviour.id, sorted(shapes[behaviour.id].claims)
+        name, claims = behaviour.id, sorted(timings[behaviour.id].claims)
         rivals = ((claim, rival) for claim in claims for rival in holders.get(claim, ()))
         if solved[name]["end"] > MAX_SECONDS:
             yield name, f"it would end after {solved[name]['end']:.0f} s; a block may last {MAX_SECONDS:.0f} s."

@@ -77,7 +77,7 @@ class Utterance:
 
 
 def _natural_clock(text: str) -> list[float]:
-    """The seconds before each character, and after the last."""
+    """Return the seconds before each character, and after the last."""
     return list(accumulate(map(_seconds, text), initial=0.0))
 
 

@@ -18,8 +18,8 @@ from realact.bml import document as bml
 from realact.bml import feedback
 from realact.bml.feedback import BlockProgress, BmlWarning, Report, SyncProgress
 from realact.bml.limits import MAX_OPEN_BLOCKS, MAX_SECONDS
+from realact.bml.natural_timing import NaturalTiming
 from realact.bml.plan import plan
-from realact.bml.shapes import NaturalTiming
 from realact.bml.timing import Solution, find_sync
 from realact.bml.writer import write_value
 
@@ -35,7 +35,7 @@ Stop = Callable[[float], None]
 class BehaviourSink(Protocol):
     """The interface of the body that performs a timeline's behaviours."""
 
-    def shape(self, behaviour: bml.Timed, block: bml.Block, start: float) -> NaturalTiming:
+    def timing_of(self, behaviour: bml.Timed, block: bml.Block, start: float) -> NaturalTiming:
         """Return a behaviour's natural timing, if its block starts at `start`. Raises RefusalError."""
 
     def perform(self, behaviour: bml.Behaviour, times: Mapping[str, float]) -> Stop:
@@ -168,8 +168,8 @@ class Timeline:
         """Solve the block's timing and return whether it can go on. No warning is given twice."""
         told = set(run.solution.warnings)
         run.planned_for = run.start
-        shape_of = partial(self._body.shape, block=run.block, start=run.start)
-        run.solution = plan(run.block, shape_of, partial(_elsewhere, run))
+        timing_of = partial(self._body.timing_of, block=run.block, start=run.start)
+        run.solution = plan(run.block, timing_of, partial(_elsewhere, run))
         for warning in run.solution.warnings:
             if warning not in told:
                 run.tell(warning, now)

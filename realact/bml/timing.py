@@ -16,7 +16,7 @@ from realact.base.errors import suggest
 from realact.bml import document as bml
 from realact.bml.constraint_network import ORIGIN, ConstraintCycleError, ConstraintNetwork, Tie
 from realact.bml.feedback import IMPOSSIBLE_TO_SCHEDULE, BmlWarning
-from realact.bml.shapes import NaturalTiming, natural_timing
+from realact.bml.natural_timing import NaturalTiming, natural_timing
 from realact.bml.writer import write_value
 from realact.messages.style import Catalogue
 
@@ -55,36 +55,36 @@ def estimate(block: bml.Block, catalogue: Catalogue) -> Solution:
     return solve(block, {each.id: natural_timing(each, catalogue) for each in block.timed})
 
 
-def solve(block: bml.Block, shapes: Mapping[str, NaturalTiming], elsewhere: Elsewhere = _nowhere) -> Solution:
-    if block.constraints or not all(_is_settled(each, shapes[each.id]) for each in block.timed):
+def solve(block: bml.Block, timings: Mapping[str, NaturalTiming], elsewhere: Elsewhere = _nowhere) -> Solution:
+    if block.constraints or not all(_is_settled(each, timings[each.id]) for each in block.timed):
         try:
-            return _Solver(block, shapes, elsewhere).solve()
+            return _Solver(block, timings, elsewhere).solve()
         except ConstraintCycleError:
             reason = "too many of its sync points depend on each other; split it into blocks."
             return Solution({}, (BmlWarning(block.id, IMPOSSIBLE_TO_SCHEDULE, reason),))
-    return Solution({each.id: shapes[each.id].fill(_seconds(each)) for each in block.timed})
+    return Solution({each.id: timings[each.id].fill(_seconds(each)) for each in block.timed})
 
 
 def _seconds(behaviour: bml.Timed) -> dict[str, float]:
     return {name: time for name, time in behaviour.sync.items() if not isinstance(time, bml.SyncRef)}
 
 
-def _is_settled(behaviour: bml.Timed, shape: NaturalTiming) -> bool:
-    """Whether its own numbers leave nothing to solve, as in nearly all that the engine sends."""
+def _is_settled(behaviour: bml.Timed, timing: NaturalTiming) -> bool:
+    """Return whether its own numbers leave nothing to solve, as in nearly all that the engine sends."""
     seconds = _seconds(behaviour)
-    ordered = [0.0, *[seconds[name] for name in shape.times if name in seconds]]
+    ordered = [0.0, *[seconds[name] for name in timing.times if name in seconds]]
     numbers_only = len(ordered) == len(behaviour.sync) + 1
-    return numbers_only and "start" in seconds and not shape.stiff and ordered == sorted(ordered)
+    return numbers_only and "start" in seconds and not timing.stiff and ordered == sorted(ordered)
 
 
 def _has_no_time(behaviour: bml.Timed, times: Mapping[str, float]) -> bool:
-    """Whether references have left no time to a movement that goes out and back. A shift has its effect even so."""
+    """Return whether references leave no time to a movement that goes out and back. A shift works even so."""
     return "relax" in times and times["end"] <= times["start"] and not {"start", "end"} <= _seconds(behaviour).keys()
 
 
 class _Solver:
-    def __init__(self, block: bml.Block, shapes: Mapping[str, NaturalTiming], elsewhere: Elsewhere) -> None:
-        self._block, self._shapes, self._elsewhere = block, shapes, elsewhere
+    def __init__(self, block: bml.Block, timings: Mapping[str, NaturalTiming], elsewhere: Elsewhere) -> None:
+        self._block, self._timings, self._elsewhere = block, timings, elsewhere
         self._network = ConstraintNetwork()
         self._moments: defaultdict[str, dict[str, int]] = defaultdict(dict)
         self._warnings: list[BmlWarning] = []
@@ -100,7 +100,7 @@ class _Solver:
                 self._drop(part, name, _contradiction(part))
         self._prefer_natural_timing()
         times = {
-            each.id: self._shapes[each.id].fill(self._solved(each.id))
+            each.id: self._timings[each.id].fill(self._solved(each.id))
             for each in self._block.timed
             if each.id not in self._dropped
         }
@@ -143,8 +143,8 @@ class _Solver:
         """Return a time as a moment of the network and the seconds after it."""
         if not isinstance(time, bml.SyncRef):
             return ORIGIN, time
-        if time.block is None and time.behaviour in self._shapes:
-            name = find_sync(time, self._shapes[time.behaviour].times)
+        if time.block is None and time.behaviour in self._timings:
+            name = find_sync(time, self._timings[time.behaviour].times)
             return self._moment(time.behaviour, name), time.offset
         if (time.block, time.behaviour, time.sync) == (None, self._block.id, "start"):
             return ORIGIN, time.offset
@@ -157,7 +157,7 @@ class _Solver:
 
     def _phases(self, behaviour: str) -> list[Tie]:
         """Return a constraint from each of a behaviour's moments to the next, with the natural seconds between."""
-        times = self._shapes[behaviour].times
+        times = self._timings[behaviour].times
         names = [name for name in times if name == "start" or name in self._moments[behaviour]]
         return [
             (self._moment(behaviour, first), self._moment(behaviour, second), times[second] - times[first])
@@ -174,7 +174,7 @@ class _Solver:
 
     def _prefer_natural_timing(self) -> None:
         behaviours = self._block.timed
-        stiff = [each for each in behaviours if self._shapes[each.id].stiff]
+        stiff = [each for each in behaviours if self._timings[each.id].stiff]
         constrained = {
             time.behaviour
             for constraint in self._block.constraints

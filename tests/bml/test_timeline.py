@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from realact.bml.feedback import BmlWarning, Prediction
+from realact.bml.natural_timing import natural_timing
 from realact.bml.plan import RefusalError
 from realact.bml.reader import read_block
-from realact.bml.shapes import natural_timing
 from realact.bml.timeline import Sender, Timeline
 
 
@@ -18,7 +18,7 @@ class Puppet:
     def __init__(self):
         self.performed, self.stopped, self.resets = {}, {}, []
 
-    def shape(self, behaviour, block, start):
+    def timing_of(self, behaviour, block, start):
         if getattr(behaviour, "lexeme", "") == "FLY":
             raise RefusalError("CANNOT_CREATE_BEHAVIOR", "no wings")
         return natural_timing(behaviour, {})

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from rdflib import OWL, RDF, RDFS, Graph, Literal, Namespace, URIRef
 
-from realact.bml.shapes import FACE
+from realact.bml.natural_timing import FACE
 from realact.character.affect import BASIC_EMOTIONS, BasicEmotion
 from realact.character.personality import NAMED_TYPES, TRAITS, Personality
 from realact.character.reflex_tree import REACTIONS, reaction_of

@@ -7,8 +7,9 @@ from typing import Any, assert_never, get_args
 
 from realact.base.errors import suggest
 from realact.bml import document as bml
-from realact.bml import shapes, vocabulary
+from realact.bml import vocabulary
 from realact.bml.feedback import CANNOT_CREATE_BEHAVIOR
+from realact.bml.natural_timing import NaturalTiming, natural_timing, walking
 from realact.bml.plan import RefusalError
 from realact.bml.speech import Utterance
 from realact.bml.timeline import Stop
@@ -38,14 +39,14 @@ class StageBody:
         self._performer = performer
         self._utterances: list[Utterance] = []
 
-    def shape(self, behaviour: bml.Timed, block: bml.Block, start: float) -> shapes.NaturalTiming:
+    def timing_of(self, behaviour: bml.Timed, block: bml.Block, start: float) -> NaturalTiming:
         if isinstance(behaviour, bml.Locomotion):
             pace = MANNERS[_among("manner", behaviour.manner, MANNERS)]
             origin, facing = self._origin(behaviour, block), math.radians(behaviour.facing or 0.0)
             seconds = self._performer.walk_duration(self._target(behaviour), start, origin, facing)
-            return shapes.walking(behaviour, seconds / pace)
+            return walking(behaviour, seconds / pace)
         self._check(behaviour)
-        return shapes.natural_timing(behaviour, self._performer.catalogue)
+        return natural_timing(behaviour, self._performer.catalogue)
 
     def perform(self, behaviour: bml.Behaviour, times: Mapping[str, float]) -> Stop:
         if isinstance(behaviour, bml.Speech):

@@ -13,9 +13,9 @@ from realact.bml.document import Behaviour, Block, Timed
 from realact.bml.encoding import read_xml
 from realact.bml.feedback import CUSTOM_ATTRIBUTE_NOT_SUPPORTED, BmlWarning
 from realact.bml.limits import MAX_FILE_BYTES, MAX_SECONDS
+from realact.bml.natural_timing import NaturalTiming, natural_timing
 from realact.bml.reader import Reading, read_block, read_blocks
 from realact.bml.sent import SentBlock
-from realact.bml.shapes import NaturalTiming, natural_timing
 from realact.bml.timeline import Sender, Stop, Timeline
 from realact.bml.writer import write_block
 from realact.messages.inputs import Feedback, Input, Perform, Status
@@ -204,7 +204,7 @@ class _NullSink:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
 
-    def shape(self, behaviour: Timed, block: Block, start: float) -> NaturalTiming:
+    def timing_of(self, behaviour: Timed, block: Block, start: float) -> NaturalTiming:
         return natural_timing(behaviour, self._catalogue)
 
     def perform(self, behaviour: Behaviour, times: Mapping[str, float]) -> Stop:
