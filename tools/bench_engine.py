@@ -113,7 +113,8 @@ def replay() -> None:
     from pydantic_core import to_json
 
     from realact.app import build
-    from realact.recording.reader import Recorder, Recording
+    from realact.recording.reader import Recording
+    from realact.recording.recorder import Recorder
     from realact.recording.replay import Replay
     from realact.runtime.stepping import Stepper
     from realact.runtime.trace import TraceWriter

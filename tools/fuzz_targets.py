@@ -25,7 +25,8 @@ from realact.realizers.dialects.asap import AsapDialect
 from realact.realizers.dialects.greta import GretaDialect
 from realact.realizers.dialects.motions import load_motions
 from realact.realizers.stage.file_player import FilePlayer, read_file, require_xml
-from realact.recording.reader import Recorder, Recording
+from realact.recording.reader import Recording
+from realact.recording.recorder import Recorder
 from realact.recording.replay import Replay
 from realact.runtime.stepping import Stepper
 from realact.runtime.trace import trace_line

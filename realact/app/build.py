@@ -79,7 +79,7 @@ def open_files(
 ) -> Sequence[Observer]:
     writers: list[Observer] = []
     if files.record and engine:
-        from realact.recording.reader import Recorder
+        from realact.recording.recorder import Recorder
 
         writers.append(Recorder(files.record, site, engine, live=live))
     if files.trace:

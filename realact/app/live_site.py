@@ -11,7 +11,7 @@ from realact.app.hot_reload import HotReload, Section, SectionGroup
 from realact.app.kiosk.parts import open_kiosk
 from realact.app.late_sensors import retry_until_open
 from realact.app.monitoring import SiteMonitor, open_monitoring
-from realact.app.monitoring.senders import Receiver
+from realact.app.monitoring.senders import NetworkSensor
 from realact.messages.ports import Observer
 from realact.realizers.settings import LOCAL, RealizerSettings
 from realact.recording.rotation import open_storage
@@ -81,7 +81,7 @@ class LiveSite:
     def _sensor(self, site: Site, settings: SensorSettings, now: float) -> list[Observer]:
         parts = build.open_one_sensor(site, settings, now)
         for part in parts:
-            if isinstance(part, Receiver):
+            if isinstance(part, NetworkSensor):
                 self._staff.senders.follow(settings.name, part, now)
         return [retry_until_open(settings.name, part) for part in parts] if self._kiosk else parts
 

@@ -1,7 +1,6 @@
 """Runs a simulation, a replay or a BML file on the stage, and collects the shots that `realact render` draws."""
 
 import sys
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,7 +29,7 @@ def with_avatar(site: Site, avatar: str | None) -> Site:
 
 def simulation_shots(
     files: build.OutputFiles, site: Site, job: RenderJob, start: float | None, duration: float | None
-) -> Sequence[Shot]:
+) -> list[Shot]:
     stage = build.open_stage(site)
     camera, engine = job.camera(stage, start, duration), site.engine()
     parts = [
@@ -43,9 +42,7 @@ def simulation_shots(
     return camera.shots()
 
 
-def replay_shots(
-    replay: Replay, site: Site, job: RenderJob, start: float | None, duration: float | None
-) -> Sequence[Shot]:
+def replay_shots(replay: Replay, site: Site, job: RenderJob, start: float | None, duration: float | None) -> list[Shot]:
     stage = build.open_stage(site)
     camera = job.camera(stage, start, duration)
     for _ in replay.steps([camera, stage]):
@@ -56,7 +53,7 @@ def replay_shots(
     return camera.shots()
 
 
-def bml_shots(file: Path, site: Site, job: RenderJob, start: float | None, duration: float | None) -> Sequence[Shot]:
+def bml_shots(file: Path, site: Site, job: RenderJob, start: float | None, duration: float | None) -> list[Shot]:
     stage = build.open_stage(site)
     camera, readings = job.camera(stage, start, duration), read_file(file)
     require_xml(file, readings)

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from aiohttp import web
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from realact.base.errors import RunError
-from realact.messages.sensing import Throw
 from realact.study.live import corrections
+from realact.study.live.actions import Correct
 from realact.study.rows import BlockRow, EventRow, ParticipantRow, RoundRow
 from realact.study.store import Store
 from realact.web.avatar import STATIC
@@ -23,24 +23,16 @@ LOGGED = ("corrected", "repeated", "dropped", "excluded", "reinstated")
 UNCACHED = {"Cache-Control": "no-store"}
 
 
-class _Change(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+class _SetStanding(BaseModel):
+    model_config = Correct.model_config
 
-
-class _Correct(_Change):
-    do: Literal["correct"]
-    round: int = Field(ge=0, lt=2**63)
-    hand: Throw
-
-
-class _SetStanding(_Change):
     do: Literal["exclude", "reinstate"]
     participant: str
     reason: str = Field("", max_length=500)
 
 
-_CHANGES: TypeAdapter[_Correct | _SetStanding] = TypeAdapter(
-    Annotated[_Correct | _SetStanding, Field(discriminator="do")]
+_CHANGES: TypeAdapter[Correct | _SetStanding] = TypeAdapter(
+    Annotated[Correct | _SetStanding, Field(discriminator="do")]
 )
 
 
@@ -100,7 +92,7 @@ class _Review:
             raise web.HTTPConflict(text="This data is read-only.")
         try:
             change = _CHANGES.validate_json(await request.read())
-            self._correct(change) if isinstance(change, _Correct) else self._set_standing(change)
+            self._correct(change) if isinstance(change, Correct) else self._set_standing(change)
         except ValidationError as error:
             raise web.HTTPBadRequest(text="That is not a change that can be made here.") from error
         except RunError as error:
@@ -108,7 +100,7 @@ class _Review:
         self._changed()
         return web.Response(status=204)
 
-    def _correct(self, change: _Correct) -> None:
+    def _correct(self, change: Correct) -> None:
         played = next(iter(self._store.rows(RoundRow, id=change.round)), None)
         if played is None or played.visitor is None or played.repeated:
             raise web.HTTPConflict(text="That round does not count, so it cannot be corrected.")

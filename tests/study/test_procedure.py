@@ -7,7 +7,8 @@ from realact.bml.sent import SentBlock
 from realact.messages.inputs import SetPersonality, Status
 from realact.messages.outputs import Display, Emotion, Round, Traits
 from realact.messages.sensing import Cue
-from realact.recording.reader import MADE_BY, Recording
+from realact.recording.entries import MADE_BY
+from realact.recording.reader import Recording
 from realact.recording.replay import Replay
 from realact.study.rows import AnswerRow, BlockRow, EventRow, ParticipantRow, RoundRow
 

@@ -10,7 +10,7 @@ from datetime import date, datetime
 
 from realact.app.monitoring.daily_totals import DailyTotals
 from realact.app.monitoring.figures import Figures
-from realact.app.monitoring.part_status import Finding, PartStatuses
+from realact.app.monitoring.part_status import PartStatuses, Problem
 from realact.messages.inputs import Hours, Reconfigure, Status
 from realact.messages.outputs import Display, Phase, Round
 from realact.messages.ports import Observer, Step
@@ -65,7 +65,7 @@ class ActivityCounter(Observer):
             if isinstance(output, Cue | Phase | Round | Display):
                 self._note(step.t, output)
 
-    def note_findings(self, judged: Mapping[str, Finding | None]) -> None:
+    def note_findings(self, judged: Mapping[str, Problem | None]) -> None:
         if (faults := self.troubles.find(judged, self._clock())) and self.is_open:
             self._count(Figures(faults=faults))
 

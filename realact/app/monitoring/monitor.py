@@ -12,7 +12,7 @@ from pathlib import Path
 
 from realact.app.monitoring.checks import HealthCheck, check_all, least_free_bytes
 from realact.app.monitoring.counting import ActivityCounter, Clock
-from realact.app.monitoring.part_status import Finding
+from realact.app.monitoring.part_status import Problem
 from realact.app.monitoring.parts import expected_parts
 from realact.app.monitoring.privacy import Sign, privacy_sign
 from realact.app.monitoring.report import Report, write_report
@@ -120,7 +120,7 @@ class SiteMonitor(Link):
         )
         self.counting.note_findings(
             {
-                each.part: None if each.state == "ok" else Finding(each.title, each.says, each.state == "problem")
+                each.part: None if each.state == "ok" else Problem(each.title, each.says, each.state == "problem")
                 for each in checks
                 if each.state != "resting"
             }

@@ -24,7 +24,7 @@ class LatestStatus:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Problem:
     """Something wrong that the health page has found, and that no part has reported. A `fault` spoils the show."""
 
     title: str
@@ -40,7 +40,7 @@ class Change:
     part: str
     working: bool
     detail: str
-    finding: Finding | None = None
+    finding: Problem | None = None
 
 
 class PartStatuses:
@@ -48,7 +48,7 @@ class PartStatuses:
 
     def __init__(self) -> None:
         self.words: dict[str, LatestStatus] = {}
-        self._findings: dict[str, Finding] = {}
+        self._findings: dict[str, Problem] = {}
         self.changes: deque[Change] = deque(maxlen=MAX_CHANGES)
 
     def note(self, status: Status, now: float, when: datetime) -> bool:
@@ -65,7 +65,7 @@ class PartStatuses:
             self.changes.appendleft(Change(when, status.part, status.working, detail))
         return changed and not status.working and status.part not in NO_FAULTS
 
-    def find(self, judged: Mapping[str, Finding | None], when: datetime) -> int:
+    def find(self, judged: Mapping[str, Problem | None], when: datetime) -> int:
         """Take what is wrong with each part, or None if it is well. Give the number of faults that this begins."""
         before, begun = self._findings, 0
         reported = {part for part, word in self.words.items() if not word.working}

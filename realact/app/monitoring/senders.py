@@ -6,7 +6,9 @@ from realact.messages.sensing import Frame
 
 
 @runtime_checkable
-class Receiver(Protocol):
+class NetworkSensor(Protocol):
+    """A sensor that knows when it last heard from its sender."""
+
     @property
     def heard_at(self) -> float | None: ...
 
@@ -21,10 +23,10 @@ class Silence(NamedTuple):
 
 class Senders:
     def __init__(self) -> None:
-        self._receivers: dict[str, tuple[Receiver, float]] = {}
+        self._receivers: dict[str, tuple[NetworkSensor, float]] = {}
         self._empty_frames: dict[str, int] = {}
 
-    def follow(self, name: str, receiver: Receiver, now: float) -> None:
+    def follow(self, name: str, receiver: NetworkSensor, now: float) -> None:
         """Follow a sensor that starts at `now`, in place of an earlier one of that name."""
         self._receivers[name] = receiver, now
 
