@@ -1,6 +1,7 @@
 from .base.dice import Dice as Dice
 from .base.errors import InputError as InputError
 from .base.errors import RunError as RunError
+from .base.settings import Settings as Settings
 from .bml.sent import SentBlock as SentBlock
 from .bml.writer import write_behaviour as write_behaviour
 from .character.emotion import EmotionModel as EmotionModel
@@ -15,8 +16,11 @@ from .engine.behaviours.request import Situation as Situation
 from .engine.behaviours.scheduler import Scheduler as Scheduler
 from .engine.core import Engine as Engine
 from .engine.scenarios.encounter import Encounter as Encounter
-from .engine.scenarios.encounter import Memory as Memory
-from .engine.scenarios.encounter import Transition as Transition
+from .engine.scenarios.scenario import Memory as Memory
+from .engine.scenarios.scenario import Transition as Transition
+from .messages.outputs import Display as Display
+from .messages.outputs import Result as Result
+from .messages.outputs import Score as Score
 from .messages.ports import Observer as Observer
 from .messages.ports import Step as Step
 from .messages.sensing import Body as Body
@@ -24,6 +28,7 @@ from .messages.sensing import Cue as Cue
 from .messages.sensing import Face as Face
 from .messages.sensing import Frame as Frame
 from .messages.sensing import Hand as Hand
+from .messages.sensing import Sensing as Sensing
 from .recording.reader import Recording as Recording
 from .recording.replay import Replay as Replay
 from .runtime.virtual_time import run_virtual as run_virtual

@@ -134,7 +134,7 @@ def render(
         shots = rendering.bml_shots(source, site, job, start, duration)
     else:
         shots = rendering.simulation_shots(build.OutputFiles(record, trace, bvh), site, job, start, duration)
-    job.render(shots, site.config.stage)
+    job.render(shots, site.config.stage, texts=site.texts)
     print(f"Wrote {out}.", file=sys.stderr)
 
 

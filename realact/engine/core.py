@@ -12,9 +12,7 @@ from typing import Any, Generic
 from pydantic import Field
 
 from realact.base.dice import Dice
-from realact.base.errors import InputError
 from realact.base.serialization import from_json, to_json
-from realact.base.settings import Settings
 from realact.bml.document import Behaviour
 from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.personality import Personality
@@ -26,15 +24,23 @@ from realact.engine.behaviours.cast import Cast, CastMember
 from realact.engine.behaviours.operator import perform
 from realact.engine.behaviours.targets import bearing, locate
 from realact.engine.perception.expressivity import ExpressivityWatcher
-from realact.engine.perception.partner_cues import PLAYING
 from realact.engine.perception.perceiver import Perceiver, PerceptionState
 from realact.engine.perception.settings import PerceptionSettings
-from realact.engine.scenarios.encounter import Encounter, M, ScenarioContext
-from realact.engine.scenarios.mimicry import Mimicry
-from realact.engine.scenarios.rps.fixed_outcomes import FixedOutcomes
-from realact.engine.scenarios.rps.game import RockPaperScissors
-from realact.engine.scenarios.settings import GameSettings, MimicrySettings, ScenarioName
-from realact.messages.inputs import Command, Feedback, Hours, Input, Perform, Reconfigure, SetPersonality, Status
+from realact.engine.scenarios.focus import interest
+from realact.engine.scenarios.registry import ScenarioClass, find_scenario
+from realact.engine.scenarios.scenario import M, ScenarioContext
+from realact.engine.scenarios.settings import ScenarioSettings
+from realact.messages.inputs import (
+    Command,
+    ExternalBlock,
+    Feedback,
+    Hours,
+    Input,
+    Perform,
+    Reconfigure,
+    SetPersonality,
+    Status,
+)
 from realact.messages.outputs import Traits
 from realact.messages.ports import Output
 from realact.messages.sensing import Cue, Followed, Frame, Interest, Place
@@ -44,15 +50,14 @@ from realact.messages.world import EMPTY_ROOM, World
 FOLLOW_DEGREES = 12.0
 
 
-class EngineSettings(Settings):
-    scenario: ScenarioName = "rps"
+class EngineSettings(ScenarioSettings):
+    """The part of a site's settings that the engine reads."""
+
     seed: int = Field(0, ge=0)
     character: CharacterSettings = CharacterSettings()
     emotion: EmotionSettings = EmotionSettings()
     fuzzy: FuzzySettings = FuzzySettings()
     perception: PerceptionSettings = PerceptionSettings()
-    game: GameSettings = GameSettings()
-    mimicry: MimicrySettings = MimicrySettings()
 
 
 @dataclass(slots=True)
@@ -85,7 +90,7 @@ class Engine:
         catalogue: Catalogue,
         lead_realizer: str | None = None,
         snapshot: bytes | None = None,
-        own_scenario: type[Encounter[Any]] | None = None,
+        own_scenario: ScenarioClass | None = None,
     ) -> None:
         kind = _kind_of_scenario(settings, own_scenario)
         self._state: EngineState[Any] = (
@@ -100,10 +105,10 @@ class Engine:
         state, outputs = self._state, self._outputs
         self._settings, self._lead_realizer = settings, lead_realizer
         self._room = Perceiver(settings.perception, state.perception)
-        self._cast = Cast(_members(settings), settings.emotion, catalogue, state.actors, outputs)
+        kind = _kind_of_scenario(settings, self._own_scenario)
+        self._cast = Cast(_members(settings, kind), settings.emotion, catalogue, state.actors, outputs)
         self._actor = self._cast.lead
-        scene = ScenarioContext(self._actor, self._room, outputs, settings.game, settings.mimicry)
-        self._scenario = _kind_of_scenario(settings, self._own_scenario)(scene, state.scenario)
+        self._scenario = kind(ScenarioContext(self._cast, self._room, outputs, settings.table(kind)), state.scenario)
 
     @property
     def heeded(self) -> Sequence[Input]:
@@ -167,14 +172,14 @@ class Engine:
         match message:
             case Frame() | Cue() | Place() if self._state.scenario.phase != "closed":
                 scenario = self._scenario
-                self._answer(self._room.perceive(now, message, scenario.focus, held=scenario.holds_partner))
+                self._answer(self._room.perceive(now, message, scenario.sensing, held=scenario.holds_partner))
                 if self._settings.character.expressivity.adopt and isinstance(message, Frame):
                     self._learn_from(message)
             case Feedback():
                 self._outputs.append(message)
                 if message.realizer == self._lead_realizer:
                     self._cast.take_feedback(message)
-            case Status():
+            case Status() | ExternalBlock():
                 self._outputs.append(message)
             case SetPersonality():
                 self._actor.become(Personality(*message.ocean))
@@ -185,7 +190,7 @@ class Engine:
             case Hours(open=True):
                 self._scenario.fire("open")
             case Hours():
-                self._answer(self._room.perceive(now, Cue("leave", message.time), self._scenario.focus))
+                self._answer(self._room.perceive(now, Cue("leave", message.time), self._scenario.sensing))
                 self._scenario.fire("close")
             case Reconfigure():
                 self._reconfigure(message)
@@ -195,12 +200,14 @@ class Engine:
         before, state, now = self._settings, self._state, self._actor.now
         table = {key: value for key, value in edit.config.items() if key in EngineSettings.model_fields}
         settings = EngineSettings.from_table(table, "the edited config")
+        if name := find_scenario(settings.scenario, self._own_scenario).TABLE:
+            settings = settings.model_copy(update={name: edit.config.get(name, {})})
         kind = _kind_of_scenario(settings, self._own_scenario)
         restarts = kind is not type(self._scenario)
         if restarts:
-            state.scenario = kind.MEMORY(
-                state.scenario.dice, "closed" if state.scenario.phase == "closed" else "attract"
-            )
+            closed, state.scenario = state.scenario.phase == "closed", kind.MEMORY(state.scenario.dice)
+            if closed and "closed" in kind.PHASES:
+                state.scenario.phase = "closed"
         self._wire(settings, edit.catalogue, edit.lead_realizer)
         self._cast.set_clock(now, now)
         self._actor.take_settings(settings.character, before.character)
@@ -210,9 +217,9 @@ class Engine:
                 self._scenario.fire("arrive")
 
     def _learn_from(self, frame: Frame) -> None:
-        """The game's pumps and throws are not the visitor's own way of gesturing."""
+        """Adopt the visitor's way of gesturing, but not from movements that the scenario asked for."""
         gesture = self._state.watcher.see(frame, self._room.partner_tracks)
-        if gesture and self._scenario.focus not in PLAYING:
+        if gesture and not self._scenario.sensing.hand_in_play:
             self._actor.state.adoption.learn(gesture, self._settings.character.expressivity.adopt)
 
     def _answer(self, cues: list[Cue]) -> None:
@@ -259,7 +266,7 @@ class Engine:
         if (
             state.world.partner is None
             or "gaze" in self._actor.state.attention.flags
-            or self._scenario.focus in PLAYING
+            or self._scenario.sensing.hand_in_play
         ):
             return False
         state.glanced += 1
@@ -271,33 +278,25 @@ class Engine:
     def _update_interest(self) -> None:
         before, tracks = self._state.interest, self._room.partner_tracks
         focus = "everything" if self._settings.perception.examine_all else self._scenario.focus
-        if before is None or before.focus != focus or before.partner != tracks:
-            self._state.interest = Interest(focus, tracks)
+        if before is None or focus not in (before.focus, before.sensing) or before.partner != tracks:
+            self._state.interest = interest(focus, tracks)
             self._outputs.append(self._state.interest)
 
 
-def _kind_of_scenario(settings: EngineSettings, own: type[Encounter[Any]] | None) -> type[Encounter[Any]]:
-    match settings.scenario:
-        case "rps":
-            return FixedOutcomes if settings.game.policy == "fixed" else RockPaperScissors
-        case "mimicry":
-            return Mimicry
-        case "encounter":
-            return Encounter
-    if own is None:
-        raise InputError(f"the scenario {settings.scenario} is a site's own Python; name that site with --site.")
-    return own
+def _kind_of_scenario(settings: EngineSettings, own: ScenarioClass | None) -> ScenarioClass:
+    scenario = find_scenario(settings.scenario, own)
+    return scenario.variant(settings.table(scenario))
 
 
-def _members(settings: EngineSettings) -> list[CastMember]:
-    return [CastMember(settings.character, settings.fuzzy)]
+def _members(settings: EngineSettings, kind: ScenarioClass) -> list[CastMember]:
+    return kind.cast(settings.table(kind), CastMember(settings.character, settings.fuzzy))
 
 
-def _state_type(kind: type[Encounter[Any]]) -> Any:
+def _state_type(kind: ScenarioClass) -> Any:
     generic: Any = EngineState
     return generic[kind.MEMORY]
 
 
-def _fresh(settings: EngineSettings, kind: type[Encounter[Any]]) -> EngineState[Any]:
-    actors = [ActorState.fresh(member.settings, member.rules, settings.seed) for member in _members(settings)]
+def _fresh(settings: EngineSettings, kind: ScenarioClass) -> EngineState[Any]:
+    actors = [ActorState.fresh(member.settings, member.rules, settings.seed) for member in _members(settings, kind)]
     return EngineState(PerceptionState(), actors, kind.MEMORY(Dice(f"{settings.seed}/scenario")))

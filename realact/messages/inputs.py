@@ -96,7 +96,17 @@ class Hours:
     type: Literal["hours"] = "hours"
 
 
+@dataclass(frozen=True, slots=True)
+class ExternalBlock:
+    """Another program's BML, which the engine passes on to the stage as it is. `client` names the connection."""
+
+    client: str
+    xml: str
+    time: float
+    type: Literal["external_block"] = "external_block"
+
+
 Input = Annotated[
-    Frame | Cue | Place | Feedback | Status | SetPersonality | Perform | Command | Reconfigure | Hours,
+    Frame | Cue | Place | Feedback | Status | SetPersonality | Perform | Command | Reconfigure | Hours | ExternalBlock,
     Field(discriminator="type"),
 ]

@@ -1,12 +1,9 @@
 """The messages that the engine reports about itself. Each becomes a line of the trace, with these fields."""
 
-from dataclasses import dataclass
-from typing import Literal
-
-from realact.messages.sensing import Throw
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple
 
 Priority = Literal["high", "mid", "low"]
-Winner = Literal["character", "visitor", "draw"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,46 +60,57 @@ class Decision:
     type: Literal["decision"] = "decision"
 
 
+class Score(NamedTuple):
+    """Points for the visitor and for the character."""
+
+    visitor: float = 0
+    character: float = 0
+
+
 @dataclass(frozen=True, slots=True)
-class Round:
-    """One throw of the game. `visitor` and `winner` are None if the visitor's hand was not seen.
+class Result:
+    """The base of a scenario's results, such as one answer in a quiz. A subclass's fields are its named values."""
 
-    `response_time` is the seconds from the last beat until the hand was known, and None for one that was chosen
-    beforehand. A hand is `late` if it took its shape after there was time to see the character's.
-    """
+    type: str = field(default="result", kw_only=True)
 
-    round: int
-    character: Throw
-    visitor: Throw | None
-    winner: Winner | None
-    confidence: float | None = None
-    response_time: float | None = None
-    late: bool = False
-    type: Literal["round"] = "round"
+    def values(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.name != "type"}
 
+    def points(self) -> Score:
+        """Return what this result adds to the score."""
+        return Score()
 
-Prompt = Literal[
-    "invite", "hello", "ready", "countdown", "show", "round_won", "round_lost", "round_drawn", "unseen",
-    "game_won", "game_lost", "game_drawn", "gave_up", "play_again", "goodbye", "closed",
-]  # fmt: skip
+    def outcome(self) -> str:
+        """Return one word for how it went for the visitor, by which results are counted."""
+        visitor, character = self.points()
+        return "drawn" if visitor == character else "won" if visitor > character else "lost"
+
+    def describe(self) -> str:
+        """Return one line for people."""
+        return f"{self.type}: " + ", ".join(f"{name} {value}" for name, value in self.values().items())
 
 
 @dataclass(frozen=True, slots=True)
 class Display:
-    """The prompt, score and hands that the screen shows beside the character. Sent when they change.
+    """The prompt and score that the screen shows beside the character. Sent when they change.
 
-    `prompt` names a text; won and lost are the visitor's. `beats` are the engine times of the countdown:
-    rock, paper, scissors, and the throw. `rounds` is 0 while no game is on. `late` marks a hand that a sensor saw
-    take its shape late.
+    `prompt` is the key of one of the scenario's texts. The score shows while `rounds` is not 0.
+    A scenario that shows more declares a subclass.
     """
 
-    prompt: Prompt | None = None
+    prompt: str | None = None
     round: int = 0
     rounds: int = 0
     character_score: int = 0
     visitor_score: int = 0
-    beats: tuple[float, ...] = ()
-    character_hand: Throw | None = None
-    visitor_hand: Throw | None = None
-    late: Literal[True] | None = None
-    type: Literal["display"] = "display"
+    type: Literal["display"] = field(default="display", kw_only=True)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in ("Round", "Winner", "Prompt"):
+        raise AttributeError(name)
+    from importlib import import_module
+
+    if name == "Prompt":
+        return Literal[(*import_module("realact.engine.scenarios.rps.game").RockPaperScissors.TEXTS, "countdown")]
+    return getattr(import_module("realact.engine.scenarios.rps.outputs"), name)

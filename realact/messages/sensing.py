@@ -120,18 +120,33 @@ class Followed:
     type: Literal["followed"] = "followed"
 
 
-Focus = Literal["room", "greeting", "standing", "countdown", "throw", "everything"]
+@dataclass(frozen=True, slots=True)
+class Sensing:
+    """What sensors must look for, each as the most times a second. At 0 they skip that work.
+
+    `pose`, `face` and `hands` (the shape of a raised hand) are the partner's. `search` is for newcomers.
+    With `hand_in_play` the partner has been asked to use a hand: it is followed closely, its movements neither
+    startle nor are adopted, and the character gives its attention to nobody else.
+    """
+
+    pose: float = 5.0
+    face: float = 0.0
+    hands: float = 0.0
+    search: float = 1.0
+    hand_in_play: bool = False
+
+
+EVERYTHING = Sensing(pose=7.5, face=10.0, hands=15.0)
 
 
 @dataclass(frozen=True, slots=True)
 class Interest:
-    """A message that tells sensors what is worth examining now. They turn it into rates.
+    """A message that tells sensors what is worth examining now.
 
-    room: nobody is here. greeting: a wave is likely. standing: a wave or smile is possible. countdown: the
-    hand is about to matter. throw: only now does a hand's shape count. everything: skip no work.
-    `partner` is the partner's track in each sensor that sees them.
+    `focus` is a name for `sensing`, for people to read. `partner` is the partner's track in each sensor that sees them.
     """
 
-    focus: Focus
+    focus: str = "everything"
     partner: tuple[tuple[str, int], ...] = ()
+    sensing: Sensing = EVERYTHING
     type: Literal["interest"] = "interest"

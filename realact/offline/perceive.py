@@ -14,7 +14,7 @@ from realact.engine.perception.perceiver import Perceiver, PerceptionState
 from realact.engine.perception.settings import PerceptionSettings
 from realact.messages.inputs import Input
 from realact.messages.ports import Output, Source
-from realact.messages.sensing import Cue, Frame, Interest, Place
+from realact.messages.sensing import EVERYTHING, Cue, Frame, Interest, Place
 from realact.runtime.stepping import Stepper
 from realact.runtime.trace import trace_line
 from realact.runtime.virtual_time import virtual_steps
@@ -36,12 +36,12 @@ class CueCollector:
         cues = self._perceiver.advance(now)
         for message in inputs:
             if isinstance(message, Frame | Cue | Place):
-                cues += self._perceiver.perceive(now, message, "everything")
+                cues += self._perceiver.perceive(now, message, EVERYTHING)
         return [*cues, Interest("everything", self._perceiver.partner_tracks)]
 
     def finish(self, now: float) -> list[Cue]:
         """End a visit that is still going on when the file ends, and return the resulting cues."""
-        return self._perceiver.perceive(now, Cue("leave", now), "everything")
+        return self._perceiver.perceive(now, Cue("leave", now), EVERYTHING)
 
 
 def print_cues(files: Sequence[Path], sensor: SensorSettings, perception: PerceptionSettings) -> bool:

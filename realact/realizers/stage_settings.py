@@ -2,9 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import ConfigDict, Field, ModelWrapValidatorHandler, TypeAdapter, field_validator, model_validator
 
 from realact.base.errors import suggest
 from realact.base.settings import Settings, SitePath
@@ -14,6 +14,7 @@ BUILT_IN_AVATARS = ("woman", "man")
 AVATAR_SUFFIXES = (".glb", ".vrm")
 
 Text = Annotated[str, Field(max_length=300)]
+_SCENARIO_TEXTS = TypeAdapter(dict[str, Text], config=ConfigDict(defer_build=True))
 
 
 class Screen(Settings):
@@ -25,43 +26,13 @@ class Screen(Settings):
 
 
 class Texts(Settings):
-    """The texts on the stage page. One that ends in `_by_buttons` is used instead when there is no camera."""
+    """The stage page's own texts. Any other key replaces one of the scenario's, and the site checks it."""
+
+    model_config = ConfigDict(extra="allow")
 
     language: str = "en"
     title: Text = "RealAct"
     loading: Text = "One moment…"
-
-    invite: Text = "Step up and wave to play rock, paper, scissors"
-    invite_by_buttons: Text = "Press Start to play rock, paper, scissors"
-    invite_no_game: Text = "Step up and wave"
-    invite_no_game_by_buttons: Text = "Press Start to meet me"
-    hello: Text = "Hello!"
-    ready: Text = "Hold up your fist"
-    ready_by_buttons: Text = "Choose your hand"
-    show: Text = "Show your hand!"
-    show_by_buttons: Text = "Choose now!"
-    round_won: Text = "Your point!"
-    round_lost: Text = "My point!"
-    round_drawn: Text = "A draw"
-    unseen: Text = "I could not see your hand"
-    unseen_by_buttons: Text = "You did not choose a hand"
-    game_won: Text = "You win the game!"
-    game_lost: Text = "I win the game!"
-    game_drawn: Text = "The game is a draw"
-    gave_up: Text = "Let us stop here"
-    play_again: Text = "Wave to play again"
-    play_again_by_buttons: Text = "Press Wave to play again"
-    goodbye: Text = "Goodbye!"
-    closed: Text = "I am resting. See you soon!"
-
-    rock: Text = "Rock"
-    paper: Text = "Paper"
-    scissors: Text = "Scissors"
-    shoot: Text = "Shoot!"
-    round: Text = "Round {round} of {rounds}"
-    visitor: Text = "You"
-    character: Text = "Me"
-    late: Text = "A little late"
 
     step_back: Text = "Step back a little"
     come_closer: Text = "Come closer"
@@ -106,13 +77,16 @@ class Texts(Settings):
             raise ValueError(f"'{code}' is not a language code such as de or pt-BR.")
         return code.replace("_", "-")
 
-    @field_validator("round")
+    @model_validator(mode="wrap")
     @classmethod
-    def _known_placeholders(cls, text: str) -> str:
-        for name in re.findall(r"\{(.*?)\}", text):
-            if name not in ("round", "rounds"):
-                raise ValueError(f"{{{name}}} stands for nothing; {suggest(name, ('round', 'rounds'))}")
-        return text
+    def _keep_scenario_texts(cls, given: Any, read: ModelWrapValidatorHandler[Self]) -> Self:
+        if not isinstance(given, dict):
+            return read(given)
+        keys = {written: written.strip().lower().replace("-", "_") for written in given}
+        texts = read({written: given[written] for written, key in keys.items() if key in cls.model_fields})
+        others = {key: given[written] for written, key in keys.items() if key not in cls.model_fields}
+        object.__setattr__(texts, "__pydantic_extra__", _SCENARIO_TEXTS.validate_python(others))
+        return texts
 
 
 class StageSettings(Settings):

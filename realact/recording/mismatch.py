@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from realact.engine.scenarios.focus import FOCUSES
+from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Input
-from realact.messages.outputs import Phase, Round
+from realact.messages.outputs import Phase
 from realact.messages.ports import Output
-from realact.messages.sensing import Body, Cue, Focus, Frame, Interest, Unseen
+from realact.messages.sensing import Body, Cue, Frame, Interest, Sensing, Unseen
 
 # Less than this is within what people vary by anyway.
 PHASE_SLACK_SECONDS = 1.0
@@ -20,10 +22,7 @@ MAX_TOLD = 3
 
 TAKES_THROWS = ("ready", "go", "hands")
 Part = Literal["hands", "face"]
-EXAMINED_IN: dict[Part, tuple[Focus, ...]] = {
-    "hands": ("throw", "everything"),
-    "face": ("room", "greeting", "standing", "countdown", "everything"),
-}
+PARTS: tuple[Part, ...] = ("hands", "face")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +43,7 @@ class _RunState:
     """The state of one of the two runs. `round` is its latest, until it is paired with the other run's."""
 
     phase: str = ""
-    focus: Focus = "room"
+    sensing: Sensing = FOCUSES["room"]
     round: Round | None = None
     round_time: float = -math.inf
 
@@ -53,7 +52,8 @@ class _RunState:
             if isinstance(output, Phase):
                 self.phase = output.phase
             elif isinstance(output, Interest):
-                self.focus = output.focus
+                # Recordings of 0.2.0 hold only the name.
+                self.sensing = FOCUSES.get(output.focus, output.sensing)
             elif isinstance(output, Round):
                 self.round, self.round_time = output, round(t, 6)
 
@@ -83,7 +83,7 @@ class Comparer:
         for course in self._then, self._now:
             course.follow(0.0, standing)
         self._apart = _Debouncer(PHASE_SLACK_SECONDS, IN_STEP_SECONDS)
-        self._unexamined = {part: _Debouncer(EXAMINE_SLACK_SECONDS) for part in EXAMINED_IN}
+        self._unexamined = {part: _Debouncer(EXAMINE_SLACK_SECONDS) for part in PARTS}
         self._first: list[Mismatch] = []
         self._count = 0
 
@@ -116,7 +116,7 @@ class Comparer:
     def _looks(self, t: float, inputs: Sequence[Input]) -> Iterator[Mismatch]:
         bodies = [body for message in inputs if isinstance(message, Frame) for body in message.bodies]
         for part, spell in self._unexamined.items():
-            newly_wanted = self._now.focus in EXAMINED_IN[part] and self._then.focus not in EXAMINED_IN[part]
+            newly_wanted = getattr(self._now.sensing, part) > 0 and not getattr(self._then.sensing, part)
             if newly_wanted and not bodies:
                 continue
             if spell.becomes_due(t, newly_wanted and not any(_examined(body, part) for body in bodies)):

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from realact.engine.scenarios.focus import interest
 from realact.messages.inputs import Input, Status
 from realact.messages.ports import Output
-from realact.messages.sensing import Cue, Focus, Frame, Interest
+from realact.messages.sensing import Cue, Frame
 
 EMPTY_AFTER_SECONDS = 3.0
 
@@ -21,7 +22,7 @@ class SensorRelay:
     """
 
     def __init__(self) -> None:
-        self._focus: Focus | None = None
+        self._focus: str | None = None
         self._last_seen = 0.0
 
     def next_due(self) -> float:
@@ -31,8 +32,8 @@ class SensorRelay:
         if any(isinstance(each, Frame) and each.bodies for each in inputs):
             self._last_seen = now
         outputs: list[Output] = [each for each in inputs if isinstance(each, Status | Cue)]
-        focus: Focus = "room" if now - self._last_seen > EMPTY_AFTER_SECONDS else "everything"
+        focus = "room" if now - self._last_seen > EMPTY_AFTER_SECONDS else "everything"
         if focus != self._focus:
             self._focus = focus
-            outputs.append(Interest(focus))
+            outputs.append(interest(focus))
         return outputs

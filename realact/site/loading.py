@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+from pydantic import model_validator
 
 from realact.base.errors import InputError
 from realact.base.settings import SitePath
 from realact.character.personality import Personality
 from realact.engine.core import Engine, EngineSettings
-from realact.engine.scenarios.encounter import Encounter
-from realact.engine.scenarios.settings import BUILT_IN
+from realact.engine.scenarios.registry import BUILT_IN, ScenarioClass, find_scenario, is_file
+from realact.engine.scenarios.settings import installed
 from realact.messages.inputs import Reconfigure
 from realact.messages.style import Catalogue
 from realact.motion.catalogue import GestureFiles, build_catalogue, read_gesture_files
@@ -22,6 +24,7 @@ from realact.site.kiosk import KioskSettings
 from realact.site.own_scenario import load_scenario
 from realact.site.staff import StaffSettings
 from realact.site.storage import StorageSettings
+from realact.site.texts import check_texts, resolve_texts
 
 
 class SiteConfig(EngineSettings):
@@ -35,6 +38,19 @@ class SiteConfig(EngineSettings):
     kiosk: KioskSettings = KioskSettings()
     staff: StaffSettings = StaffSettings()
     storage: StorageSettings = StorageSettings()
+
+    @model_validator(mode="after")
+    def _known_texts(self) -> Self:
+        if not is_file(self.scenario):
+            check_texts(self.stage.texts, find_scenario(self.scenario))
+        return self
+
+    def checked(self, scenario: ScenarioClass, source: str, folder: Path = Path()) -> Self:
+        try:
+            check_texts(self.stage.texts, scenario)
+        except ValueError as error:
+            raise InputError(f"{source}: {error}") from error
+        return super().checked(scenario, source, folder)
 
     @property
     def has_stage(self) -> bool:
@@ -55,7 +71,7 @@ class Site:
     config: SiteConfig
     gesture_files: GestureFiles
     catalogue: Catalogue
-    own_scenario: type[Encounter[Any]] | None = None
+    own_scenario: ScenarioClass | None = None
 
     @classmethod
     def from_input(cls, edit: Reconfigure) -> "Site":
@@ -71,6 +87,19 @@ class Site:
         A recording names its scenario's file, but only a site that the user names may supply the code.
         """
         return replace(self, own_scenario=other.own_scenario)
+
+    @property
+    def scenario(self) -> ScenarioClass:
+        """The scenario's descriptor. Raises InputError if it is a site's own Python, and that was not loaded."""
+        return find_scenario(self.config.scenario, self.own_scenario)
+
+    @property
+    def scenario_settings(self) -> Any:
+        return self.config.table(self.scenario)
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return resolve_texts(self.config.stage.texts, self.scenario)
 
     @property
     def sensor_files(self) -> list[Path]:
@@ -97,6 +126,7 @@ def load_site(
     A `simulated` site leaves out its own devices and links, and gets the scripted visitor if no file is left.
     """
     config = SiteConfig.from_file(path) if path else SiteConfig()
+    named_in_file = config.scenario
     own_tables = {key: {each.address: each for each in getattr(config, key)} for key in ("sensors", "realizers")}
     if simulated:
         files = [each for each in config.sensors if each.where.path or each.where.kind == "visitor"]
@@ -121,8 +151,26 @@ def load_site(
     if personality is not None:
         config = config.with_personality(parse_personality(personality))
     gesture_files = read_gesture_files(config.gestures)
-    own_scenario = None if config.scenario in BUILT_IN else load_scenario(Path(config.scenario))
+    own_scenario = load_scenario(Path(config.scenario)) if is_file(config.scenario) else None
+    if is_file(named_in_file) and config.scenario != named_in_file:
+        config = _without_own_keys(config, find_scenario(config.scenario, own_scenario))
+    source, folder = (str(path), path.parent) if path else ("command line", Path())
+    config = config.checked(find_scenario(config.scenario, own_scenario), source, folder)
     return Site(config, gesture_files, build_catalogue(gesture_files), own_scenario)
+
+
+def _without_own_keys(config: SiteConfig, scenario: ScenarioClass) -> SiteConfig:
+    """Drop the table and texts of a site's own scenario, now that a flag has put `scenario` in its place."""
+    config, known = (
+        config.model_copy(deep=True),
+        {key for each in (*installed(BUILT_IN), scenario) for key in each.TEXTS},
+    )
+    texts = config.stage.texts.model_extra or {}
+    for key in texts.keys() - known:
+        del texts[key]
+    for key in [key for key, table in config.tables.items() if isinstance(table, dict) and key != scenario.TABLE]:
+        del config.tables[key]
+    return config
 
 
 def parse_personality(flag: str) -> Personality:

@@ -4,16 +4,17 @@ import sys
 import traceback
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
-from realact.base.errors import InputError, suggest
+from realact.base.errors import InputError
 from realact.base.settings import read_text
+from realact.engine.scenarios.declarations import check_declarations
 from realact.engine.scenarios.encounter import Encounter
+from realact.engine.scenarios.registry import ScenarioClass
 
 MODULE_PREFIX = "realact_site_"
 
 
-def load_scenario(path: Path) -> type[Encounter[Any]]:
+def load_scenario(path: Path) -> ScenarioClass:
     """Run a scenario's file, and return the one subclass of Encounter that it defines."""
     source = read_text(path)
     module = ModuleType(MODULE_PREFIX + path.stem)
@@ -31,21 +32,11 @@ def load_scenario(path: Path) -> type[Encounter[Any]]:
     ]
     if len(found) != 1:
         raise InputError(f"{path}: it must define one subclass of realact.Encounter, not {len(found)}.")
-    _check_tables(found[0], path)
+    try:
+        check_declarations(found[0])
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from error
     return found[0]
-
-
-def _check_tables(scenario: type[Encounter[Any]], path: Path) -> None:
-    """Refuse now what would otherwise fail only once a visit reaches that phase."""
-    for phase in scenario.PHASES:
-        if not hasattr(scenario, f"on_enter_{phase}"):
-            raise InputError(f"{path}: the phase '{phase}' needs a method on_enter_{phase}.")
-    for _, source, dest, condition in scenario.TRANSITIONS:
-        for phase in (source, dest):
-            if phase not in scenario.PHASES:
-                raise InputError(f"{path}: a transition names '{phase}', no phase; {suggest(phase, scenario.PHASES)}")
-        if condition and not hasattr(scenario, condition):
-            raise InputError(f"{path}: the condition '{condition}' needs a method of that name.")
 
 
 def blame(error: Exception) -> str | None:

@@ -11,7 +11,7 @@ from typing import Any
 from realact.base.errors import InputError
 from realact.base.settings import parse_toml, read_text
 from realact.character.personality import Personality
-from realact.engine.scenarios.settings import BUILT_IN
+from realact.engine.scenarios.registry import BUILT_IN
 from realact.motion.catalogue import read_gesture_files
 from realact.site.loading import Site, SiteConfig, load_site
 from realact.site.own_scenario import load_scenario

@@ -20,7 +20,7 @@ import zstandard
 
 from realact import __version__
 from realact.base.errors import InputError, RunError
-from realact.engine.scenarios.settings import BUILT_IN
+from realact.engine.scenarios.registry import BUILT_IN
 from realact.testing.batch import DIED, usable_cores
 from realact.testing.cases import Case, CaseResult, Saving
 from realact.testing.running import keep_draft, run_case

@@ -17,7 +17,7 @@ from realact.base.atomic_files import replacing
 from realact.base.errors import InputError, RunError
 from realact.character.personality import Personality
 from realact.engine.core import EngineSettings
-from realact.engine.scenarios.settings import BUILT_IN
+from realact.engine.scenarios.registry import BUILT_IN
 from realact.messages.ports import Step
 from realact.recording.reader import Recording
 from realact.recording.replay import Replay

@@ -10,7 +10,7 @@ from typing import Any
 
 from realact.base.errors import InputError, suggest
 from realact.character.personality import NAMED_TYPES, Personality
-from realact.engine.scenarios.settings import BUILT_IN
+from realact.engine.scenarios.registry import BUILT_IN
 from realact.runtime.faults import Faults
 from realact.testing.phrases import NUMBER, number, split_unquoted
 from realact.testing.sentences import seconds

@@ -4,8 +4,11 @@ from typing import Any
 
 from realact import __version__
 from realact.character.personality import NAMED_TYPES
+from realact.engine.scenarios.encounter import Encounter
+from realact.engine.scenarios.registry import find_scenario
 from realact.realizers.stage_settings import Texts
 from realact.site.loading import SiteConfig
+from realact.site.texts import resolve_texts
 from realact.web.actions import OPERATOR_ACTIONS, VISITOR_ACTIONS
 from realact.web.avatar import Avatar
 from realact.web.comparison import comparison_setup
@@ -20,7 +23,8 @@ BUTTON_ORDER = ("HEHS", "HELS", "neutral", "LEHS", "LELS")
 def stage_role(config: SiteConfig, avatar: Avatar | None, *, kiosk: bool) -> Role:
     stage = config.stage
     setup = {
-        **stage.model_dump(include={"texts", "screen", "sound", "self_view"}),
+        **stage.model_dump(include={"screen", "sound", "self_view"}),
+        "texts": resolve_texts(stage.texts, find_scenario(config.scenario, Encounter)),
         "avatar": {"name": avatar.file.name, "description": avatar.description} if avatar else None,
         "comparison": comparison_setup(),
         "personalities": _personalities(stage.texts),

@@ -1,8 +1,8 @@
 """The rules for what a stage page may do to the game."""
 
 from realact.engine.scenarios.rps.game import HOLD, RELEASE
+from realact.engine.scenarios.rps.outputs import GameDisplay
 from realact.messages.inputs import Command, Input
-from realact.messages.outputs import Display
 from realact.messages.ports import Port
 from realact.messages.sensing import Cue
 from realact.web.broadcast import Broadcast
@@ -42,4 +42,4 @@ class StagePort:
 
     def _character_hand_shows(self) -> bool:
         display = self._broadcaster.latest("display")
-        return isinstance(display, Display) and display.character_hand is not None
+        return isinstance(display, GameDisplay) and display.character_hand is not None

@@ -12,9 +12,8 @@ from realact.engine.perception.smiles import BEGINS_AT, Smile
 from realact.engine.perception.throws import Vote, throw_in_photo
 from realact.engine.perception.thrusts import Thrusts
 from realact.engine.perception.waves import Waves
-from realact.messages.sensing import Body, Cue, Face, Focus, Frame, StimulusKind, Unseen
+from realact.messages.sensing import Body, Cue, Face, Frame, Sensing, StimulusKind, Unseen
 
-PLAYING: tuple[Focus, ...] = ("countdown", "throw")
 WAVE_PAUSE_SECONDS = 2.0  # Waving that resumes sooner is the same wave.
 STARTLE_PAUSE_SECONDS = 3.0
 LATE_THROW_SECONDS = 1.5  # So long after a countdown or a pump, an arm that shoots out is still playing.
@@ -45,12 +44,12 @@ class PartnerCues:
     no_hand_since: float | None = None
     hand_missed: float | None = None
 
-    def see(self, frame: Frame, body: Body, focus: Focus, usual_distance: float, face: bool) -> list[Cue]:
+    def see(self, frame: Frame, body: Body, sensing: Sensing, usual_distance: float, face: bool) -> list[Cue]:
         time, body, cues = frame.time, _without_wild_joints(body), []
         view = self._view(frame)
         view.arms.see(time, body)
         if isinstance(body.joints, dict):
-            playing = focus in PLAYING
+            playing = sensing.hand_in_play
             self._note_hands(time, playing)
             if view.waves.see(time, body.joints, playing):
                 if not _within(self.waved, time, WAVE_PAUSE_SECONDS):
@@ -62,18 +61,18 @@ class PartnerCues:
                 cues.append(Cue("smile", time))
         if self.vote and (throw := self.vote.see(time, body, view.arms)):
             cues.append(throw)
-        if stimulus := self._stimulus(view, body, focus, usual_distance):
+        if stimulus := self._stimulus(view, body, sensing, usual_distance):
             if not _within(self.startled, time, STARTLE_PAUSE_SECONDS):
                 cues.append(Cue("startle", time, stimulus=stimulus))
             self.startled = time
         return cues
 
-    def refocus(self, focus: Focus) -> None:
+    def refocus(self, sensing: Sensing) -> None:
         """Open a vote when throws begin to count, and close it when they stop."""
-        if focus not in ("throw", "everything"):
+        if not sensing.hands:
             self.vote = None
-        elif self.vote is None or self.vote.prompted != (focus == "throw"):
-            self.vote = Vote(prompted=focus == "throw")
+        elif self.vote is None or self.vote.prompted != sensing.hand_in_play:
+            self.vote = Vote(prompted=sensing.hand_in_play)
 
     def playing_arm(self, now: float) -> SeenArm | None:
         """From the longest-serving sensor that sees the hand."""
@@ -89,9 +88,9 @@ class PartnerCues:
     def needs_hand_higher(self, now: float) -> bool:
         return _within(self.hand_missed, now, HINT_SECONDS)
 
-    def _stimulus(self, view: SensorMotion, body: Body, focus: Focus, usual_distance: float) -> StimulusKind | None:
+    def _stimulus(self, view: SensorMotion, body: Body, sensing: Sensing, usual_distance: float) -> StimulusKind | None:
         time, (left, right) = view.time, view.arms.sides
-        if focus in PLAYING or left.pump or right.pump:
+        if sensing.hand_in_play or left.pump or right.pump:
             self.played = time
         thrust = isinstance(body.joints, dict) and view.thrusts.see(time, body.joints)
         if body.position and view.approach.is_sudden(time, body.position, usual_distance):

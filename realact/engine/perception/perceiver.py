@@ -14,11 +14,11 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from realact.engine.perception.choice import Turn, has_waved, most_engaged, within_range
-from realact.engine.perception.partner_cues import PLAYING, PartnerCues, cues_in_photo
+from realact.engine.perception.partner_cues import PartnerCues, cues_in_photo
 from realact.engine.perception.proxemics import Proximity, distance
 from realact.engine.perception.room import MAX_PEOPLE, Person, Room
 from realact.engine.perception.settings import PerceptionSettings
-from realact.messages.sensing import Body, Cue, Face, Focus, Followed, Frame, Place, Vec3
+from realact.messages.sensing import Body, Cue, Face, Followed, Frame, Place, Sensing, Vec3
 from realact.messages.world import EMPTY_ROOM, Hint, Partner
 
 CUES_OF_A_VISITOR = ("arrive", "wave", "smile", "throw", "too_close")
@@ -110,16 +110,16 @@ class Perceiver:
         self._report(now, at_once=True)
         return cues
 
-    def perceive(self, now: float, message: Frame | Cue | Place, focus: Focus, *, held: bool = False) -> list[Cue]:
+    def perceive(self, now: float, message: Frame | Cue | Place, sensing: Sensing, *, held: bool = False) -> list[Cue]:
         """The cues that follow from one input. A cue from nobody brings a visitor with it.
 
         While the partner is `held`, nobody can take their visit from them.
         """
         cues = self.advance(now)
-        self._state.conduct.refocus(focus)
+        self._state.conduct.refocus(sensing)
         match message:
             case Frame(still=False):
-                cues += self._see(now, self._settings.admit(message), focus, held)
+                cues += self._see(now, self._settings.admit(message), sensing, held)
             case Frame():
                 cues += cues_in_photo(message, self._settings.face)
             case Cue():
@@ -132,7 +132,7 @@ class Perceiver:
         self._report(now, at_once=isinstance(message, Place))
         return cues
 
-    def _see(self, now: float, frame: Frame, focus: Focus, held: bool) -> list[Cue]:
+    def _see(self, now: float, frame: Frame, sensing: Sensing, held: bool) -> list[Cue]:
         state = self._state
         placed = [body for body in frame.bodies if body.position]
         if len(placed) > MAX_PEOPLE:
@@ -148,7 +148,7 @@ class Perceiver:
         if own is None:
             return cues
         usual = state.visit.stance.usual if state.visit else 0.0
-        found = state.conduct.see(frame, own, focus, usual, self._settings.face)
+        found = state.conduct.see(frame, own, sensing, usual, self._settings.face)
         if found and state.visit is None:
             cues.append(self._begin_visit("implied", now, frame.time, UNTRACKED_POSITION))
         if visit := state.visit:
@@ -156,16 +156,16 @@ class Perceiver:
             if isinstance(own.face, Face):
                 visit.face_read = now
             if person:
-                self._note_signals(now, visit, person, found, focus)
+                self._note_signals(now, visit, person, found, sensing)
         return cues + found
 
-    def _note_signals(self, now: float, visit: Visit, person: Person, found: list[Cue], focus: Focus) -> None:
+    def _note_signals(self, now: float, visit: Visit, person: Person, found: list[Cue], sensing: Sensing) -> None:
         """A hand that is up for the game counts as playing, even if its shape cannot be read."""
         conduct = self._state.conduct
         if found:
             person.engagement.note_activity(now)
         threw = any(cue.cue == "throw" for cue in found)
-        if focus in PLAYING and (threw or ((arm := conduct.playing_arm(now)) and arm.raised)):
+        if sensing.hand_in_play and (threw or ((arm := conduct.playing_arm(now)) and arm.raised)):
             visit.turn.played = person.engagement.signalled = now
             person.engagement.note_activity(now)
         elif threw or conduct.is_waving(now):

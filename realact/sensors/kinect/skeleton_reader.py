@@ -12,7 +12,7 @@ from realact.sensors.kinect.colour import ColourReader
 from realact.sensors.placement import ToStage
 from realact.sensors.settings import SensorSettings
 from realact.sensors.vision.nets import Image
-from realact.sensors.vision.rates import EVERY_FRAME, RATES, WorkTimer
+from realact.sensors.vision.rates import EVERY_FRAME, WorkTimer, rates_for
 
 STARTING_SECONDS = 90.0  # The first start of Azure's body tracker compiles its network.
 WAITING_SECONDS = 25.0  # Longer than any camera waits before it says what is wrong.
@@ -70,7 +70,7 @@ class SkeletonReader:
     def _examine(
         self, body: Body, skeleton: TrackedSkeleton, to_stage: ToStage, time: float, interest: Interest
     ) -> Body:
-        rates = EVERY_FRAME if self._settings.every_frame else RATES[interest.focus]
+        rates = EVERY_FRAME if self._settings.every_frame else rates_for(interest.sensing)
         picture = cache(self._camera.picture)
         raised = {side: palm for side in ("left", "right") if (palm := _raised_palm(skeleton, side, to_stage))}
         rate = rates.each_hand(len(raised))

@@ -1,9 +1,10 @@
 """Turns the engine's Interest into how often each model runs. Nearly all saved CPU is saved here."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 
-from realact.messages.sensing import Focus
+from realact.messages.sensing import Sensing
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +35,20 @@ class Rates:
         return min(self.hand, self.hands / max(raised, 1))
 
 
-RATES: dict[Focus, Rates] = {
-    "room": Rates(pose=10, face=5, search=2),
-    "greeting": Rates(pose=7.5, face=10),
-    "standing": Rates(pose=5, face=7.5),
-    "countdown": Rates(pose=10, raised=15, face=5, search=0),
-    "throw": Rates(pose=15, raised=15, swinging=0, hand=30, hands=30, posing=3, palm=4, bystander=2, search=0),
-    "everything": Rates(pose=7.5, face=10, hand=10, hands=15, new_throw=30, posing=7.5, palm=0.5),
-}
+@lru_cache
+def rates_for(sensing: Sensing) -> Rates:
+    """Return the models' rates that deliver what the engine asked for."""
+    pose, hands = sensing.pose, sensing.hands
+    rates = Rates(
+        pose, max(pose, 15 if sensing.hand_in_play else 10), max(pose, 15), sensing.face, search=sensing.search
+    )
+    if not hands:
+        return rates
+    if sensing.hand_in_play:  # The hand comes first, so the bodies get less.
+        return replace(rates, swinging=0, hand=hands, hands=hands, posing=3, palm=4, bystander=2)
+    return replace(rates, hand=hands * 2 / 3, hands=hands, new_throw=2 * hands, posing=pose, palm=0.5)
+
+
 EVERY_FRAME = Rates(*[math.inf for _ in fields(Rates)])
 
 STILL_RATE = 2.0

@@ -17,7 +17,7 @@ from realact.sensors.vision.lens import Lens, straighten
 from realact.sensors.vision.nets import Crop, Image, length
 from realact.sensors.vision.person import Picture, Readers, TrackedPerson
 from realact.sensors.vision.poses import EAR, PoseLandmarks, PoseReader, Sighting
-from realact.sensors.vision.rates import EMPTY_ROOM_RATE, EVERY_FRAME, RATES, Rates, WorkTimer
+from realact.sensors.vision.rates import EMPTY_ROOM_RATE, EVERY_FRAME, Rates, WorkTimer, rates_for
 from realact.sensors.vision.settings import CameraSettings
 
 IDLE_SEARCH_SECONDS = 10.0
@@ -50,7 +50,7 @@ class Tracker:
     def look(self, image: Image, time: float, interest: Interest) -> Frame | None:
         """Process a picture, and return a Frame if any model ran. Call it with every picture, in order of time."""
         picture = self._prepare(image, time)
-        rates = EVERY_FRAME if self._settings.every_frame else RATES[interest.focus]
+        rates = EVERY_FRAME if self._settings.every_frame else rates_for(interest.sensing)
         partner = self._partner(interest)
         followed = [person.follow(picture, rates, partner=person is partner) for person in self._people]
         self._forget(picture, partner)

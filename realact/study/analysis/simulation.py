@@ -11,8 +11,9 @@ import numpy as np
 from realact.base.atomic_files import reporting_failure
 from realact.base.errors import InputError
 from realact.base.progress import track
+from realact.engine.scenarios.rps.outputs import GameDisplay
 from realact.messages.inputs import Input
-from realact.messages.outputs import Display, Phase
+from realact.messages.outputs import Phase
 from realact.messages.ports import Source, Step
 from realact.messages.sensing import THROWS, Cue
 from realact.runtime.stepping import Stepper
@@ -53,7 +54,7 @@ class SimulatedPlayer(Source):
 
     def observe(self, step: Step) -> None:
         for output in step.outputs:
-            if isinstance(output, Display) and output.beats and output.beats[-1] != self._last_beat:
+            if isinstance(output, GameDisplay) and output.beats and output.beats[-1] != self._last_beat:
                 self._last_beat = output.beats[-1]
                 # Never twice running, since then the experimenter would have to step in.
                 self._unseen_before = not self._unseen_before and self._random.random() < self._unseen

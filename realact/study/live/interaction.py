@@ -13,8 +13,9 @@ from realact.app.build import open_stage
 from realact.base.errors import RunError
 from realact.bml.sent import SentBlock
 from realact.engine.scenarios.rps.game import GAME_PHASES
+from realact.engine.scenarios.rps.outputs import GameDisplay
 from realact.messages.inputs import Command, Feedback, Input, Status
-from realact.messages.outputs import Display, Phase, Round
+from realact.messages.outputs import Phase, Round
 from realact.messages.ports import Output
 from realact.messages.sensing import Cue, Frame, Place
 from realact.recording.reader import Recorder
@@ -136,7 +137,7 @@ class Interaction:
 
     def _on_the_hosts_clock(self, output: Any) -> Output:
         match output:
-            case Display(beats=beats):
+            case GameDisplay(beats=beats):
                 return replace(output, beats=tuple(beat + self._origin for beat in beats))
             case SentBlock(cause=cause):
                 return replace(output, cause=cause + self._origin)

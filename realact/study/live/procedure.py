@@ -11,11 +11,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
+from realact.engine.scenarios.focus import interest
 from realact.engine.scenarios.rps.game import UNSEEN_LIMIT
 from realact.messages.inputs import Input, Status
 from realact.messages.outputs import Display, Phase, Round
 from realact.messages.ports import Output
-from realact.messages.sensing import Interest
 from realact.messages.world import EMPTY_ROOM
 from realact.study.live import actions, corrections
 from realact.study.live.arrival_detector import ArrivalDetector
@@ -28,7 +28,7 @@ from realact.study.study import Study
 Action = actions.ParticipantAction | actions.ExperimenterAction
 Interlude = Literal["welcome", "consent", "declined", "debrief"]
 
-AT_REST: tuple[Output, ...] = (EMPTY_ROOM, Interest("room"), Phase("attract"), Display())
+AT_REST: tuple[Output, ...] = (EMPTY_ROOM, interest("room"), Phase("attract"), Display())
 UNSEEN_ALERT = f"Paused: {UNSEEN_LIMIT} throws in a row were not seen. Check where the participant holds their hand."
 
 

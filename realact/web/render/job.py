@@ -55,7 +55,9 @@ class RenderJob:
         check_video_length((duration or 0) * self.fps)
         return Camera(stage, 1 / self.fps, start, duration)
 
-    def render(self, shots: Sequence[Shot], stage: StageSettings, cast: Cast | None = None) -> None:
+    def render(
+        self, shots: Sequence[Shot], stage: StageSettings, cast: Cast | None = None, texts: dict[str, str] | None = None
+    ) -> None:
         """Draw the shots and write the file. A story's `cast`, if given, is drawn instead of the stage's avatar."""
         width, height = self._size_of_a_view(stage, cast)
         if not self.is_video and len(shots) * len(self.views) * width * height > MAX_SHEET_PIXELS:
@@ -68,7 +70,7 @@ class RenderJob:
             else:
                 studio.load(stage, quality)
             starting.stop()
-            pictures = self._pictures(studio, shots, stage, (width, height))
+            pictures = self._pictures(studio, shots, texts or {}, (width, height))
             if self.is_video:
                 write_video(self.out, pictures, (width * len(self.views), height), self.fps)
             else:
@@ -84,11 +86,11 @@ class RenderJob:
         # VP8 stores colour for blocks of two by two pixels.
         return (width + width % 2, height + height % 2) if self.is_video else (width, height)
 
-    def _pictures(self, studio: Studio, shots: Sequence[Shot], stage: StageSettings, size: Size) -> Iterator[Image]:
+    def _pictures(self, studio: Studio, shots: Sequence[Shot], texts: dict[str, str], size: Size) -> Iterator[Image]:
         for shot in track(shots, "pictures"):
             picture = np.hstack([studio.draw(shot.pose, 0, view, size, shot.t, shot.ball) for view in self.views])
             if self.lettered:
-                letter(picture, shot, stage.texts)
+                letter(picture, shot, texts)
             yield picture
 
 

@@ -6,10 +6,12 @@ from typing import Literal
 
 import cv2
 
+from realact.engine.scenarios.rps.outputs import GameDisplay
 from realact.messages.outputs import Display
-from realact.realizers.stage_settings import Texts
 from realact.web.render.renderer import Image
 from realact.web.render.shots import Shot
+
+Texts = dict[str, str]
 
 _FONT = cv2.FontFace("sans")
 _WHITE = (255, 255, 255)
@@ -60,17 +62,19 @@ def _width(text: str, size: int) -> int:
 def _score(display: Display, texts: Texts) -> list[str]:
     if not display.rounds:
         return []
-    score = f"{texts.visitor}  {display.visitor_score} : {display.character_score}  {texts.character}"
-    return [score, texts.round.replace("{round}", str(display.round)).replace("{rounds}", str(display.rounds))]
+    score = f"{texts['visitor']}  {display.visitor_score} : {display.character_score}  {texts['character']}"
+    return [score, texts["round"].replace("{round}", str(display.round)).replace("{rounds}", str(display.rounds))]
 
 
 def _hands(display: Display, texts: Texts) -> str:
-    hands = (texts.visitor, display.visitor_hand), (texts.character, display.character_hand)
-    return "   ".join(f"{who}: {getattr(texts, hand)}" for who, hand in hands if hand)
+    if not isinstance(display, GameDisplay):
+        return ""
+    hands = (texts["visitor"], display.visitor_hand), (texts["character"], display.character_hand)
+    return "   ".join(f"{who}: {texts[hand]}" for who, hand in hands if hand)
 
 
 def _prompt(display: Display, now: float, texts: Texts) -> str:
-    if display.prompt != "countdown":
-        return str(getattr(texts, display.prompt)) if display.prompt else ""
-    called = (texts.ready, texts.rock, texts.paper, texts.scissors, texts.shoot)
+    if display.prompt != "countdown" or not isinstance(display, GameDisplay):
+        return texts.get(display.prompt, "") if display.prompt else ""
+    called = (texts["ready"], texts["rock"], texts["paper"], texts["scissors"], texts["shoot"])
     return called[bisect_right(display.beats, now)]

@@ -6,6 +6,7 @@ from engine_harness import EngineHarness, amounts, lexemes
 
 from realact.bml.document import Gaze, Gesture
 from realact.bml.sent import SentBlock
+from realact.engine.scenarios.rps.outputs import GameDisplay
 from realact.messages.inputs import Command
 from realact.messages.outputs import Display, Emotion, Round
 from realact.messages.sensing import THROWS
@@ -41,7 +42,7 @@ def test_a_game_has_five_rounds_and_the_next_must_be_asked_for():
     finish = next(each for each in play.outputs(Display) if each.prompt == "game_won")
     assert (finish.character_score, finish.visitor_score) == (1, 3)
     play.cue("wave")
-    assert play.outputs(Display)[-1] == Display("ready", round=1, rounds=5)
+    assert play.outputs(Display)[-1] == GameDisplay("ready", round=1, rounds=5)
 
 
 def test_an_unseen_throw_is_played_again_and_three_end_the_game_kindly():
@@ -140,7 +141,7 @@ def test_leaving_in_any_phase_ends_the_game_and_the_next_visitor_starts_afresh()
         play = visited().round("rock").until(phase)
         play.cue("leave")
         play.wait(1).cue("arrive")
-        assert play.until("ready").outputs(Display)[-1] == Display("ready", round=1, rounds=5)
+        assert play.until("ready").outputs(Display)[-1] == GameDisplay("ready", round=1, rounds=5)
 
 
 def test_an_operator_can_hurry_the_game_but_not_invent_a_visitor():

@@ -15,11 +15,11 @@ OPENING_SECONDS = 0.2
 
 
 class FixedOutcomes(RockPaperScissors):
-    """`memory.thrown` stays false until the hand is chosen."""
+    """The game with its winners set in advance. `memory.thrown` stays false until the hand is chosen."""
 
     @property
     def _lands(self) -> float:
-        return self.memory.throw_at + self._settings.delay
+        return self.memory.throw_at + self.settings.delay
 
     def advance(self) -> None:
         memory = self.memory
@@ -40,7 +40,7 @@ class FixedOutcomes(RockPaperScissors):
         self.memory.throw_at = min(self.memory.throw_at, self.actor.now)
         self.memory.deadline = self._lands - OPENING_SECONDS
         self.show(prompt="show")
-        reactions.keep_eyes_on_visitor(self.actor, self._settings.delay, "game")
+        reactions.keep_eyes_on_visitor(self.actor, self.settings.delay, "game")
 
     def _see_throw(self, cue: Cue) -> None:
         memory = self.memory
@@ -49,7 +49,7 @@ class FixedOutcomes(RockPaperScissors):
 
     def _choose(self) -> None:
         """Against an unseen hand, the one that was drawn at Ready stands."""
-        memory, outcomes = self.memory, self._settings.outcomes
+        memory, outcomes = self.memory, self.settings.outcomes
         if (seen := self._visitor_throw) and seen.hand:
             memory.committed = hand_for(outcomes[len(self.game.winners) % len(outcomes)], seen.hand)
         memory.thrown, memory.deadline = True, self._lands

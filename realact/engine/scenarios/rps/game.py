@@ -11,11 +11,15 @@ from typing import ClassVar
 
 from realact.bml.document import Mode
 from realact.engine.behaviours import reactions
-from realact.engine.scenarios.encounter import Encounter, Memory, ScenarioContext, Transition
+from realact.engine.scenarios.encounter import Encounter
+from realact.engine.scenarios.focus import Focus
 from realact.engine.scenarios.rps import moves
+from realact.engine.scenarios.rps.outputs import GameDisplay, Round, Winner
 from realact.engine.scenarios.rps.policies import POLICIES, winner_of
-from realact.messages.outputs import Display, Prompt, Round, Winner
-from realact.messages.sensing import Cue, Focus, Throw
+from realact.engine.scenarios.rps.settings import GameSettings
+from realact.engine.scenarios.rps.texts import TEXTS
+from realact.engine.scenarios.scenario import Memory, ScenarioContext, Transition
+from realact.messages.sensing import Cue, Throw
 
 UNSEEN_LIMIT = 3
 INVITE_SECONDS = 1.0
@@ -39,7 +43,7 @@ GAME_PHASES: dict[str, Focus] = {
 }
 ROUND_PHASES = ("ready", "go", "hands", "result", "wait")
 HOLD, RELEASE = "hold_game", "release_game"
-ROUND_PROMPTS: dict[Winner | None, Prompt] = {
+ROUND_PROMPTS: dict[Winner | None, str] = {
     "visitor": "round_won",
     "character": "round_lost",
     "draw": "round_drawn",
@@ -49,6 +53,8 @@ ROUND_PROMPTS: dict[Winner | None, Prompt] = {
 
 @dataclass(slots=True)
 class Game:
+    """The rounds that have counted in one game, and how it stands."""
+
     winners: list[Winner] = field(default_factory=list)
     visitor_throws: list[Throw] = field(default_factory=list)
     unseen_in_a_row: int = 0
@@ -59,11 +65,12 @@ class Game:
 
 @dataclass(slots=True)
 class RpsMemory(Memory):
-    """`throw_at` is when both hands are due. `opening` is a throw that started the game.
+    """The game's saved state. `throw_at` is when both hands are due. `opening` is a throw that started the game.
 
     The game is `held` while the stage is covered, and `paused_by_hold` if that, and no operator, paused it.
     """
 
+    display: GameDisplay = field(default_factory=GameDisplay)
     game: Game = field(default_factory=Game)
     committed: Throw = "rock"
     seen: Cue | None = None
@@ -75,7 +82,11 @@ class RpsMemory(Memory):
 
 
 class RockPaperScissors(Encounter[RpsMemory]):
-    MEMORY = RpsMemory
+    """An encounter with games of rock-paper-scissors, in which the character chooses its hand in advance."""
+
+    MEMORY, TABLE, SETTINGS, RESULT = RpsMemory, "game", GameSettings, Round
+    TEXTS = Encounter.TEXTS | TEXTS
+    PLAY_PHASES, END_PHASE, NEEDS = (*ROUND_PHASES, "paused"), "finish", ("throw",)
     PHASES: ClassVar[dict[str, Focus]] = Encounter.PHASES | GAME_PHASES | {"engage": "greeting"}
     TRANSITIONS: ClassVar[list[Transition]] = [
         *Encounter.TRANSITIONS,
@@ -94,10 +105,15 @@ class RockPaperScissors(Encounter[RpsMemory]):
         Transition("resume", "paused", "ready"),
         *(Transition("leave", phase, "farewell") for phase in GAME_PHASES),
     ]
+    settings: GameSettings
 
     def __init__(self, scene: ScenarioContext, memory: RpsMemory) -> None:
         super().__init__(scene, memory)
-        self._settings, self._pace = scene.game, scene.game.timing
+        self._pace = self.settings.timing
+
+    @classmethod
+    def summary(cls, settings: GameSettings) -> str:
+        return f"{settings.rounds} rounds, {settings.policy}"
 
     @property
     def free_hand(self) -> Mode:
@@ -127,7 +143,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
         return self.has_all_rounds() or self.game.unseen_in_a_row >= UNSEEN_LIMIT
 
     def has_all_rounds(self) -> bool:
-        return len(self.game.winners) >= self._settings.rounds
+        return len(self.game.winners) >= self.settings.rounds
 
     def command(self, name: str) -> None:
         """Take a transition, hold or release the game, or `strike` the last round of a paused one."""
@@ -180,9 +196,16 @@ class RockPaperScissors(Encounter[RpsMemory]):
         if self.game.finished:
             self.memory.game = Game()
         memory, game = self.memory, self.game
-        memory.committed = POLICIES[self._settings.policy](self._settings, memory.dice, game.visitor_throws)
+        memory.committed = POLICIES[self.settings.policy](self.settings, memory.dice, game.visitor_throws)
         memory.seen, memory.opening, memory.thrown, memory.paused_by_hold = None, None, False, False
-        self.show(Display("ready", len(game.winners) + 1, self._settings.rounds, *self._scores()))
+        character, visitor = self._scores()
+        self.show_only(
+            "ready",
+            round=len(game.winners) + 1,
+            rounds=self.settings.rounds,
+            character_score=character,
+            visitor_score=visitor,
+        )
         moves.concentrate(self.actor, self._pace.ready)
         self.wait(self._pace.ready)
         self._follow_hold()

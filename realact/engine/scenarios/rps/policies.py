@@ -6,8 +6,8 @@ The one exception is in fixed_outcomes.py.
 from collections.abc import Callable, Sequence
 
 from realact.base.dice import Dice
-from realact.engine.scenarios.settings import GameSettings
-from realact.messages.outputs import Winner
+from realact.engine.scenarios.rps.outputs import Winner
+from realact.engine.scenarios.rps.settings import GameSettings
 from realact.messages.sensing import THROWS, Throw
 
 BEATEN_BY: dict[Throw, Throw] = {"rock": "paper", "paper": "scissors", "scissors": "rock"}

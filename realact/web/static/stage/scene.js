@@ -21,7 +21,7 @@ export class Scene {
     link.on("online", () => this.#change({ online: true, tracked: false }));
     link.on("offline", () => this.#change({ online: false, display: NO_GAME, partner: null, phase: "" }));
     link.on("phase", ({ phase }) => this.#change({ phase }));
-    link.on("display", (display) => this.#change({ display }));
+    link.on("display", (display) => this.#change({ display: { ...NO_GAME, ...display } }));
     link.on("sight", ({ watching }) => this.#change({ watching }));
     link.on("world", ({ partner }) => {
       if (this.partner && !partner) this.#pressedButtons = false;

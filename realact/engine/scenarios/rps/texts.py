@@ -1,0 +1,26 @@
+"""The game's texts for the screen. Won and lost are the visitor's."""
+
+TEXTS = {
+    "invite": "Step up and wave to play rock, paper, scissors",
+    "invite_by_buttons": "Press Start to play rock, paper, scissors",
+    "ready": "Hold up your fist",
+    "ready_by_buttons": "Choose your hand",
+    "show": "Show your hand!",
+    "show_by_buttons": "Choose now!",
+    "round_won": "Your point!",
+    "round_lost": "My point!",
+    "round_drawn": "A draw",
+    "unseen": "I could not see your hand",
+    "unseen_by_buttons": "You did not choose a hand",
+    "game_won": "You win the game!",
+    "game_lost": "I win the game!",
+    "game_drawn": "The game is a draw",
+    "gave_up": "Let us stop here",
+    "play_again": "Wave to play again",
+    "play_again_by_buttons": "Press Wave to play again",
+    "rock": "Rock",
+    "paper": "Paper",
+    "scissors": "Scissors",
+    "shoot": "Shoot!",
+    "late": "A little late",
+}

@@ -1,0 +1,215 @@
+"""The base of every scenario: what it declares to the rest of RealAct, and the state machine that runs it.
+
+A scenario is a `transitions` machine over the TRANSITIONS table. Entering a phase calls `on_enter_<phase>`,
+which may `wait` for a while; the engine then fires `proceed`, since the library's own timeouts run on a real
+clock. Everything that a scenario remembers is in its `memory`, as plain data.
+"""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from transitions import Machine
+
+from realact.base.dice import Dice
+from realact.base.errors import RunError, suggest
+from realact.base.settings import Settings
+from realact.bml.document import Mode
+from realact.engine.behaviours import face, gestures, reactions
+from realact.engine.behaviours.cast import Cast, CastMember
+from realact.engine.perception.perceiver import Perceiver
+from realact.engine.scenarios.focus import FOCUSES, Focus
+from realact.messages.outputs import Display, Phase, Result
+from realact.messages.ports import Output
+from realact.messages.sensing import Cue, Sensing
+
+SHORTEST_WAIT_SECONDS = 0.01
+MAX_PHASES_AT_ONCE = 1000
+# Where the visitor is, only perception says, and whether the place is open, only its hours.
+NOT_FOR_OPERATORS = ("arrive", "leave", "handover", "open", "close")
+
+
+class Transition(NamedTuple):
+    """A way from one phase to another. Of several with one trigger and source, the first that holds is taken."""
+
+    trigger: str
+    source: str
+    dest: str
+    condition: str | None = None
+
+
+@dataclass(slots=True)
+class Memory:
+    """A scenario's saved state. A scenario that remembers more declares a subclass, whose fields have defaults."""
+
+    dice: Dice
+    phase: str = "attract"
+    deadline: float = math.inf
+    display: Display = field(default_factory=Display)
+
+
+class ScenarioContext(NamedTuple):
+    """The parts of the engine that a scenario works with, and its own table of `settings`."""
+
+    actors: Cast
+    room: Perceiver
+    outputs: list[Output]
+    settings: Settings
+
+
+M = TypeVar("M", bound=Memory)
+
+
+class Scenario(Generic[M]):
+    """The course of an interaction. The class is its descriptor, which is all that studies, tests and pages know."""
+
+    MEMORY: ClassVar[type[Memory]] = Memory
+    PHASES: ClassVar[dict[str, Focus]] = {}
+    """Each phase, and what the sensors look for during it."""
+    TRANSITIONS: ClassVar[list[Transition]] = []
+    TABLE: ClassVar[str | None] = None
+    """The name of its table in a site's file, which SETTINGS reads."""
+    SETTINGS: ClassVar[type[Settings]] = Settings
+    TEXTS: ClassVar[dict[str, str]] = {}
+    """Its texts for the screen, by key. A site's [stage.texts] replaces them."""
+    RESULT: ClassVar[type[Result] | None] = None
+    PLAY_PHASES: ClassVar[tuple[str, ...]] = ()
+    """The phases of a game or other activity. The first begins one."""
+    END_PHASE: ClassVar[str | None] = None
+    """The phase that ends that activity. Without one, a study runs the scenario for a set time."""
+    BUTTONS: ClassVar[dict[str, tuple[str, ...]]] = {}
+    """The cues that a visitor can give by a button, each with the phases in which it counts. TEXTS has the labels."""
+    NEEDS: ClassVar[tuple[str, ...]] = ()
+    """The cues that some sensor must deliver."""
+    PRIVACY: ClassVar[str] = ""
+    """A sentence for the privacy sign, if it does more with what it sees than answer."""
+
+    def __init__(self, scene: ScenarioContext, memory: M) -> None:
+        self.actors, self.actor, self.room, self.memory = scene.actors, scene.actors.lead, scene.room, memory
+        self.settings: Any = scene.settings
+        self._outputs = scene.outputs
+        self._entered = 0.0, 0  # The latest moment at which phases were entered, and how many.
+        self._machine = Machine(
+            states=[{"name": phase, "on_enter": lambda phase=phase: self._enter(phase)} for phase in self.PHASES],
+            initial=memory.phase,
+            queued=True,
+            auto_transitions=False,
+        )
+        ways = self.all_transitions()
+        for trigger, source, dest, condition in ways:
+            self._machine.add_transition(trigger, source, dest, conditions=condition and getattr(self, condition))
+        self._triggers = {
+            phase: tuple(dict.fromkeys(each.trigger for each in ways if each.source == phase)) for phase in self.PHASES
+        }
+
+    @classmethod
+    def all_transitions(cls) -> list[Transition]:
+        return cls.TRANSITIONS
+
+    @classmethod
+    def variant(cls, settings: Any) -> "type[Scenario[Any]]":
+        """Return the class that runs the scenario with these settings."""
+        return cls
+
+    @classmethod
+    def cast(cls, settings: Any, character: CastMember) -> list[CastMember]:
+        """Return the characters that take part, given the site's own."""
+        return [character]
+
+    @classmethod
+    def summary(cls, settings: Any) -> str:
+        """Return a few words on what these settings make of it, for a study's outline."""
+        return ""
+
+    @property
+    def focus(self) -> Focus:
+        return self.PHASES[self.memory.phase]
+
+    @property
+    def sensing(self) -> Sensing:
+        focus = self.focus
+        return FOCUSES[focus] if isinstance(focus, str) else focus
+
+    @property
+    def holds_partner(self) -> bool:
+        """Whether the partner is in the middle of something that nobody else may take from them."""
+        return self.sensing.hand_in_play
+
+    @property
+    def free_hand(self) -> Mode:
+        return "RIGHT_HAND"
+
+    def phase(self) -> Phase:
+        name = self.memory.phase
+        return Phase(name, tuple(each for each in self._triggers[name] if each not in NOT_FOR_OPERATORS))
+
+    def begin(self) -> None:
+        self._enter(self.memory.phase)
+
+    def advance(self) -> None:
+        """Act on the deadline that `wait` set."""
+        self.fire("proceed")
+
+    def command(self, name: str) -> None:
+        if name not in NOT_FOR_OPERATORS:
+            self.fire(name)
+
+    def on_cue(self, cue: Cue) -> None:
+        """Answer something that the visitor did."""
+
+    def fire(self, trigger: str) -> None:
+        """Take this way out of the present phase, if it has one."""
+        if trigger in self._triggers[self.memory.phase]:
+            self._machine.dispatch(trigger)
+
+    def wait(self, seconds: float) -> None:
+        """Set the phase's deadline. Some time always passes, so that a wait for no time cannot stop the clock."""
+        self.memory.deadline = self.actor.now + max(SHORTEST_WAIT_SECONDS, seconds)
+
+    def show(self, **changes: Any) -> None:
+        """Change some fields of the display, and keep the others."""
+        self._display(replace(self.memory.display, **changes))
+
+    def show_only(self, prompt: str | None = None, **values: Any) -> None:
+        """Clear the display, and show this instead."""
+        self._display(type(self.memory.display)(prompt, **values))
+
+    def gesture(self, lexeme: str) -> None:
+        """Perform a gesture of the catalogue, in the character's own style, ahead of its idle gestures."""
+        lexeme = _one_of(self.actor.catalogue, lexeme, "gesture")
+        style = self.actor.situation("gesture").style
+        self.actor.submit(gestures.gesture(self.actor.catalogue[lexeme], style, "high", "scenario", self.free_hand))
+
+    def look(self, target: str, seconds: float) -> None:
+        reactions.look(self.actor, target, seconds, "scenario")
+
+    def signal(self, name: str) -> None:
+        """Show a brief expression of the face: one of `face.SIGNALS`."""
+        self.actor.submit(face.signal(self.actor.situation("face"), _one_of(face.SIGNALS, name, "signal"), "high"))
+
+    def report(self, output: Output) -> None:
+        self._outputs.append(output)
+
+    def _display(self, display: Display) -> None:
+        if display != self.memory.display:
+            self.memory.display = display
+            self.report(display)
+
+    def _enter(self, phase: str) -> None:
+        moment, count = self._entered
+        self._entered = self.actor.now, count + 1 if moment == self.actor.now else 1
+        if self._entered[1] > MAX_PHASES_AT_ONCE:
+            raise RunError(f"the scenario goes round through the phase '{phase}' with no wait; call wait() on the way.")
+        self.memory.phase, self.memory.deadline = phase, math.inf
+        self.report(self.phase())
+        getattr(self, f"on_enter_{phase}")()
+        self.actor.feel(phase)
+
+
+def _one_of(names: Collection[str], written: str, kind: str) -> str:
+    """Return the name that is `written`, in any case."""
+    for name in (written, written.upper(), written.lower()):
+        if name in names:
+            return name
+    raise ValueError(f"there is no {kind} '{written}'; {suggest(written, names)}")
