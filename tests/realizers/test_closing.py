@@ -79,7 +79,7 @@ async def test_an_error_while_closing_does_not_undo_the_cancellation():
 
 
 async def test_work_that_swallows_cancellations_is_still_ended(monkeypatch):
-    monkeypatch.setattr("realact.runtime.transport.INSIST_SECONDS", 0.02)
+    monkeypatch.setattr("realact.runtime.transport.CANCEL_AGAIN_SECONDS", 0.02)
 
     async def stubborn():
         for _ in range(4):

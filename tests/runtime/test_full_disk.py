@@ -23,10 +23,10 @@ from realact.site.loading import load_site
 KILLED_WRITER = """
 import os, sys
 from pathlib import Path
-from realact.messages import drafts
+from realact.base import atomic_files
 if sys.argv[2] == "named":
-    drafts._open_unnamed = lambda folder: None
-with drafts.replacing(Path(sys.argv[1])) as file:
+    atomic_files._open_unnamed = lambda folder: None
+with atomic_files.replacing(Path(sys.argv[1])) as file:
     file.write(b"half")
     file.flush()
     os._exit(9)
