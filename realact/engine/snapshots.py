@@ -1,20 +1,30 @@
 """The versions of the engine's saved state, and the migrations that bring an older one up to date.
 
-A new field with a default needs nothing here. Any other change to saved state needs a migration.
+A new field with a default needs nothing here. Any other change to saved state needs a migration: extend the last
+one if its result has not been released, and otherwise add one.
 """
 
 import json
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
+
+from realact.engine.scenarios.focus import FOCUSES
 
 State = dict[str, Any]
 
 
 def _from_version_1(state: State) -> None:
-    """Migrate the state of RealAct 0.2.0, which carried no version and held one character."""
+    """Migrate the state of RealAct 0.1.0, which carried no version and held one character."""
     actor = state.pop("actor")
     actor["emblems"] = {"next_due": actor.pop("next_outburst")}
     state["actors"] = [actor]
+    if interest := state["interest"]:
+        interest["sensing"] = asdict(FOCUSES[interest["focus"]])
+    if visit := state["perception"]["visit"]:
+        visit.pop("present", None)
+        partners = (person["since"] for person in state["perception"]["room"]["people"] if person["is_partner"])
+        visit.setdefault("began", next(partners, visit["active"]))
 
 
 MIGRATIONS: tuple[Callable[[State], None], ...] = (_from_version_1,)
