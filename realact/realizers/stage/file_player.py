@@ -18,7 +18,7 @@ from realact.bml.reader import Reading, read_block, read_blocks
 from realact.bml.sent import SentBlock
 from realact.bml.timeline import Sender, Stop, Timeline
 from realact.bml.writer import write_block
-from realact.messages.inputs import Feedback, Input, Perform, Status
+from realact.messages.inputs import ExternalBlock, Feedback, Input, Perform, Status
 from realact.messages.ports import Observer, Output, Source, Step
 from realact.messages.sensing import Vec3
 from realact.messages.style import Catalogue
@@ -106,6 +106,8 @@ class FilePlayer:
         for each in inputs:
             if isinstance(each, Perform):
                 outputs += self._send(read_block(each.xml), now)
+            elif isinstance(each, ExternalBlock):
+                outputs.append(each)
             elif isinstance(each, Feedback):
                 self._note_feedback(each)
                 outputs.append(each)

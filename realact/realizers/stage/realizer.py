@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from itertools import count
+from secrets import token_hex
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from realact.bml.feedback import Report, as_input, write_feedback
 from realact.bml.reader import read_block
 from realact.bml.sent import SentBlock
 from realact.bml.timeline import Sender, Timeline
-from realact.messages.inputs import Input
+from realact.messages.inputs import ExternalBlock, Input
 from realact.messages.ports import Port, Source, Step
 from realact.messages.sensing import Vec3
 from realact.messages.world import EMPTY_ROOM, World
@@ -21,6 +21,8 @@ from realact.realizers.stage.body import StageBody
 from realact.realizers.stage.targets import PROPS
 
 FORGET_SECONDS = 1.0
+MAX_CLIENTS_KEPT = 256
+"""A replay cannot tell when a client has gone, so it remembers the blocks of this many."""
 BATCH_FRAMES = 1500
 """Each call of the performer has a fixed cost, so frames are filmed this many at a time."""
 
@@ -37,6 +39,7 @@ class StageRealizer(Source):
         self._body = StageBody(self._performer)
         self._timeline = Timeline(self._body)
         self._engine = Sender(self._tell_engine, wants_predictions=False)
+        self._clients: dict[str, Client] = {}
         self._feedback: list[Input] = []
         self._feedback_due = math.inf
         self._samplers: list[_FrameSampler] = []
@@ -59,7 +62,10 @@ class StageRealizer(Source):
 
     def connect(self, port: Port, send: Callable[[str], None]) -> "Client":
         """Return a new client. `send` gets each piece of its feedback as a line of XML, and must not block."""
-        return Client(self._timeline, port, send)
+        # A count would begin again with the new stage that an edit of the site brings.
+        client = self._client(token_hex(4))
+        client.connection = port, send
+        return client
 
     def pose(self, now: float) -> Clip:
         self.poses_given += 1
@@ -83,6 +89,8 @@ class StageRealizer(Source):
         for output in step.outputs:
             if isinstance(output, SentBlock):
                 self._timeline.submit(self._engine, output.block, self._now)
+            elif isinstance(output, ExternalBlock):
+                self._client(output.client).play(output.xml, self._now)
             elif isinstance(output, World):
                 self._follow(output)
 
@@ -90,6 +98,15 @@ class StageRealizer(Source):
         self._timeline.advance(now)
         for reel in self._samplers:
             reel.finish(now)
+
+    def _client(self, name: str) -> "Client":
+        """Find or make a client, and forget the longest unused of those that are not connected."""
+        client = self._clients.pop(name, None) or Client(name, self._timeline)
+        for other in list(self._clients)[:-MAX_CLIENTS_KEPT]:
+            if not self._clients[other].connection:
+                del self._clients[other]
+        self._clients[name] = client
+        return client
 
     def _advance(self, now: float) -> None:
         self._now = now = max(self._now, now)
@@ -108,35 +125,44 @@ class StageRealizer(Source):
 
 
 class Client:
-    """Another program's connection to the realizer. Its blocks play on after it has gone."""
+    """Another program's connection to the realizer, with block ids of its own. Its blocks play on after it has gone.
 
-    def __init__(self, timeline: Timeline, port: Port, send: Callable[[str], None]) -> None:
-        self._timeline, self._port = timeline, port
-        self._send: Callable[[str], None] | None = send
+    A block goes through the engine as an input, so that it is recorded, and is played when the engine passes it on.
+    """
+
+    def __init__(self, name: str, timeline: Timeline) -> None:
+        self.connection: tuple[Port, Callable[[str], None]] | None = None
+        self._name, self._timeline = name, timeline
         self._sender = Sender(self._tell)
-        self._numbers = count(1)
+        self._submitted = self._played = 0
 
     @property
     def busy(self) -> bool:
         """Whether any of its blocks has yet to end."""
-        return bool(self._sender.open)
+        return self._played < self._submitted or bool(self._sender.open)
 
     def perform(self, xml: str) -> None:
-        reading = read_block(xml, f"unnamed{next(self._numbers)}")
-        now = self._port.now()
+        """Send a block to the engine."""
+        if self.connection:
+            port = self.connection[0]
+            self._submitted += 1
+            port.submit(ExternalBlock(self._name, xml, port.now()))
+
+    def play(self, xml: str, now: float) -> None:
+        """Start a block that the engine has passed on."""
+        self._played += 1
+        reading = read_block(xml, f"unnamed{self._played}")
         for warning in reading.warnings:
             self._tell(warning, now, reading.block.character if reading.block else None)
         if reading.block:
             self._timeline.submit(self._sender, reading.block, now)
-            # An empty step has the host look again at when the realizer is next due.
-            self._port.submit()
 
     def close(self) -> None:
-        self._send = None
+        self.connection = None
 
     def _tell(self, report: Report, _time: float, character: str | None) -> None:
-        if self._send:
-            self._send(write_feedback(report, character))
+        if self.connection:
+            self.connection[1](write_feedback(report, character))
 
 
 class _FrameSampler:
