@@ -2,6 +2,7 @@ from .base.dice import Dice as Dice
 from .base.errors import InputError as InputError
 from .base.errors import RunError as RunError
 from .base.settings import Settings as Settings
+from .base.settings import SitePath as SitePath
 from .bml.sent import SentBlock as SentBlock
 from .bml.writer import write_behaviour as write_behaviour
 from .character.emotion import EmotionModel as EmotionModel
@@ -18,10 +19,14 @@ from .engine.core import Engine as Engine
 from .engine.scenarios.encounter import Encounter as Encounter
 from .engine.scenarios.scenario import Memory as Memory
 from .engine.scenarios.scenario import Transition as Transition
+from .messages.inputs import Status as Status
 from .messages.outputs import Display as Display
 from .messages.outputs import Result as Result
 from .messages.outputs import Score as Score
+from .messages.ports import Link as Link
 from .messages.ports import Observer as Observer
+from .messages.ports import Port as Port
+from .messages.ports import Source as Source
 from .messages.ports import Step as Step
 from .messages.sensing import Body as Body
 from .messages.sensing import Cue as Cue
@@ -29,9 +34,18 @@ from .messages.sensing import Face as Face
 from .messages.sensing import Frame as Frame
 from .messages.sensing import Hand as Hand
 from .messages.sensing import Sensing as Sensing
+from .realizers.descriptor import RealizerContext as RealizerContext
+from .realizers.descriptor import RealizerType as RealizerType
+from .realizers.link import BmlLink as BmlLink
+from .realizers.settings import RealizerSettings as RealizerSettings
 from .recording.reader import Recording as Recording
 from .recording.replay import Replay as Replay
 from .runtime.virtual_time import run_virtual as run_virtual
+from .sensors.child import Channel as Channel
+from .sensors.child import ChildSensor as ChildSensor
+from .sensors.descriptor import SensorContext as SensorContext
+from .sensors.descriptor import SensorType as SensorType
+from .sensors.settings import SensorSettings as SensorSettings
 from .site.loading import Site as Site
 from .site.loading import load_site as load_site
 

@@ -17,6 +17,7 @@ from realact import __version__
 from realact.app import build
 from realact.base.disk import MB
 from realact.base.errors import InputError, RunError
+from realact.engine.scenarios.registry import SCENARIOS
 from realact.messages.ports import Link
 from realact.realizers.descriptor import REALIZERS
 from realact.realizers.settings import RealizerSettings
@@ -30,8 +31,6 @@ from realact.sensors.registry import open_sensor
 from realact.sensors.relay import SensorRelay, StopRun
 from realact.sensors.settings import SensorSettings
 from realact.site.loading import Site
-
-SCENARIO_NEEDS = {"rps": "throw", "mimicry": "smile"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +50,7 @@ def check_site(site: Site, port: int | None, kiosk: bool) -> Iterator[Diagnosis]
         f"RealAct {__version__} on Python {platform.python_version()}, {platform.system()}; "
         f"scenario {config.scenario}, {len(site.catalogue)} gestures",
     )
-    for plugins in SENSORS, REALIZERS:
+    for plugins in SENSORS, REALIZERS, SCENARIOS:
         for name, package, problem in plugins.added():
             yield Diagnosis(f"package {package}", "note" if problem else "ok", problem or f"it adds '{name}'")
     if any(each.where.descriptor.needs_models for each in config.sensors):
@@ -63,9 +62,9 @@ def check_site(site: Site, port: int | None, kiosk: bool) -> Iterator[Diagnosis]
         cues |= set(own) if finding.verdict == "ok" else set()
         lead_in = "cues, if the sender gives them" if sensor.where.network else "cues"
         yield Diagnosis(finding.part, finding.verdict, f"{finding.text}\n{lead_in}: {', '.join(own) or 'none'}")
-    if (needed := SCENARIO_NEEDS.get(config.scenario)) and needed not in cues:
-        yield Diagnosis("cues", "note", f"no working sensor delivers '{needed}', which {config.scenario} needs from a "
-                      "camera, a Kinect or the network; until then only the stage's buttons give it")  # fmt: skip
+    for needed in (cue for cue in site.scenario.NEEDS if cue not in cues):
+        yield Diagnosis("cues", "note", f"no working sensor delivers '{needed}', which {config.scenario} needs; "
+                      "until then only a button can give it")  # fmt: skip
     for realizer in (each for each in config.realizers if each.kind != "none"):
         yield _try(f"realizer {realizer.address}", partial(_try_realizer, site, realizer))
     if config.has_stage or port is not None or config.stage.port is not None:

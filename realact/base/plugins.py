@@ -121,9 +121,12 @@ class PartSettings(Settings):
         if info.context is None or not isinstance(table, dict):
             return read(table)
         address = next((value for key, value in table.items() if key.strip().lower() == "address"), None)
-        declared = cls.recorded if "package" in table else None
-        with suppress(ValueError):  # The address's own validator explains it.
-            declared = declared or (cls.class_for(address) if isinstance(address, str) else None)
+        if not isinstance(address, str):
+            return read(table)
+        try:
+            declared = cls.recorded if "recorded_from" in table else cls.class_for(address)
+        except ValueError:  # The other keys cannot be judged without the descriptor.
+            return read({"address": address})
         if declared is None or issubclass(cls, declared):
             return read(table)
         return declared.model_validate(table, context=info.context)

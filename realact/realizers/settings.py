@@ -73,7 +73,7 @@ class RealizerSettings(PartSettings):
 class RecordedRealizer(RealizerSettings):
     """What a recording keeps of another package's realizer: its address, and none of its keys, which may be secret."""
 
-    package: str
+    recorded_from: str
 
     @property
     def descriptor(self) -> RealizerType:
@@ -81,7 +81,7 @@ class RecordedRealizer(RealizerSettings):
 
     @property
     def added_by(self) -> str:
-        return self.package
+        return self.recorded_from
 
 
 RealizerSettings.recorded = RecordedRealizer

@@ -26,7 +26,7 @@ def redact_site(site: Site) -> Site:
     for key in "sensors", "realizers":
         for index, part in enumerate(getattr(site.config, key)):
             if part.added_by:
-                table[key][index] = {"address": getattr(part, "name", part.address), "package": part.added_by}
+                table[key][index] = {"address": getattr(part, "name", part.address), "recorded_from": part.added_by}
     config = type(site.config).from_table(to_jsonable_python(_with_bare_names(table)), "the recorded config")
     # Files of two folders may share a name, so each folder becomes a number.
     numbers: dict[PureWindowsPath, int] = {}

@@ -78,7 +78,7 @@ _NOT_INSTALLED = SensorType(title="Sensor", cues=(), privacy="", open=lambda set
 class RecordedSensor(SensorSettings):
     """What a recording keeps of another package's sensor: its name, and none of its keys, which may be secret."""
 
-    package: str
+    recorded_from: str
 
     @property
     def where(self) -> SensorAddress:
@@ -86,7 +86,7 @@ class RecordedSensor(SensorSettings):
 
     @property
     def added_by(self) -> str:
-        return self.package
+        return self.recorded_from
 
 
 SensorSettings.recorded = RecordedSensor

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from realact.engine.scenarios.registry import SCENARIOS, ScenarioClass, find_scenario, is_file
 from realact.recording.expiry import Holding
 from realact.sensors.settings import SensorSettings
 from realact.site.hours import OpeningHours
@@ -43,14 +44,22 @@ class Sign:
         return "\n\n".join(blocks) + "\n"
 
 
-def privacy_sign(config: SiteConfig, *, own_files: bool = False, holdings: Sequence[Holding] = ()) -> Sign:
+def privacy_sign(
+    config: SiteConfig,
+    *,
+    own_files: bool = False,
+    holdings: Sequence[Holding] = (),
+    own_scenario: ScenarioClass | None = None,
+) -> Sign:
     """Write the sign for a site whose folders have these `holdings`.
 
-    `own_files` says that the run was given --record or --trace, whose files nothing deletes.
+    `own_files` says that the run was given --record or --trace, whose files nothing deletes. `own_scenario` is the
+    class in the file that the site names, if it is loaded.
     """
     staff = config.staff
+    scenario = own_scenario if is_file(config.scenario) else find_scenario(config.scenario)
     sections = {
-        "What it senses": list(_sensed(config)),
+        "What it senses": [*_sensed(config), *([scenario.PRIVACY] if scenario and scenario.PRIVACY else [])],
         "What it keeps": list(_kept(config, own_files, holdings)),
         "Where it goes": list(_sent(config)),
         "Questions": [f"This exhibit is run by {staff.operator or BLANK}", f"Contact: {staff.contact or BLANK}"],
@@ -143,7 +152,7 @@ def _notes(config: SiteConfig, own_files: bool) -> Iterator[str]:
         yield f"RealAct cannot know what the package {package} senses, stores or sends. Check that the sign is true."
     if any(each.where.network for each in config.sensors) or any(each.descriptor.form for each in config.realizers):
         yield "RealAct cannot know what other programs on its network addresses sense, store or pass on. Add that."
-    if config.scenario.lower().endswith(".py"):
+    if is_file(config.scenario) or SCENARIOS.package(config.scenario):
         yield "This site has a scenario of its own. Add anything that it stores or sends."
     yield "After a change to the settings, print the sign again from the health page."
 
