@@ -19,6 +19,7 @@ def _from_version_1(state: State) -> None:
     actor = state.pop("actor")
     actor["emblems"] = {"next_due": actor.pop("next_outburst")}
     state["actors"] = [actor]
+    state.setdefault("glanced", len(state["world"]["others"]))
     if interest := state["interest"]:
         interest["sensing"] = asdict(FOCUSES[interest["focus"]])
     if visit := state["perception"]["visit"]:

@@ -71,6 +71,10 @@ def test_the_sensors_go_on_looking_for_what_they_did():
     assert interest.sensing == FOCUSES["greeting"]
 
 
+def test_a_bystander_who_was_there_already_gets_no_second_glance():
+    assert "gaze.bystander" not in lines_of(replay_of(FOLDER / "skeleton-trimmed.mcap").steps())
+
+
 def test_a_trim_of_an_old_trim_keeps_the_score(tmp_path):
     realact("recording", "trim", FOLDER / "rps-trimmed.mcap", "--from", 18, "--out", tmp_path / "again.mcap")
     expected = [line for line in EXPECTED["rps-whole.mcap"] if line["t"] >= 18]

@@ -19,7 +19,7 @@ class Flag:
 
 @dataclass(slots=True)
 class AttentionController:
-    """An event establishes attention, further events maintain it, and it closes by itself."""
+    """Holds a flag for each channel. An event establishes it, further events maintain it, and it closes by itself."""
 
     actor: str
     flags: dict[Channel, Flag] = field(default_factory=dict)

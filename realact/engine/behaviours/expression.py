@@ -40,7 +40,7 @@ REGRESSION_SHARE, PROTOTYPE_SHARE = 0.35, 0.7
 
 
 def action_units(personality: Personality, affect: Affect) -> ActionUnits:
-    """What the face shows of `affect`. Slight feelings stay inside, the more so for introverts."""
+    """Return the action units that show `affect`. Slight feelings stay hidden, the more so for introverts."""
     hidden = HIDDEN_WITHIN.at(personality)
     valence, arousal = (value if abs(value) > hidden else 0.0 for value in (affect.valence, affect.arousal))
     shown = Affect(valence, arousal, {name: level for name, level in affect.named.items() if level > hidden})

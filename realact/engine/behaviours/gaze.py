@@ -168,7 +168,7 @@ class GazeController(Controller):
         )
 
     def _saccade_degrees(self) -> float:
-        """Equation 1, with P drawn from the range that gives SACCADE_DEGREES."""
+        """Draw a saccade's size by equation 1, with P from the range that gives SACCADE_DEGREES."""
         most, least = (15.7 * math.exp(-degrees / 6.9) for degrees in SACCADE_DEGREES)
         return round(-6.9 * math.log(self.dice.uniform(least, most) / 15.7), 1)
 
@@ -184,7 +184,7 @@ def _idle(source: str, gaze: Gaze, travel: float) -> Request:
 
 
 def _hold(degrees: float, factor: ByType, situation: Situation) -> float:
-    """Equations 4 and 5, whose unit is a seventh of the model's 0.2 s tick. Arousal makes the eyes restless."""
+    """Return a hold's seconds by equations 4 and 5, whose unit is a seventh of the model's 0.2 s tick."""
     seconds = (25 + 2.5 * degrees) * factor.at(situation.personality) * 0.2 / 7
     return max(SHORTEST_HOLD_SECONDS, seconds * 2 ** (-situation.affect.arousal / 2))
 

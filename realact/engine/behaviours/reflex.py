@@ -112,7 +112,7 @@ def react(
 
 
 def _feel(actor: Actor, stimulus: Stimulus, strength: float) -> tuple[BasicEmotion, float]:
-    """Equations 1 and 2. Gives the predominant emotion, and by how much it rose."""
+    """Raise the emotions by equations 1 and 2. Return the predominant one, and by how much it rose."""
     influence = INFLUENCES[stimulus.kind]
     if stimulus.emotion:
         influence = influence | {stimulus.emotion: max(influence.values())}
@@ -141,7 +141,7 @@ def flight_of(now: float, stimulus: Stimulus, place: Placing, reaction: Reaction
 
 
 def _look(actor: Actor, stimulus: Stimulus, place: Placing, stroke: float) -> Request:
-    """What has no name is found by an offset from straight ahead, which any realizer can follow."""
+    """Look at the stimulus. One with no name is given as an offset from straight ahead, which any realizer follows."""
     relax = stroke + HELD_SECONDS
     sync = {"start": 0.0, "ready": 0.3, "relax": relax, "end": relax + RECOVERY_SECONDS}
     gaze = Gaze(id="gaze", target=stimulus.target or "room", influence="SHOULDER", sync={**sync})

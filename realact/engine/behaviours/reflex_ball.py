@@ -1,4 +1,4 @@
-"""The way of a ball that is thrown at a character. It is the same for every character until it gets there."""
+"""The flight of a ball that is thrown at a character. It is the same for every character until it gets there."""
 
 import math
 from typing import Literal, NamedTuple
@@ -26,7 +26,7 @@ class Landmarks(NamedTuple):
 
 
 def throw(now: float, origin: Vec3, landmarks: Landmarks, seconds: float, fate: Fate) -> Flight:
-    """From `origin`, so that it would strike the chin after `seconds`."""
+    """Plan the flight of a ball from `origin` that would strike the chin after `seconds`."""
     aim, breastbone, shoulder = landmarks
     dx, dy, dz = ((to - start) / seconds for start, to in zip(origin, aim, strict=True))
     flying = Arc(now, origin, (dx, dy + 0.5 * FALL_IN_FLIGHT * seconds, dz), FALL_IN_FLIGHT)
@@ -62,7 +62,7 @@ def _comes_within(arc: Arc, point: Vec3, distance: float, latest: float) -> floa
 
 
 def _outward(point: Vec3, breastbone: Vec3) -> Vec3:
-    """A nudge that takes a falling ball clear of the body."""
+    """Return the velocity that takes a falling ball clear of the body."""
     bearing = math.atan2(point[0] - breastbone[0], point[2] - breastbone[2])
     return 0.6 * math.sin(bearing), 0.0, 0.6 * math.cos(bearing)
 

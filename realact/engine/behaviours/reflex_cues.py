@@ -19,7 +19,7 @@ ONE_EVENT_SECONDS = 0.5
 
 
 def startle(actor: Actor, cue: Cue, partner: Partner | None, free_hand: Mode) -> None:
-    """With no `side`, it comes from the visitor. With no `stimulus`, it is a noise."""
+    """React to a cue. With no `side`, it comes from the visitor. With no `stimulus`, it is a noise."""
     if actor.now < actor.state.startled_until:
         return
     x, _, z = EMPTY_ROOM.targets[actor.state.distance.spot]

@@ -14,7 +14,7 @@ SEGMENT_KINDS = ("expression", "posture_shift")
 
 
 def expressions(catalogue: Catalogue, emotion: str, taken: Collection[Part]) -> list[GestureInfo]:
-    """Gestures that show `emotion` with the parts that are not `taken`. A site's own come first.
+    """Choose gestures that show `emotion` with the parts that are not `taken`. A site's own come first.
 
     The `parts` of a one-armed one are those of whichever arms are free.
     """
@@ -34,7 +34,7 @@ def expressions(catalogue: Catalogue, emotion: str, taken: Collection[Part]) -> 
 def show(
     segments: Iterable[GestureInfo], style: Style, priority: Priority, source: str, lasting: float | None = None
 ) -> Request:
-    """All of them at once, each at its own pace or all over `lasting` seconds."""
+    """Request all the segments at once, each at its own pace or all over `lasting` seconds."""
     together = Request(priority, source, ())
     for info in segments:
         times = [time * lasting / info.sync["end"] for time in info.sync.values()] if lasting else None

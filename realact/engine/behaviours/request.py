@@ -16,6 +16,8 @@ Part = BodyPart | Literal["gaze"]
 
 @dataclass(slots=True)
 class Situation:
+    """The time, and the character's manner and emotion at that time."""
+
     now: float
     manner: Manner = NEUTRAL_MANNER
     affect: Affect = CALM
@@ -35,7 +37,7 @@ class Situation:
 
 @dataclass(slots=True)
 class Request:
-    """Behaviours that will own `parts` for `duration` seconds. With no parts, they mix with anything.
+    """A request for behaviours that own `parts` for `duration` seconds. With no parts, they mix with anything.
 
     patience: seconds after which it is too stale to send.
     urgent: it takes its parts even from a request of its own priority.

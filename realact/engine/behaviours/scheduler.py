@@ -36,7 +36,7 @@ Report = Decision | SentBlock
 
 @dataclass(slots=True)
 class QueuedRequest:
-    """A request in the scheduler's hands. `until` is when it goes stale or, once sent, when it ends."""
+    """A request that is waiting or live. `until` is when it goes stale or, once sent, when it ends."""
 
     id: str
     request: Request
@@ -46,12 +46,14 @@ class QueuedRequest:
 
     @property
     def is_gaze_shift(self) -> bool:
-        """The next shift overrides it unasked, and its block's end is not the end of the look."""
+        """Whether it only shifts the gaze. The next shift overrides that unasked, and the look outlasts its block."""
         return all(isinstance(each, Gaze) and each.shift for each in self.request.behaviours)
 
 
 @dataclass(slots=True)
 class Scheduler:
+    """Queues one character's requests, and sends each as a block once its parts are free."""
+
     actor: str
     queues: dict[Priority, list[QueuedRequest]] = field(default_factory=lambda: {priority: [] for priority in RANK})
     live: list[QueuedRequest] = field(default_factory=list)
@@ -65,9 +67,9 @@ class Scheduler:
     def submit(self, now: float, request: Request, cause: float) -> str:
         """Queue it for the next `dispatch`, and give the id that its block will have."""
         self.issued += 1
-        ticket = QueuedRequest(self.last_id, request, cause, now + request.patience)
-        self.queues[request.priority].append(ticket)
-        return ticket.id
+        queued = QueuedRequest(self.last_id, request, cause, now + request.patience)
+        self.queues[request.priority].append(queued)
+        return queued.id
 
     def is_busy_with(self, now: float, source: str) -> bool:
         """Whether a request from this source is live or waiting."""
@@ -75,42 +77,42 @@ class Scheduler:
         return any(each.request.source == source and each.until > now for group in groups for each in group)
 
     def next_due(self) -> float:
-        waiting = [ticket.until for queue in self.queues.values() for ticket in queue]
-        return min(waiting + [ticket.until for ticket in self.live]) if waiting else math.inf
+        waiting = [queued.until for queue in self.queues.values() for queued in queue]
+        return min(waiting + [queued.until for queued in self.live]) if waiting else math.inf
 
     def correct(self, feedback: Feedback) -> bool:
-        """Returns whether it changed a predicted end."""
+        """Correct a block's predicted end from its feedback, and return whether it changed."""
         block_id, _, point = feedback.id.partition(":")
-        ticket = next((each for each in self.live if each.id == block_id and not each.is_gaze_shift), None)
+        queued = next((each for each in self.live if each.id == block_id and not each.is_gaze_shift), None)
         refused = feedback.warning is not None and not point
-        if ticket is None or not (refused or point in ("start", "end")):
+        if queued is None or not (refused or point in ("start", "end")):
             return False
-        ticket.until = feedback.time + (ticket.request.duration if point == "start" else 0.0)
+        queued.until = feedback.time + (queued.request.duration if point == "start" else 0.0)
         return True
 
     def dispatch(self, now: float, attention: Mapping[Channel, Flag]) -> list[Report]:
         reports: list[Report] = []
-        self.live = [ticket for ticket in self.live if ticket.until > now]
+        self.live = [queued for queued in self.live if queued.until > now]
         held: list[QueuedRequest] = []
         for queue in self.queues.values():
             if not queue:
                 continue
             waiting, queue[:] = queue[:], []
-            for ticket in waiting:
-                if ticket.held_for and ticket.until <= now:
-                    reports.append(self._decide(ticket, "dropped", f"stale: {ticket.held_for}"))
-                elif obstacle := self._obstacle(ticket.request, attention, held):
-                    if obstacle != ticket.held_for:
-                        reports.append(self._decide(ticket, "held", obstacle))
-                    ticket.held_for = obstacle
-                    held.append(ticket)
-                    queue.append(ticket)
+            for queued in waiting:
+                if queued.held_for and queued.until <= now:
+                    reports.append(self._decide(queued, "dropped", f"stale: {queued.held_for}"))
+                elif obstacle := self._obstacle(queued.request, attention, held):
+                    if obstacle != queued.held_for:
+                        reports.append(self._decide(queued, "held", obstacle))
+                    queued.held_for = obstacle
+                    held.append(queued)
+                    queue.append(queued)
                 else:
-                    for stopped in [each for each in queue if _stops(ticket.request, each.request)]:
+                    for stopped in [each for each in queue if _stops(queued.request, each.request)]:
                         queue.remove(stopped)
                         held.remove(stopped)
-                        reports.append(self._decide(stopped, "dropped", f"{ticket.id} replaces it"))
-                    reports += self._send(now, ticket)
+                        reports.append(self._decide(stopped, "dropped", f"{queued.id} replaces it"))
+                    reports += self._send(now, queued)
             while len(queue) > QUEUE_LENGTH:
                 reports.append(self._decide(queue.pop(0), "dropped", "the oldest in a full queue"))
         return reports
@@ -119,48 +121,48 @@ class Scheduler:
         if request.paused_by is not None and (flag := attention.get(request.paused_by)):
             return f"{request.paused_by} attention is on {flag.reason}"
         strength = RANK[request.priority] + request.urgent
-        for verb, tickets in ("belongs to", self.live), ("is promised to", held):
-            for other in tickets:
+        for verb, queueds in ("belongs to", self.live), ("is promised to", held):
+            for other in queueds:
                 prevails = RANK[other.request.priority] >= strength or other.request.source == request.yields_to
                 if prevails and (part := _shared_part(request, other.request)):
                     return f"{part} {verb} {other.id} ({other.request.source})"
         return ""
 
-    def _send(self, now: float, ticket: QueuedRequest) -> list[Report]:
-        request = ticket.request
+    def _send(self, now: float, queued: QueuedRequest) -> list[Report]:
+        request = queued.request
         displaced = [
             other for other in self.live if _shared_part(request, other.request) or _stops(request, other.request)
         ]
-        reports: list[Report] = [self._displace(now, other, ticket) for other in displaced]
+        reports: list[Report] = [self._displace(now, other, queued) for other in displaced]
         if displaced:
             reason = "takes over from " + ", ".join([other.id for other in displaced])
         else:
-            reason = f"no longer held: {ticket.held_for}" if ticket.held_for else "nothing is in its way"
+            reason = f"no longer held: {queued.held_for}" if queued.held_for else "nothing is in its way"
         if request.parts or request.stoppable:
-            ticket.until = now + request.duration
-            self.live.append(ticket)
+            queued.until = now + request.duration
+            self.live.append(queued)
         interrupts = tuple([other.id for other in displaced if not other.is_gaze_shift])
-        block = Block(ticket.id, request.behaviours, request.constraints, interrupts=interrupts)
-        sent = SentBlock(self.actor, block, write_block(block), request.priority, request.source, ticket.cause)
-        return [*reports, self._decide(ticket, "sent", reason), sent]
+        block = Block(queued.id, request.behaviours, request.constraints, interrupts=interrupts)
+        sent = SentBlock(self.actor, block, write_block(block), request.priority, request.source, queued.cause)
+        return [*reports, self._decide(queued, "sent", reason), sent]
 
-    def _displace(self, now: float, ticket: QueuedRequest, by: QueuedRequest) -> Decision:
-        self.live.remove(ticket)
-        request, left = ticket.request, ticket.until - now
+    def _displace(self, now: float, queued: QueuedRequest, by: QueuedRequest) -> Decision:
+        self.live.remove(queued)
+        request, left = queued.request, queued.until - now
         part = _shared_part(request, by.request)
         reason = f"{by.id} ({by.request.source}) " + (f"needs {part}" if part else "replaces it")
         if not request.resumable or left < WORTH_RESUMING_SECONDS:
-            return self._decide(ticket, "interrupted", reason)
+            return self._decide(queued, "interrupted", reason)
         resumed = self.submit(now, replace(request, patience=RESUME_WITHIN_SECONDS, resumable=False), now)
-        return self._decide(ticket, "suspended", f"{reason}; resumes as {resumed}")
+        return self._decide(queued, "suspended", f"{reason}; resumes as {resumed}")
 
     def _decide(
         self,
-        ticket: QueuedRequest,
+        queued: QueuedRequest,
         decision: Literal["sent", "held", "dropped", "interrupted", "suspended"],
         reason: str,
     ) -> Decision:
-        return Decision(self.actor, ticket.id, ticket.request.priority, ticket.request.source, decision, reason)
+        return Decision(self.actor, queued.id, queued.request.priority, queued.request.source, decision, reason)
 
 
 def _stops(later: Request, earlier: Request) -> bool:

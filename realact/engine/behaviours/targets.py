@@ -12,7 +12,7 @@ BYSTANDER_ASIDE = 0.9
 
 
 def bearing(position: Vec3) -> float:
-    """Degrees to the character's left of straight ahead."""
+    """Return a position's direction, in degrees to the character's left of straight ahead."""
     return math.degrees(math.atan2(position[0], max(position[2], 0.5)))
 
 
