@@ -4,6 +4,7 @@ import math
 
 from realact.engine.perception.perceiver import Perceiver, PerceptionState
 from realact.engine.perception.settings import PerceptionSettings
+from realact.engine.scenarios.focus import FOCUSES
 from realact.messages.sensing import JOINTS, Body, Frame, Unseen
 
 HANGING = (0.03, -0.6, 0.0)
@@ -82,7 +83,7 @@ class PerceptionHarness:
             assert self.perceiver.next_due() > due
 
     def give(self, message):
-        self.cues += self.perceiver.perceive(self.now, message, self.focus, held=self.held)
+        self.cues += self.perceiver.perceive(self.now, message, FOCUSES[self.focus], held=self.held)
 
     def film(self, seconds, rate=30, **sensors):
         """Each sensor sees a body, a list of them, or a function from the seconds so far to either."""

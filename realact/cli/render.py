@@ -128,7 +128,8 @@ def render(
         shots = catalogue_sheet.gesture_shots(site) if kind == "gestures" else catalogue_sheet.emotion_shots(site)
     elif recording:
         other = parse_personality(personality) if personality else None
-        replay = Replay(recording, other, site=load_own_site(site_file, recording), from_zero=True)
+        own = load_own_site(site_file, recording)
+        replay, site = Replay(recording, other, site=own, from_zero=True), site.with_code_of(own or site)
         shots = rendering.replay_shots(replay, site, job, start, duration)
     elif source and kind == "a BML file":
         shots = rendering.bml_shots(source, site, job, start, duration)

@@ -6,7 +6,6 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from realact.messages.outputs import Round
 from realact.messages.sensing import Cue, Frame
 from realact.recording.entries import FORMAT_VERSION, Snapshot
 from realact.recording.reader import Recording
@@ -28,7 +27,7 @@ def survey(recording: Recording, progress: Callable[[float], None]) -> dict[str,
                 frames[message.sensor] += 1
                 most_bodies = max(most_bodies, len(message.bodies))
         for event in entry.course:
-            counts["rounds"] += isinstance(event, Round)
+            counts["rounds"] += event.type in ("round", "result")
             if isinstance(event, Cue):
                 cues[event.cue] += 1
     config = recording.site.config.model_dump(mode="json")

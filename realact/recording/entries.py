@@ -10,14 +10,15 @@ import platform
 import re
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, TypeAdapter
 
 from realact import __version__
 from realact.base.serialization import to_json
+from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Input, Reconfigure
-from realact.messages.outputs import Emotion, Phase, Round
+from realact.messages.outputs import Emotion, Phase, Result
 from realact.messages.ports import Step
 from realact.messages.sensing import Cue, Interest
 from realact.messages.style import GestureInfo
@@ -29,7 +30,16 @@ MADE_BY = f"RealAct {__version__} on {platform.system()} {platform.machine()}"
 MAX_SECONDS = 1e9
 SIGNALS = ("valence", "arousal", "distance")
 
-Event = Annotated[Phase | Interest | Cue | Round, Field(discriminator="type")]
+
+@dataclass(frozen=True, slots=True)
+class RecordedResult:
+    """A result of any scenario but the game, whose rounds the format stores whole. Reading it needs no site's code."""
+
+    outcome: str
+    type: Literal["result"] = "result"
+
+
+Event = Annotated[Phase | Interest | Cue | Round | RecordedResult, Field(discriminator="type")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +72,8 @@ class RecordedStep:
         for output in step.outputs:
             if isinstance(output, Phase | Interest | Cue | Round):
                 course.append(output)
+            elif isinstance(output, Result):
+                course.append(RecordedResult(output.outcome()))
             elif isinstance(output, Emotion):
                 signals |= {"valence": round(output.valence, 3), "arousal": round(output.arousal, 3)}
             elif isinstance(output, World) and output.partner:

@@ -8,9 +8,10 @@ from typing import Literal
 from realact.engine.scenarios.focus import FOCUSES
 from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Input
-from realact.messages.outputs import Phase
+from realact.messages.outputs import Phase, Result
 from realact.messages.ports import Output
 from realact.messages.sensing import Body, Cue, Frame, Interest, Sensing, Unseen
+from realact.recording.entries import RecordedResult
 
 # Less than this is within what people vary by anyway.
 PHASE_SLACK_SECONDS = 1.0
@@ -40,11 +41,11 @@ class Mismatch:
 
 @dataclass(slots=True)
 class _RunState:
-    """The state of one of the two runs. `round` is its latest, until it is paired with the other run's."""
+    """The state of one of the two runs. `round` describes its latest result, until it is paired with the other run's."""
 
     phase: str = ""
     sensing: Sensing = FOCUSES["room"]
-    round: Round | None = None
+    round: str | None = None
     round_time: float = -math.inf
 
     def follow(self, t: float, outputs: Iterable[Output]) -> None:
@@ -54,8 +55,8 @@ class _RunState:
             elif isinstance(output, Interest):
                 # Recordings of 0.2.0 hold only the name.
                 self.sensing = FOCUSES.get(output.focus, output.sensing)
-            elif isinstance(output, Round):
-                self.round, self.round_time = output, round(t, 6)
+            elif isinstance(output, Result | RecordedResult):
+                self.round, self.round_time = _gist(output), round(t, 6)
 
 
 class _Debouncer:
@@ -133,7 +134,7 @@ class Comparer:
     def _results(self) -> Iterator[Mismatch]:
         then, now = self._then, self._now
         if then.round and now.round and abs(then.round_time - now.round_time) <= ROUND_SLACK_SECONDS:
-            saw, sees = _hands(then.round), _hands(now.round)
+            saw, sees = then.round, now.round
             then.round = now.round = None
             if saw != sees:
                 yield Mismatch("result", now.round_time, f"their round was {saw}, but now it is {sees}")
@@ -144,5 +145,8 @@ def _examined(body: Body, part: Part) -> bool:
     return any(look is not Unseen.NOT_EXAMINED for look in looks)
 
 
-def _hands(played: Round) -> str:
-    return f"{played.visitor or 'an unseen hand'} against {played.character}"
+def _gist(result: Result | RecordedResult) -> str:
+    """Return what must be the same in both runs. A response time, for one, may differ."""
+    if isinstance(result, Round):
+        return f"{result.visitor or 'an unseen hand'} against {result.character}"
+    return result.outcome() if isinstance(result, Result) else result.outcome

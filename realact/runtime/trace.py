@@ -13,7 +13,7 @@ from realact.base.atomic_files import StreamedFile
 from realact.base.background_writer import BackgroundWriter
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Status
-from realact.messages.outputs import Round
+from realact.messages.outputs import Result
 from realact.messages.ports import Observer, Output, Step
 from realact.messages.world import World
 from realact.runtime.redaction import redact_status
@@ -29,9 +29,10 @@ def trace_line(t: float, output: Output) -> bytes:
         about = {"actor": output.actor, "id": output.block.id, "priority": output.priority, "source": output.source}
         fields = to_json({**about, "cause": round(output.cause, 6), "xml": output.xml}, inf_nan_mode="null")
     else:
-        # A round's null says that a hand was not seen. Elsewhere it would only be clutter.
-        fields = _serializer(type(output)).to_json(output, exclude=_TYPE, exclude_none=not isinstance(output, Round))
-    return b'{"t":%r,"type":"%b",%b\n' % (round(float(t), 6), output.type.encode(), fields[1:])
+        # A result's null says something, such as that a hand was not seen. Elsewhere it is clutter.
+        fields = _serializer(type(output)).to_json(output, exclude=_TYPE, exclude_none=not isinstance(output, Result))
+    rest = b"}" if fields == b"{}" else b"," + fields[1:]
+    return b'{"t":%r,"type":"%b"%b\n' % (round(float(t), 6), output.type.encode(), rest)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A scripted visitor: it follows a list of actions, and throws a hand whenever the game asks for one."""
+"""A scripted visitor: it follows a list of actions, and answers whenever the scenario asks for something."""
 
 import math
 from pathlib import Path
@@ -8,6 +8,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from realact.base.dice import Dice
 from realact.base.settings import Settings
+from realact.engine.scenarios.focus import interest
+from realact.engine.scenarios.registry import DEFAULT, ScenarioClass, find_scenario
 from realact.messages.inputs import Input
 from realact.messages.outputs import Phase
 from realact.messages.ports import Source, Step
@@ -16,6 +18,8 @@ from realact.messages.sensing import THROWS, Cue, Place, Side, StimulusKind, Thr
 Metres = Annotated[float, Field(ge=-50, le=50)]
 PATIENCE_STEP_SECONDS = 0.5
 THROW_DELAY_SECONDS = 0.1, 0.35
+BUTTON_DELAY_SECONDS = 1.0, 2.5
+BETWEEN_GAMES = ("attract", "engage", "farewell")
 
 
 def _lower(word: object) -> str:
@@ -77,34 +81,52 @@ def usual_visit() -> VisitorScript:
 
 
 class ScriptedVisitor(Source):
-    """A sensor that plays a visitor's script, and throws a hand whenever the game asks for one."""
+    """A sensor that plays a visitor's script, and answers the `scenario` (the default one if None).
 
-    def __init__(self, script: Path | VisitorScript | None = None, seed: int = 0) -> None:
+    It throws in each phase that asks for a hand's shape. It presses one of the scenario's buttons at random in each
+    phase that has some, unless the script gives any of their cues itself.
+    """
+
+    def __init__(
+        self, script: Path | VisitorScript | None = None, seed: int = 0, scenario: ScenarioClass | None = None
+    ) -> None:
         self._script = VisitorScript.from_file(script) if isinstance(script, Path) else script or usual_visit()
         self.finite = not self._script.repeat
         self._dice = Dice(f"{seed}/visitor")
         self._done = self._thrown = 0
         self._action_due, self._throw_due = self._script.actions[0].after, math.inf
         self._in_game = False
+        self._scenario = scenario or find_scenario(DEFAULT)
+        scripted = {action.name for action in self._script.actions}
+        self._buttons = self._scenario.BUTTONS if scripted.isdisjoint(self._scenario.BUTTONS) else {}
+        self._button, self._button_due = "", math.inf
 
     def next_due(self) -> float:
-        return min(self._action_due, self._throw_due)
+        return min(self._action_due, self._throw_due, self._button_due)
 
     def observe(self, step: Step) -> None:
         for output in step.outputs:
-            match output:
-                case Phase(phase="hands"):
-                    self._throw_due = round(step.t + self._dice.uniform(*THROW_DELAY_SECONDS), 3)
-                case Phase(phase="attract" | "engage" | "farewell"):
-                    self._in_game = False
-                case Phase(phase="ready"):
-                    self._in_game = True
+            if isinstance(output, Phase):
+                self._enter(output.phase, step.t)
 
     def take(self, now: float) -> list[Input]:
         inputs = self._throw(now) if now >= self._throw_due else []
+        if now >= self._button_due:
+            self._button_due = math.inf
+            inputs.append(Cue(self._button, now))
         while now >= self._action_due:
             inputs += self._act(now)
         return inputs
+
+    def _enter(self, phase: str, now: float) -> None:
+        self._in_game = phase in self._scenario.PLAY_PHASES or (self._in_game and phase not in BETWEEN_GAMES)
+        sensing = interest(self._scenario.PHASES.get(phase, "room")).sensing
+        if sensing.hands and sensing.hand_in_play:
+            self._throw_due = round(now + self._dice.uniform(*THROW_DELAY_SECONDS), 3)
+        self._button_due = math.inf
+        if offered := [cue for cue, phases in self._buttons.items() if phase in phases]:
+            self._button = self._dice.choice(offered)
+            self._button_due = round(now + self._dice.uniform(*BUTTON_DELAY_SECONDS), 3)
 
     def _throw(self, now: float) -> list[Input]:
         throws = self._script.throws

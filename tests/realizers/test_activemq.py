@@ -15,8 +15,8 @@ from stomp.exception import StompException
 from support import realact
 
 from realact.bml.sent import SentBlock
+from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Feedback, Status
-from realact.messages.outputs import Round
 from realact.realizers.probe import probe
 from realact.realizers.settings import RealizerSettings
 from realact.runtime.host import serve

@@ -14,7 +14,8 @@ from link_harness import LEANING, LOOKING, NODDING, PERSONALITIES, WAVING, Host,
 from realact.bml import document as bml
 from realact.bml.reader import read_blocks
 from realact.bml.sent import SentBlock
-from realact.messages.outputs import Display, Round
+from realact.engine.scenarios.rps.outputs import Round
+from realact.messages.outputs import Display
 from realact.messages.world import EMPTY_ROOM, World
 from realact.motion.catalogue import build_catalogue
 from realact.runtime.transport import StatusReporter

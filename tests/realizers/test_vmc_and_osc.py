@@ -7,7 +7,8 @@ import pytest
 from link_harness import WAVING, hosting, sent, until
 from pythonosc.osc_packet import OscPacket
 
-from realact.messages.outputs import Emotion, Phase, Round
+from realact.engine.scenarios.rps.outputs import Round
+from realact.messages.outputs import Emotion, Phase
 from realact.messages.ports import Step
 from realact.messages.sensing import Cue
 from realact.motion.pose import JOINTS

@@ -13,10 +13,11 @@ from support import ROOT
 
 from realact.app.build import open_sensors
 from realact.base.errors import RunError
+from realact.engine.scenarios.focus import interest
+from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Status
-from realact.messages.outputs import Round
 from realact.messages.ports import Observer
-from realact.messages.sensing import Face, Frame, Hand, Interest, Unseen
+from realact.messages.sensing import Face, Frame, Hand, Unseen
 from realact.runtime.host import serve
 from realact.sensors.kinect import v2
 from realact.sensors.kinect.azure import AzureKinect
@@ -60,18 +61,18 @@ def room(*photos):
     return picture
 
 
-def look(address, interest=None, face=True, **keys):
+def look(address, wanted=None, face=True, **keys):
     camera = v2.KinectV2() if address == "kinect" else AzureKinect(address, 0, None)
     reader = SkeletonReader(SensorSettings(address=address, **keys), camera, face)
     camera.start()
-    return reader.frame(camera.skeletons(), 1.0, interest or Interest("everything")).bodies
+    return reader.frame(camera.skeletons(), 1.0, wanted or interest("everything")).bodies
 
 
 @CAMERAS
 @pytest.mark.parametrize("shape", HANDS)
 def test_the_colour_picture_gives_the_throw(address, shape, show, data):
     show(Scene({1: PLAYER}, room((data / HANDS[shape], PALM, 0.3)), right_hand_state=3))
-    (body,) = look(address, Interest("throw"))
+    (body,) = look(address, interest("throw"))
     assert (body.right_hand.shape, body.right_hand.position) == (shape, (0.4, 1.1, 1.8))
     assert (body.left_hand, body.face) == (Unseen.ABSENT, Unseen.NOT_EXAMINED)
 
@@ -80,7 +81,7 @@ def test_the_colour_picture_gives_the_throw(address, shape, show, data):
 @pytest.mark.parametrize(("photo", "smiling"), [("file0006.jpg", True), ("file2163.jpg", False)])
 def test_the_colour_picture_gives_the_smile_unless_faces_are_off(address, photo, smiling, show, data):
     show(Scene({1: PLAYER}, room((data / "smile" / photo, HEAD, 0.3))))
-    (body,) = look(address, Interest("standing"))
+    (body,) = look(address, interest("standing"))
     assert isinstance(body.face, Face) and (body.face.smile >= 0.5) == smiling
     assert body.right_hand is Unseen.NOT_EXAMINED
     assert look(address, face=False)[0].face is Unseen.NOT_EXAMINED
@@ -106,7 +107,7 @@ def test_tilt_comes_from_the_floor_unless_the_site_gives_a_height(address, show)
 def test_only_the_partner_is_examined_and_joints_out_of_the_picture_do_no_harm(address, show):
     odd = {"head": (3.0, 0.5, 1.0), "right_hand": (0.0, 0.0, 0.0), "neck": (math.nan, 0, 1)}
     show(Scene({5: PLAYER, 9: odd, 11: {"neck": (0, 0, 3)}}))
-    near, far = look(address, Interest("everything", ((address, 9),)))
+    near, far = look(address, interest("everything", ((address, 9),)))
     assert (near.track, near.face, set(near.joints)) == (5, Unseen.NOT_EXAMINED, set(PLAYER))
     assert (far.track, far.face, far.right_hand, "neck" in far.joints) == (9, Unseen.ABSENT, Unseen.ABSENT, False)
 

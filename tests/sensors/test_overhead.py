@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sensor_harness import played
 
-from realact.messages.sensing import Interest
+from realact.engine.scenarios.focus import interest
 from realact.sensors.overhead import OverheadTracker
 from realact.sensors.settings import SensorSettings
 
@@ -31,7 +31,7 @@ def picture(number, *people, light=1.0, radius=0.22):
 
 def watch(pictures, seconds=0.1):
     tracker = OverheadTracker(SensorSettings(address="overhead", **KEYS))
-    frames = [tracker.look(image, n * seconds, Interest("room")) for n, image in enumerate(pictures)]
+    frames = [tracker.look(image, n * seconds, interest("room")) for n, image in enumerate(pictures)]
     return [{body.track: body.position for body in frame.bodies} if frame else {} for frame in frames]
 
 

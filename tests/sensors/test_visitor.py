@@ -2,7 +2,7 @@ import pytest
 from support import ROOT
 
 from realact.base.errors import InputError
-from realact.messages.outputs import Round
+from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.sensing import Cue
 from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import virtual_steps

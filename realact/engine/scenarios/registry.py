@@ -10,6 +10,7 @@ from realact.engine.scenarios.scenario import Scenario
 ScenarioClass = type[Scenario[Any]]
 
 SCENARIOS = Plugins("realact.scenarios", type)
+DEFAULT = "rps"
 BUILT_IN = ("encounter", "rps", "mimicry")
 """The scenarios whose tables and texts every site has, so that a flag can switch between them."""
 

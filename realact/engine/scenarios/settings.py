@@ -21,7 +21,7 @@ from pydantic import (
 from realact.base.errors import InputError, suggest
 from realact.base.plugins import PluginError
 from realact.base.settings import Settings, beside_its_file
-from realact.engine.scenarios.registry import BUILT_IN, SCENARIOS, ScenarioClass, find_scenario, is_file
+from realact.engine.scenarios.registry import BUILT_IN, DEFAULT, SCENARIOS, ScenarioClass, find_scenario, is_file
 
 
 def _installed_or_file(written: str, info: ValidationInfo) -> str:
@@ -42,7 +42,7 @@ class ScenarioSettings(Settings):
 
     model_config = ConfigDict(extra="allow")
 
-    scenario: Annotated[str, AfterValidator(_installed_or_file)] = "rps"
+    scenario: Annotated[str, AfterValidator(_installed_or_file)] = DEFAULT
 
     @property
     def tables(self) -> dict[str, Any]:

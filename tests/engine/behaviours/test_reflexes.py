@@ -16,7 +16,8 @@ from realact.bml.reader import read_block
 from realact.bml.sent import SentBlock
 from realact.engine.behaviours.actor import Actor, ActorState
 from realact.engine.behaviours.reflex import Stimulus, react
-from realact.messages.outputs import Decision, Round
+from realact.engine.scenarios.rps.outputs import Round
+from realact.messages.outputs import Decision
 from realact.messages.reflex import Reflex
 from realact.messages.sensing import Cue, Frame
 from realact.site.loading import SiteConfig

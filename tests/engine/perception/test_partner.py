@@ -9,7 +9,8 @@ from fake_people import AT_THE_WAIST, PerceptionHarness, person, sway
 from recording_helpers import lines_of, of_type, record_inputs, trace_of
 from support import ROOT, realact
 
-from realact.messages.outputs import Display, Round
+from realact.engine.scenarios.rps.outputs import Round
+from realact.messages.outputs import Display
 from realact.messages.sensing import Cue, Face, Followed, Frame, Hand, Unseen
 from realact.messages.world import World
 from realact.recording.entries import Snapshot

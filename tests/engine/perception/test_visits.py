@@ -10,6 +10,7 @@ from realact.base.errors import InputError
 from realact.base.serialization import from_json, to_json
 from realact.engine.perception.perceiver import Perceiver, PerceptionState
 from realact.engine.perception.settings import PerceptionSettings
+from realact.engine.scenarios.focus import FOCUSES
 from realact.messages.sensing import JOINTS, THROWS, Body, Cue, Face, Frame, Hand, Place, Unseen
 
 
@@ -191,7 +192,7 @@ def test_whatever_arrives_visits_alternate_and_a_restored_state_behaves_alike(sc
         )
         message = replace(message, time=scene.now)
         scene.give(message)
-        assert twin.perceive(scene.now, message, scene.focus) == scene.cues[before:]
+        assert twin.perceive(scene.now, message, FOCUSES[scene.focus]) == scene.cues[before:]
         assert (twin.partner, twin.next_due()) == (scene.partner, scene.perceiver.next_due())
     comings = [name for name in scene.names if name in ("arrive", "leave")]
     assert comings == (["arrive", "leave"] * len(comings))[: len(comings)]

@@ -7,8 +7,9 @@ from engine_harness import EngineHarness
 from support import realact
 
 from realact import Recording
+from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Command
-from realact.messages.outputs import Display, Round
+from realact.messages.outputs import Display
 from realact.messages.sensing import Body, Frame, Hand
 
 

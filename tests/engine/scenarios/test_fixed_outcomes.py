@@ -2,7 +2,8 @@ import pytest
 from engine_harness import EngineHarness, lexemes
 
 from realact.bml.sent import SentBlock
-from realact.messages.outputs import Display, Round
+from realact.engine.scenarios.rps.outputs import Round
+from realact.messages.outputs import Display
 
 OUTCOMES = ["visitor", "character", "draw", "character"]
 

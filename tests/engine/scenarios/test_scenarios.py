@@ -6,9 +6,9 @@ from engine_harness import EngineHarness, amounts, lexemes
 
 from realact.bml.document import Gaze, Gesture
 from realact.bml.sent import SentBlock
-from realact.engine.scenarios.rps.outputs import GameDisplay
+from realact.engine.scenarios.rps.outputs import GameDisplay, Round
 from realact.messages.inputs import Command
-from realact.messages.outputs import Display, Emotion, Round
+from realact.messages.outputs import Display, Emotion
 from realact.messages.sensing import THROWS
 
 ALWAYS_ROCK = {"policy": "sequence", "sequence": ["Rock"]}

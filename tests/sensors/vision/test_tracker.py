@@ -5,7 +5,8 @@ import cv2
 import numpy as np
 import pytest
 
-from realact.messages.sensing import JOINTS, Face, Hand, Interest, Unseen
+from realact.engine.scenarios.focus import interest
+from realact.messages.sensing import JOINTS, Face, Hand, Unseen
 from realact.sensors.vision.files import Video
 from realact.sensors.vision.nets import Net
 from realact.sensors.vision.settings import CameraSettings
@@ -27,7 +28,7 @@ def runs(monkeypatch):
 
 def track(images, focus="everything", rate=30, face=True, partner=(), **keys):
     tracker = Tracker("camera", CameraSettings(**keys), face=face)
-    frames = (tracker.look(image, number / rate, Interest(focus, partner)) for number, image in enumerate(images))
+    frames = (tracker.look(image, number / rate, interest(focus, partner)) for number, image in enumerate(images))
     return [frame for frame in frames if frame]
 
 
@@ -116,7 +117,7 @@ def test_the_hand_is_read_in_every_picture_of_a_throw_and_not_otherwise(pictures
 def test_a_later_throw_is_read_at_once_too(pictures):
     tracker, read = Tracker("camera", CameraSettings(), face=False), []
     for number, image in enumerate(pictures("sign_yes.mkv", 20, 52)):
-        frame = tracker.look(image, number / 30, Interest("standing" if 5 <= number < 22 else "throw"))
+        frame = tracker.look(image, number / 30, interest("standing" if 5 <= number < 22 else "throw"))
         read.append(bool(frame) and isinstance(frame.bodies[0].right_hand, Hand))
     assert all(read[24:])
 
