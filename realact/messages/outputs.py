@@ -95,7 +95,7 @@ class Display:
     """The prompt and score that the screen shows beside the character. Sent when they change.
 
     `prompt` is the key of one of the scenario's texts. The score shows while `rounds` is not 0.
-    A scenario that shows more declares a subclass.
+    `beats` are the engine times of a countdown. A scenario that shows more declares a subclass.
     """
 
     prompt: str | None = None
@@ -103,6 +103,7 @@ class Display:
     rounds: int = 0
     character_score: int = 0
     visitor_score: int = 0
+    beats: tuple[float, ...] = ()
     type: Literal["display"] = field(default="display", kw_only=True)
 
 

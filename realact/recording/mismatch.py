@@ -41,7 +41,7 @@ class Mismatch:
 
 @dataclass(slots=True)
 class _RunState:
-    """The state of one of the two runs. `round` describes its latest result, until it is paired with the other run's."""
+    """The state of one of the two runs. `round` is its latest result, until it is paired with the other's."""
 
     phase: str = ""
     sensing: Sensing = FOCUSES["room"]

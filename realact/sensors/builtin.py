@@ -76,7 +76,7 @@ def _cues_of_table(settings: SensorSettings) -> tuple[str, ...]:
 def _open_visitor(settings: SensorSettings, run: SensorContext) -> Source:
     from realact.sensors.visitor import ScriptedVisitor
 
-    return ScriptedVisitor(settings.where.path, run.seed)
+    return ScriptedVisitor(settings.where.path, run.seed, run.scenario)
 
 
 WEBCAM = SensorType(

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from realact.base.plugins import PartSettings, Plugins
 from realact.messages.ports import Link, Source
+
+if TYPE_CHECKING:
+    from realact.engine.scenarios.registry import ScenarioClass
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +18,7 @@ class SensorContext:
     live: bool
     face: bool
     seed: int
+    scenario: "ScenarioClass | None" = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

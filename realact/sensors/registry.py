@@ -4,18 +4,21 @@ from functools import partial
 from typing import cast
 
 from realact.base.errors import InputError
+from realact.engine.scenarios.registry import ScenarioClass
 from realact.messages.ports import Link, Source
 from realact.runtime.guarded_link import open_guarded
 from realact.sensors.descriptor import SensorContext
 from realact.sensors.settings import SensorSettings
 
 
-def open_sensor(settings: SensorSettings, *, live: bool, face: bool, seed: int = 0) -> Source | Link | None:
+def open_sensor(
+    settings: SensorSettings, *, live: bool, face: bool, seed: int = 0, scenario: ScenarioClass | None = None
+) -> Source | Link | None:
     """Return the adapter for a sensor, or None for the sensor "none". `face` allows smiles.
 
     Without `live` it is a Source, since virtual time cannot wait for a device.
     """
-    where, run = settings.where, SensorContext(live, face, seed)
+    where, run = settings.where, SensorContext(live, face, seed, scenario)
     if where.path and not where.path.is_file():
         raise InputError(f"{where.path}: there is no such file.")
     if not (live or where.is_stand_in or where.kind == "none"):

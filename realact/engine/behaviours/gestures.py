@@ -6,9 +6,7 @@ from realact.bml.document import Gesture, Head, Mode, Time
 from realact.engine.behaviours.request import Part, Request, Situation
 from realact.messages.expressivity import sync_times
 from realact.messages.outputs import Priority
-from realact.messages.style import GESTURE_SYNCS, Catalogue, GestureInfo, Style
-
-THROW_HOLD_SECONDS = 1.1
+from realact.messages.style import GESTURE_SYNCS, GestureInfo, Style
 
 
 def gesture(
@@ -36,34 +34,6 @@ def parts_and_mode(info: GestureInfo, hand: Mode) -> tuple[tuple[Part, ...], Mod
         return info.parts, hand
     kept = [part for part in info.parts if part != "right_arm" or hand == "BOTH_HANDS"]
     return ("left_arm", *kept), hand
-
-
-def pump(catalogue: Catalogue, situation: Situation, beats: Sequence[float]) -> Request:
-    """The countdown: the fist comes down on each of three beats, given in engine time."""
-    first, second, third = (beat - situation.now for beat in beats)
-    times = 0.0, 0.55 * first, first, second, third, third + 0.1, third + 0.7
-    request = gesture(catalogue["PUMP"], situation.style, "high", "game.countdown", times=times)
-    request.urgent = True
-    return request
-
-
-def throw(catalogue: Catalogue, situation: Situation, lexeme: str, lands: float) -> Request:
-    """The stroke falls on `lands` whatever the personality, which shows in how late and sharp it is."""
-    style, stroke = situation.style, max(0.1, lands - situation.now)
-    swing = min(0.6 * stroke, 0.2 / style.speed)
-    relax = stroke + THROW_HOLD_SECONDS
-    times = (
-        0.0,
-        0.9 * (stroke - swing),
-        stroke - swing,
-        stroke,
-        stroke + 0.1,
-        relax,
-        relax + 0.55 / style.speed,
-    )
-    request = gesture(catalogue[lexeme], style, "high", "game.throw", times=times)
-    request.urgent = True
-    return request
 
 
 def head_movement(situation: Situation, lexeme: str, source: str) -> Request:

@@ -144,6 +144,10 @@ class Scenario(Generic[M]):
         name = self.memory.phase
         return Phase(name, tuple(each for each in self._triggers[name] if each not in NOT_FOR_OPERATORS))
 
+    def standing(self) -> list[Output]:
+        """Return what a latecomer must be told beside the phase and the display."""
+        return []
+
     def begin(self) -> None:
         self._enter(self.memory.phase)
 

@@ -48,7 +48,7 @@ class FixedOutcomes(RockPaperScissors):
             memory.seen = cue
 
     def _choose(self) -> None:
-        """Against an unseen hand, the one that was drawn at Ready stands."""
+        """Choose the hand that gives the outcome. Against an unseen hand, the one drawn at Ready stands."""
         memory, outcomes = self.memory, self.settings.outcomes
         if (seen := self._visitor_throw) and seen.hand:
             memory.committed = hand_for(outcomes[len(self.game.winners) % len(outcomes)], seen.hand)

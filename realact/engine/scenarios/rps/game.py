@@ -117,12 +117,12 @@ class RockPaperScissors(Encounter[RpsMemory]):
 
     @property
     def free_hand(self) -> Mode:
-        """Once a countdown could come before a wave is over, the right hand is kept for the game."""
+        """The hand for waves: the left, once a countdown could begin before the wave is over."""
         return "RIGHT_HAND" if self.memory.phase in ("attract", "notice", "farewell") else "LEFT_HAND"
 
     @property
     def holds_partner(self) -> bool:
-        """Nobody takes a game from its player. One who has not thrown yet has one round to do so."""
+        """Whether a game is on. A player who has not thrown yet keeps it for one round."""
         return self.memory.phase in GAME_PHASES and self.game.unseen_in_a_row < (2 if self.game.winners else 1)
 
     @property
@@ -131,7 +131,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
 
     @property
     def _visitor_throw(self) -> Cue | None:
-        """The throw that started the game stands for its first round, unless another follows."""
+        """The visitor's throw. One that started the game stands for its first round, unless another follows."""
         return self.memory.seen or self.memory.opening
 
     @property
@@ -184,7 +184,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
         self.memory.game, self.memory.paused_by_hold = Game(), False
 
     def on_enter_engage(self) -> None:
-        """The first game starts by itself. For another the visitor has to ask, during the verdict or after it."""
+        """Start the first game. For another the visitor has to ask, during the verdict or after it."""
         if self.game.wants_another:
             self.fire("play")
         elif self.game.finished:
@@ -264,12 +264,12 @@ class RockPaperScissors(Encounter[RpsMemory]):
         self.wait(self._pace.wait)
 
     def on_enter_paused(self) -> None:
-        """A round that was under way is played again."""
+        """Clear the round that was under way, which is played again."""
         self.game.unseen_in_a_row, self.game.finished = 0, False
         self.show(prompt=None, beats=(), character_hand=None, visitor_hand=None)
 
     def on_enter_finish(self) -> None:
-        """Only a game with all its rounds has a winner."""
+        """Give the verdict. Only a game with all its rounds has a winner."""
         self.game.finished, self.memory.paused_by_hold = True, False
         character, visitor = self._scores()
         if not self.has_all_rounds():
@@ -293,7 +293,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
             self.fire("resume")
 
     def _see_throw(self, cue: Cue) -> None:
-        """Until the hands are out, the visitor may change their mind."""
+        """Note the visitor's throw. Until the hands are out, they may change their mind."""
         memory = self.memory
         if memory.phase != "hands":
             memory.seen = cue
@@ -301,7 +301,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
             memory.seen, memory.deadline = cue, memory.throw_at + REVEAL_SECONDS
 
     def _throw(self) -> None:
-        """On the last stroke of the countdown, so that the hand has one beat to land."""
+        """Start the throw, on the last stroke of the countdown, so that the hand has one beat to land."""
         self.memory.thrown, self.memory.deadline = True, self.memory.throw_at
         moves.throw(self.actor, self.memory.committed, self.memory.throw_at)
 

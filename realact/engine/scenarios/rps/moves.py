@@ -9,6 +9,7 @@ from realact.engine.behaviours.actor import Actor
 from realact.messages.sensing import Throw
 
 SHOWN_EMPATHY = 0.15
+THROW_HOLD_SECONDS = 1.1
 
 
 def concentrate(actor: Actor, seconds: float) -> None:
@@ -17,22 +18,30 @@ def concentrate(actor: Actor, seconds: float) -> None:
 
 
 def count_down(actor: Actor, beats: Sequence[float]) -> None:
-    """`beats` are the three strokes of the fist, then the throw."""
-    actor.submit(gestures.pump(actor.catalogue, actor.situation("gesture"), beats[:3]))
+    """Bring the fist down on each of the first three `beats`, in engine time. The fourth is the throw."""
+    first, second, third = (beat - actor.now for beat in beats[:3])
+    times = 0.0, 0.55 * first, first, second, third, third + 0.1, third + 0.7
+    _play(actor, "PUMP", "game.countdown", times)
     concentrate(actor, beats[-1] - actor.now)
 
 
-def throw(actor: Actor, hand: Throw, lands: float) -> None:
-    request = gestures.throw(actor.catalogue, actor.situation("gesture"), hand.upper(), lands)
-    actor.submit(request)
-    actor.attend("body", request.duration, "throw")
+def throw(actor: Actor, hand: Throw, lands: float, source: str = "game.throw") -> None:
+    """Throw so that the stroke falls on `lands`. The personality shows in how late and sharp the swing is."""
+    speed, stroke = actor.situation("gesture").style.speed, max(0.1, lands - actor.now)
+    wound, relax = stroke - min(0.6 * stroke, 0.2 / speed), stroke + THROW_HOLD_SECONDS
+    times = 0.0, 0.9 * wound, wound, stroke, stroke + 0.1, relax, relax + 0.55 / speed
+    _play(actor, hand.upper(), source, times)
+    actor.attend("body", times[-1], "throw")
 
 
 def wind_up(actor: Actor, lands: float) -> None:
-    """The start of a throw whose hand is still to be chosen: every throw begins as a fist."""
-    request = gestures.throw(actor.catalogue, actor.situation("gesture"), "ROCK", lands)
-    actor.submit(replace(request, source="game.wind_up"))
-    actor.attend("body", request.duration, "throw")
+    """Start a throw whose hand is still to be chosen: every throw begins as a fist."""
+    throw(actor, "rock", lands, "game.wind_up")
+
+
+def _play(actor: Actor, lexeme: str, source: str, times: Sequence[float]) -> None:
+    request = gestures.gesture(actor.catalogue[lexeme], actor.situation("gesture").style, "high", source, times=times)
+    actor.submit(replace(request, urgent=True))
 
 
 def glance(actor: Actor, target: str, seconds: float) -> None:
@@ -40,7 +49,7 @@ def glance(actor: Actor, target: str, seconds: float) -> None:
 
 
 def puzzle(actor: Actor) -> None:
-    """It did not see the visitor's hand."""
+    """Show that it did not see the visitor's hand."""
     situation = actor.situation("gesture")
     actor.submit(
         face.signal(actor.situation("face"), "puzzled", "mid"),
@@ -49,7 +58,7 @@ def puzzle(actor: Actor) -> None:
 
 
 def take_result(actor: Actor, *, won: bool) -> None:
-    """Its own luck, and by agreeableness the visitor's."""
+    """Feel a round's result: its own luck, and by agreeableness the visitor's."""
     actor.feel("win" if won else "lose")
     actor.feel("visitor_loses" if won else "visitor_wins", empathy(actor.state.emotion.personality))
     situation = actor.situation("face")
@@ -60,7 +69,7 @@ def take_result(actor: Actor, *, won: bool) -> None:
 
 
 def cope(actor: Actor, losses_in_a_row: int) -> bool:
-    """Each part copes as the personality that it knows would. Returns whether the gaze is taken."""
+    """Show how it copes with losses, each part by its own personality. Return whether the gaze is taken."""
     if response := coping(actor.state.emotion.personality, losses_in_a_row):
         actor.feel(response)
     of_face, of_body, of_gaze = actor.situation("face"), actor.situation("gesture"), actor.situation("gaze")
@@ -76,7 +85,7 @@ def cope(actor: Actor, losses_in_a_row: int) -> bool:
 
 
 def end_game(actor: Actor, *, visitor_won: bool) -> None:
-    """A nod to the opponent. Whoever is glad for a winner applauds."""
+    """Nod to the opponent, and applaud a winner if glad for them."""
     situation = actor.situation("gesture")
     actor.submit(gestures.head_movement(situation, "NOD", "game.over"))
     if visitor_won and empathy(situation.personality) >= SHOWN_EMPATHY:

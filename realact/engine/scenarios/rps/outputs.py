@@ -39,13 +39,11 @@ class Round(Result):
 
 @dataclass(frozen=True, slots=True)
 class GameDisplay(Display):
-    """A display with the countdown and both hands.
+    """A display with both hands.
 
-    `beats` are the engine times of rock, paper, scissors, and the throw. `late` marks a hand that a sensor saw
-    take its shape late.
+    The `beats` are rock, paper, scissors, and the throw. `late` marks a hand that a sensor saw take its shape late.
     """
 
-    beats: tuple[float, ...] = ()
     character_hand: Throw | None = None
     visitor_hand: Throw | None = None
     late: Literal[True] | None = None

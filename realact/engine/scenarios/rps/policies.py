@@ -30,7 +30,7 @@ def fair(settings: GameSettings, dice: Dice, visitor_throws: Sequence[Throw]) ->
 
 
 def counter(settings: GameSettings, dice: Dice, visitor_throws: Sequence[Throw]) -> Throw:
-    """Expects the visitor to repeat what they have thrown most in this game."""
+    """Choose a hand that tends to beat what the visitor has thrown most in this game."""
     return BEATEN_BY[dice.weighted({hand: (1.0 + visitor_throws.count(hand)) ** 2 for hand in THROWS})]
 
 
