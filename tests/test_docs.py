@@ -30,8 +30,10 @@ def blocks(page, language):
 
 
 def everywhere(language):
+    # The examples in extending.md need their package installed, which test_extending.py does.
+    pages = [page for page in PAGES if page.stem != "extending"]
     return [
-        pytest.param(code, id=f"{page.stem}-{n}") for page in PAGES for n, code in enumerate(blocks(page, language))
+        pytest.param(code, id=f"{page.stem}-{n}") for page in pages for n, code in enumerate(blocks(page, language))
     ]
 
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import ConfigDict, ModelWrapValidatorHandler, ValidationInfo, model_validator
 
-from realact.base.errors import InputError
+from realact.base.errors import InputError, RunError
 from realact.base.settings import Settings
 
 T = TypeVar("T")
@@ -35,6 +35,8 @@ class Plugins(Mapping[str, T], Generic[T]):
         points: dict[str, list[EntryPoint]] = {}
         for point in sorted(entry_points(group=self.group), key=lambda each: (not _is_own(each), each.name)):
             points.setdefault(point.name.lower(), []).append(point)
+        if not any(_is_own(first) for first, *_ in points.values()):
+            raise RunError(f"this installation of RealAct lists no {self.group} entry points; pip install it again.")
         return points
 
     def __iter__(self) -> Iterator[str]:
