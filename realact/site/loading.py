@@ -153,13 +153,13 @@ def load_site(
     gesture_files = read_gesture_files(config.gestures)
     own_scenario = load_scenario(Path(config.scenario)) if is_file(config.scenario) else None
     if is_file(named_in_file) and config.scenario != named_in_file:
-        config = _without_own_keys(config, find_scenario(config.scenario, own_scenario))
+        config = without_own_keys(config, find_scenario(config.scenario, own_scenario))
     source, folder = (str(path), path.parent) if path else ("command line", Path())
     config = config.checked(find_scenario(config.scenario, own_scenario), source, folder)
     return Site(config, gesture_files, build_catalogue(gesture_files), own_scenario)
 
 
-def _without_own_keys(config: SiteConfig, scenario: ScenarioClass) -> SiteConfig:
+def without_own_keys(config: SiteConfig, scenario: ScenarioClass) -> SiteConfig:
     """Drop the table and texts of a site's own scenario, now that a flag has put `scenario` in its place."""
     config, known = (
         config.model_copy(deep=True),
