@@ -9,13 +9,12 @@ import numpy as np
 from realact.bml.sent import SentBlock
 from realact.motion.pose import JOINTS
 from realact.motion.skeleton import load_skeleton
+from realact.realizers.stage.story import StoryRealizer
 from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import virtual_steps
 from realact.site.loading import load_site
-from realact.story.beats import Deed, Feeling, Line
-from realact.story.director import Director
-from realact.story.loading import read_story, with_story_gestures
-from realact.story.troupe import Troupe
+from realact.site.story import with_story, with_story_gestures
+from realact.story.loading import read_story
 
 
 @cache
@@ -23,24 +22,28 @@ def site():
     return with_story_gestures(load_site())
 
 
+def reading(text, path=Path("test.story")):
+    return read_story(text, path, site().config, site().catalogue)
+
+
 def read(text, path=Path("test.story")):
-    return read_story(text, path, site())
+    return reading(text, path).story
 
 
-def beats(story, kind):
-    return [beat for scene in story.scenes for beat in scene.beats if isinstance(beat, kind)]
+def steps(story, key):
+    return [step for scene in story.scenes for step in scene.steps if getattr(step, key)]
 
 
 def deeds(text):
-    return [(each.who, each.name, *each.toward) for each in beats(read(text), Deed) if each.name != "feel"]
+    return [(each.who, each.action, *each.toward) for each in steps(read(text), "action") if each.action != "feel"]
 
 
 def lines(text):
-    return [(each.who, each.text) for each in beats(read(text), Line)]
+    return [(each.who, each.say) for each in steps(read(text), "say")]
 
 
 def feelings(text):
-    return [(each.who, each.emotion) for each in beats(read(text), Feeling)]
+    return [(each.who, each.feel) for each in steps(read(text), "feel")]
 
 
 def member(text, name):
@@ -53,7 +56,7 @@ class Performance:
 
     story: object
     outputs: list
-    tableaux: list
+    poses: list
     ended: float
 
     def of(self, kind, actor=None):
@@ -63,31 +66,31 @@ class Performance:
         sent = self.of(SentBlock, actor)
         return [(t, each) for t, block in sent for each in block.block.behaviours if isinstance(each, kind)]
 
-    def joints(self, tableau, joint):
+    def joints(self, moment, joint):
         """Where that joint of each one on the stage is, as the realizers posed it."""
         cast = self.story.cast
         return {
             cast[number].name: load_skeleton(cast[number].skeleton).positions(pose)[0, JOINTS.index(joint)]
-            for number, pose in tableau.poses.items()
+            for number, pose in moment.poses.items()
         }
 
     def closest_approach(self):
         gaps = [np.inf]
-        for _, tableau in self.tableaux:
-            hips = [pose.root[0, [0, 2]] for pose in tableau.poses.values()]
+        for _, moment in self.poses:
+            hips = [pose.root[0, [0, 2]] for pose in moment.poses.values()]
             gaps += [np.linalg.norm(one - other) for index, one in enumerate(hips) for other in hips[:index]]
         return min(gaps)
 
 
-def play(text, poses_a_second=0):
+def play(text, poses_a_second=0, at=None):
     story = read(text)
-    troupe = Troupe(story, site(), until=1000)
-    rig, outputs, tableaux = Stepper(Director(story, site()), [troupe]), [], []
+    stage = StoryRealizer(story, site().gesture_files, 0, until=1000)
+    rig, outputs, poses = Stepper(with_story(at or site(), story).engine(), [stage]), [], []
     for step in virtual_steps(rig):
         outputs += [(step.t, each) for each in step.outputs]
-        while poses_a_second and (t := len(tableaux) / poses_a_second) < rig.next_due():
-            tableaux.append((t, troupe.pose(t)))
-    return Performance(story, outputs, tableaux, rig.now)
+        while poses_a_second and (t := len(poses) / poses_a_second) < rig.next_due():
+            poses.append((t, stage.pose(t)))
+    return Performance(story, outputs, poses, rig.now)
 
 
 def _actor(output):

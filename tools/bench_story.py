@@ -7,12 +7,12 @@ import time
 from pathlib import Path
 from statistics import median
 
+from realact.realizers.stage.story import StoryRealizer
 from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import virtual_steps
 from realact.site.loading import load_site
-from realact.story.director import Director
-from realact.story.loading import read_story, with_story_gestures
-from realact.story.troupe import Troupe
+from realact.site.story import with_story, with_story_gestures
+from realact.story.loading import read_story
 
 SIZES = (1, 2, 5, 10, 20)
 SECONDS, FRAMES_PER_SECOND, REPEATS = 60, 5, 3
@@ -34,13 +34,13 @@ def script(size: int) -> str:
 def cost(size: int, *, posing: bool) -> float:
     """CPU seconds to play it, with or without posing the bodies."""
     site = with_story_gestures(load_site())
-    story = read_story(script(size), Path("bench.story"), site)
-    troupe = Troupe(story, site, SECONDS)
-    rig = Stepper(Director(story, site), [troupe])
+    story = read_story(script(size), Path("bench.story"), site.config, site.catalogue).story
+    stage = StoryRealizer(story, site.gesture_files, 0, SECONDS)
+    rig = Stepper(with_story(site, story).engine(), [stage])
     began, frame = time.process_time(), 0
     for _ in virtual_steps(rig):
         while posing and frame / FRAMES_PER_SECOND < min(rig.next_due(), SECONDS):
-            troupe.pose(frame / FRAMES_PER_SECOND).frame_bytes()
+            stage.pose(frame / FRAMES_PER_SECOND).frame_bytes()
             frame += 1
     return time.process_time() - began
 

@@ -36,8 +36,7 @@ from realact.sensors.network.receiving import Receiver, read_json
 from realact.sensors.settings import SensorSettings
 from realact.sensors.skeleton_csv import read_frames
 from realact.site.loading import load_site
-from realact.story.director import Director
-from realact.story.loading import load_story, with_story_gestures
+from realact.site.story import load_story, with_story_gestures
 from realact.story.report import describe
 from realact.testing.events import events_of
 from realact.testing.expectations import load_expectations
@@ -184,9 +183,9 @@ def osc_seeds(data, scratch):
 
 
 def feed_story(path):
-    story = load_story(path, _site())
+    site, story = load_story(path, _site())
     describe(story, explain=True)
-    _begin(Director(story, _site()), [])
+    _begin(site.engine(), [])
 
 
 def story_seeds(data, scratch):

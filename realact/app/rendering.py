@@ -1,4 +1,4 @@
-"""Runs a simulation, a replay or a BML file on the stage, and collects the shots that `realact render` draws."""
+"""Runs a simulation, a replay, a story or a BML file, and collects the shots that `realact render` draws."""
 
 import sys
 from dataclasses import replace
@@ -6,12 +6,16 @@ from pathlib import Path
 
 from realact.app import build
 from realact.realizers.stage.file_player import FilePlayer, WarningPrinter, read_file, require_xml
+from realact.realizers.stage.story import StoryRealizer
 from realact.recording.replay import Replay
 from realact.runtime.virtual_time import SIMULATED_SECONDS, run_virtual
 from realact.site.loading import Site
+from realact.site.story import load_story, story_of
+from realact.story.report import ProblemPrinter, describe
 from realact.web.avatar import open_avatar
 from realact.web.render.job import RenderJob
 from realact.web.render.shots import Shot
+from realact.web.story_cast import CastAvatars
 
 
 def with_avatar(site: Site, avatar: str | None) -> Site:
@@ -43,7 +47,8 @@ def simulation_shots(
 
 
 def replay_shots(replay: Replay, site: Site, job: RenderJob, start: float | None, duration: float | None) -> list[Shot]:
-    stage = build.open_stage(site)
+    story = story_of(site)
+    stage = StoryRealizer(story, site.gesture_files, site.config.seed) if story else build.open_stage(site)
     camera = job.camera(stage, start, duration)
     for _ in replay.steps([camera, stage]):
         if camera.finished:
@@ -51,6 +56,26 @@ def replay_shots(replay: Replay, site: Site, job: RenderJob, start: float | None
     for notice in replay.notices:
         print(f"realact: {notice}", file=sys.stderr)
     return camera.shots()
+
+
+def story_shots(
+    script: Path, files: build.OutputFiles, site: Site, job: RenderJob, start: float | None, duration: float | None
+) -> tuple[Site, list[Shot]]:
+    """Read and play a script. Return the site that played it, and the shots."""
+    site, reading = load_story(script, site)
+    print(describe(reading), file=sys.stderr)
+    stage = StoryRealizer(reading.story, site.gesture_files, site.config.seed, duration and (start or 0.0) + duration)
+    camera, engine = job.camera(stage, start, duration), site.engine()
+    run_virtual(engine, [camera, stage, ProblemPrinter(script), *build.open_files(files, site, engine, live=False)])
+    return site, camera.shots()
+
+
+def open_cast(site: Site) -> CastAvatars | None:
+    """Open the avatars of the site's story, if it has one, and print what is amiss with them."""
+    cast = CastAvatars(story) if (story := story_of(site)) else None
+    for note in cast.notes if cast else ():
+        print(f"realact: {note}", file=sys.stderr)
+    return cast
 
 
 def bml_shots(file: Path, site: Site, job: RenderJob, start: float | None, duration: float | None) -> list[Shot]:

@@ -56,10 +56,10 @@ def _graph(site_file: Path | None, story: Path | None) -> "Graph":
         raise RunError("the ontology needs rdflib; install it with: pip install 'realact[rdf]'")
     from realact.offline.ontology.graph import build_graph
     from realact.site.loading import load_site
-    from realact.story.loading import load_story, with_story_gestures
+    from realact.site.story import load_story
 
     site = load_site(site_file)
     if story is None:
         return build_graph(site)
-    site = with_story_gestures(site)
-    return build_graph(site, load_story(story, site).cast)
+    site, reading = load_story(story, site)
+    return build_graph(site, reading.story.cast)

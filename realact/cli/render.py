@@ -12,7 +12,6 @@ from realact.base.errors import InputError
 from realact.base.outputs import check_outputs
 from realact.cli import options
 from realact.cli.options import Record
-from realact.cli.story import render_story
 
 View = StrEnum("View", "stage full front side bust face hand")
 Quality = StrEnum("Quality", "auto high medium low")
@@ -25,7 +24,7 @@ _TAKES = {
     "a simulation": (*_TIMED, "--scenario", "--personality", "--sensor", "--seed", "--record", "--trace", "--bvh"),
     "a recording": (*_TIMED, "--personality", "--site"),
     "a BML file": (*_TIMED, "--site", "--seed"),
-    "a story": (*_TIMED, "--site", "--seed", "--trace"),
+    "a story": (*_TIMED, "--site", "--seed", "--record", "--trace"),
     "gestures": ("--site", "--personality", "--seed"),
     "emotions": ("--site", "--personality", "--seed"),
 }
@@ -100,12 +99,6 @@ def render(
     if kind in _USUAL_VIEWS and job.is_video:
         raise InputError(f"{out}: {kind} are drawn as a contact sheet; name a .png or .jpg file.")
 
-    if source and kind == "a story":
-        if avatar or views:
-            raise InputError("--avatar and --view do not apply to a story; its cast list chooses the avatars.")
-        check_outputs(out, trace, force=force, inputs=(source, site_file))
-        render_story(source, site_file, seed, job, start, duration, trace)
-        return
     recording = Recording(source) if source and kind == "a recording" else None
     site_file = source if kind == "a simulation" else site_file
     site = (
@@ -121,6 +114,8 @@ def render(
             simulated=True,
         )
     )
+    if (kind == "a story" or (recording and site.config.scenario == "story")) and (avatar or views or personality):
+        raise InputError("--avatar, --view and --personality do not apply to a story; its cast list chooses those.")
     site = rendering.with_avatar(site, avatar)
     check_outputs(out, record, trace, bvh, force=force, inputs=(source, site_file, *site.sensor_files))
 
@@ -131,11 +126,13 @@ def render(
         own = load_own_site(site_file, recording)
         replay, site = Replay(recording, other, site=own, from_zero=True), site.with_code_of(own or site)
         shots = rendering.replay_shots(replay, site, job, start, duration)
+    elif source and kind == "a story":
+        site, shots = rendering.story_shots(source, build.OutputFiles(record, trace), site, job, start, duration)
     elif source and kind == "a BML file":
         shots = rendering.bml_shots(source, site, job, start, duration)
     else:
         shots = rendering.simulation_shots(build.OutputFiles(record, trace, bvh), site, job, start, duration)
-    job.render(shots, site.config.stage, texts=site.texts)
+    job.render(shots, site.config.stage, texts=site.texts, cast=rendering.open_cast(site))
     print(f"Wrote {out}.", file=sys.stderr)
 
 

@@ -67,6 +67,9 @@ def replay(
     faults = Faults.from_table(table, "the command line")
     other = None if personality is None else parse_personality(personality)
     recording = open_from(file, start)
+    if recording.site.config.scenario == "story" and (console or bvh or personality or instead):
+        flags = "--console, --bvh, --personality and --instead"
+        raise InputError(f"{file} is a story, and {flags} are for one character; watch it with `realact render`.")
     own, new = load_own_site(site, recording), load_site(instead) if instead else None
 
     def replay_from(t: float) -> Replay:

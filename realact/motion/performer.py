@@ -10,6 +10,7 @@ from math import inf
 import numpy as np
 from numpy.typing import ArrayLike
 
+from realact.base.footsteps import Placing
 from realact.messages.reflex import Threat
 from realact.messages.sensing import Vec3
 from realact.messages.style import Style
@@ -27,7 +28,7 @@ from realact.motion.stances import ARM_POSTURES, BODY_POSTURES, POSTURES, restin
 from realact.motion.targets import Target
 from realact.motion.torso import body_pose, pose_body
 from realact.motion.tracks import Layer, Movement, Span, Track, held
-from realact.motion.walking import Placing, Walk
+from realact.motion.walking import Walk
 
 __all__ = ["ACTION_UNITS", "HEAD_MOVES", "POSTURES", "Movement", "Performer", "Span"]
 

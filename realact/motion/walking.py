@@ -1,28 +1,20 @@
 """Plans footsteps: where and when each foot is put down, and how the body moves with them.
 
-A foot moves only while it is well off the floor. The character keeps its heading for a step or two; for
-more it turns, walks and turns back.
+A foot moves only while it is well off the floor.
 """
 
 from bisect import insort
 from dataclasses import dataclass
-from itertools import pairwise
-from math import atan2, ceil, fsum, hypot, inf, pi, radians, remainder, tau
+from math import inf, pi, radians
 
 import numpy as np
 
+from realact.base.footsteps import LEAD, STRIDE, Placing, foot_beside, moved, natural_time, plan_footsteps, step_time
 from realact.motion.algebra import Num, Vec, clamp, cos, ease, sin
 from realact.motion.skeleton import Skeleton
 
-Placing = tuple[float, float, float]
-"""X, Z and heading on the floor."""
-
 _BRISKEST, _SLOWEST = 0.85, 1.8
 """The bounds on the time that a step takes, as shares of its natural time."""
-_STRIDE, _SIDE_STEP, _TURN = 0.42, 0.24, radians(92)
-_WITHOUT_TURNING, _NEAR_ENOUGH, _FURTHEST = 1.05, 0.02, 50.0
-_LEAD = 0.35
-"""The body sets off this share of a step before the foot lifts, and settles as long after it lands."""
 _HEEL_UP, _TOES_UP, _TO_THE_BALL = radians(32), radians(20), 0.08
 _LIFT, _SWAY, _SINK, _ARM_SWING = 0.06, 0.03, 0.012, 0.13
 
@@ -70,11 +62,11 @@ class _Step:
 
     @property
     def begins(self) -> float:
-        return self.lifts - _LEAD * self.duration
+        return self.lifts - LEAD * self.duration
 
     @property
     def ends(self) -> float:
-        return self.lifts + (1 + _LEAD) * self.duration
+        return self.lifts + (1 + LEAD) * self.duration
 
 
 class Gait:
@@ -95,7 +87,7 @@ class Gait:
         feet, free = self._committed(start)
         if origin:
             feet, free = [self._beside(origin, side) for side in (0, 1)], start
-        return max(free - start, 0.0) + _natural_time(self._plan(feet, goal))
+        return max(free - start, 0.0) + natural_time(plan_footsteps(feet, goal, self._half_width))
 
     def walk(self, walk: Walk) -> None:
         """Add a walk, which takes over from the walks that start earlier."""
@@ -119,7 +111,7 @@ class Gait:
         self._walks = [each for each in self._walks if each.start >= before]
         while self._steps and self._steps[0].ends < before:
             step = self._steps.pop(0)
-            self._planted[step.side] = _moved(self._planted[step.side], step.move)
+            self._planted[step.side] = moved(self._planted[step.side], step.move)
 
     def floor(self, time: float) -> tuple[float, float, float, float]:
         """Return the frame of the floor under the hips: its x and z, and its heading's sine and cosine."""
@@ -137,7 +129,7 @@ class Gait:
             if step.begins >= last:
                 break
             foot, through = feet[step.side], 2.0 if step.ends <= first else (time - step.lifts) / step.duration
-            carried, followed = ease((through - 0.18) / 0.64), ease((through + _LEAD) / (1 + 2 * _LEAD))
+            carried, followed = ease((through - 0.18) / 0.64), ease((through + LEAD) / (1 + 2 * LEAD))
             for axis, move in enumerate(step.move):
                 foot[axis] = foot[axis] + move * carried
                 root[axis] = root[axis] + 0.5 * move * followed
@@ -176,80 +168,26 @@ class Gait:
         feet, lands = list(self._planted), -inf
         for step in self._steps:
             if step.begins < time:
-                feet[step.side], lands = _moved(feet[step.side], step.move), step.lifts + step.duration
+                feet[step.side], lands = moved(feet[step.side], step.move), step.lifts + step.duration
         return feet, lands
 
     def _set_off(self, walk: Walk) -> None:
         start, end = walk.start, walk.end
         feet, free = self._committed(start)
         self._steps = [step for step in self._steps if step.begins < start]
-        moves = self._plan(feet, walk.goal)
-        pace = clamp((end - max(start, free)) / _natural_time(moves), _BRISKEST, _SLOWEST)
+        moves = plan_footsteps(feet, walk.goal, self._half_width)
+        pace = clamp((end - max(start, free)) / natural_time(moves), _BRISKEST, _SLOWEST)
         for side, move in moves:
-            duration = pace * _step_time(move)
-            lifts = max(free, start + _LEAD * duration + 1e-9)
-            feet[side] = _moved(feet[side], move)
+            duration = pace * step_time(move)
+            lifts = max(free, start + LEAD * duration + 1e-9)
+            feet[side] = moved(feet[side], move)
             forward = move[0] * sin(feet[side][2]) + move[1] * cos(feet[side][2])
-            self._steps.append(_Step(side, move, lifts, duration, walk, clamp(forward / _STRIDE, -0.5, 1.0)))
+            self._steps.append(_Step(side, move, lifts, duration, walk, clamp(forward / STRIDE, -0.5, 1.0)))
             free = lifts + duration
 
-    def _plan(self, feet: list[Placing], goal: Placing) -> list[tuple[int, Placing]]:
-        """Which foot moves by how much, step by step."""
-        x, z, heading = (0.5 * (left + right) for left, right in zip(*feet, strict=True))
-        to_x, to_z = clamp(goal[0], -_FURTHEST, _FURTHEST), clamp(goal[1], -_FURTHEST, _FURTHEST)
-        route = [(x, z, heading)]
-        if hypot(to_x - x, to_z - z) > _WITHOUT_TURNING:
-            heading += remainder(atan2(to_x - x, to_z - z) - heading, tau)
-            route += [(x, z, heading), (to_x, to_z, heading)]
-        elif abs(remainder(heading - goal[2], tau)) > 0.1:
-            route.append((x, z, heading - remainder(heading - goal[2], tau)))
-        route.append((to_x, to_z, heading - remainder(heading - goal[2], tau)))
-        feet, moves = list(feet), []
-        for here, there in pairwise(route):
-            for side, placing in self._footfalls(here, there, feet):
-                move = _moved(self._beside(placing, side), feet[side], -1.0)
-                if max(map(abs, move)) > _NEAR_ENOUGH:
-                    moves.append((side, move))
-                    feet[side] = _moved(feet[side], move)
-        return moves
-
-    @staticmethod
-    def _footfalls(here: Placing, there: Placing, feet: list[Placing]) -> list[tuple[int, Placing]]:
-        """Plan the footfalls. Going straight, feet pass each other; sideways or turning, one leads and one
-        closes up.
-        """
-        way = x, z, turn = _moved(there, here, -1.0)
-        sine, cosine = sin(here[2]), cos(here[2])
-        leftward, forward = x * cosine - z * sine, x * sine + z * cosine
-        if abs(leftward) > 0.15 * abs(forward) + 0.03 or abs(turn) > 0.1:
-            count = ceil(max(abs(leftward) / _SIDE_STEP, abs(forward) / _STRIDE, abs(turn) / _TURN) - 1e-6)
-            lead = 0 if (turn if abs(turn) > 0.1 else leftward) > 0 else 1
-            stops = [_moved(here, way, number / count) for number in range(1, count + 1)]
-            return [(side, stop) for stop in stops for side in (lead, 1 - lead)]
-        count = max(1, ceil(abs(forward) / _STRIDE))
-        behind = min((1, 0), key=lambda side: round(feet[side][0] * x + feet[side][1] * z, 2))
-        return [
-            ((behind + number) % 2, _moved(here, way, min(1.0, (number + 1) / count))) for number in range(count + 1)
-        ]
-
     def _beside(self, placing: Placing, side: int) -> Placing:
-        x, z, heading = placing
-        out = -self._half_width if side else self._half_width
-        return x + out * cos(heading), z - out * sin(heading), heading
+        return foot_beside(placing, side, self._half_width)
 
 
 def _bump(through: Num, start: float, peak: float, end: float) -> Num:
     return ease((through - start) / (peak - start)) * ease((end - through) / (end - peak))
-
-
-def _step_time(move: Placing) -> float:
-    return 0.42 + 0.22 * hypot(move[0], move[1]) + 0.1 * abs(move[2])
-
-
-def _natural_time(moves: list[tuple[int, Placing]]) -> float:
-    times = [_step_time(move) for _, move in moves]
-    return fsum(times) + _LEAD * (times[0] + times[-1]) if times else 0.3
-
-
-def _moved(placing: Placing, move: Placing, share: float = 1.0) -> Placing:
-    return placing[0] + share * move[0], placing[1] + share * move[1], placing[2] + share * move[2]

@@ -1,1 +1,1 @@
-"""Stories: a script is read into a cast and beats, which a director plays with one character for each part."""
+"""Reads a script into the cast and the steps that the story scenario plays."""

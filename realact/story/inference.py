@@ -27,14 +27,14 @@ SUITS_ABOVE, FEWEST_ADAPTORS = 0.2, 2
 class Evidence:
     """One phrase, which may mean any of `meanings`. A negative `weight` says that it is not so.
 
-    It comes before the beat of index `beat` in its `scene`. A cast list's has no scene.
+    It comes before the step of index `step` in its `scene`. A cast list's has no scene.
     """
 
     line: int
     meanings: tuple[str, ...]
     weight: float
     scene: int | None = None
-    beat: int = 0
+    step: int = 0
 
 
 class Inference:
@@ -93,8 +93,8 @@ class Inference:
                     yield evidence, strongest, level
 
 
-def habits_of(personality: Personality, lexicon: Lexicon, catalogue: Catalogue) -> Catalogue:
-    """The gestures that say nothing, or whose meanings suit the personality. A warm man never idly folds his arms."""
+def habits_of(personality: Personality, lexicon: Lexicon, catalogue: Catalogue) -> tuple[str, ...]:
+    """Return the gestures that say nothing or suit the personality. A warm man never idly folds his arms."""
     fits: dict[str, float] = {}
     for action in lexicon.actions.values():
         pulls = [zip(lexicon.meanings[name].pulls, personality.ocean, strict=True) for name in action.means]
@@ -103,8 +103,8 @@ def habits_of(personality: Personality, lexicon: Lexicon, catalogue: Catalogue) 
             fits.setdefault(lexeme, fit)
     adaptors = [lexeme for lexeme, info in catalogue.items() if info.kind == "self_adaptor"]
     kept = sorted(adaptors, key=lambda lexeme: -fits.get(lexeme, 0.0))[:FEWEST_ADAPTORS]
-    return {
-        lexeme: info
+    return tuple(
+        lexeme
         for lexeme, info in catalogue.items()
         if lexeme in kept or info.parts == ("legs",) or (fits.get(lexeme, 1.0) > SUITS_ABOVE and not info.spacious)
-    }
+    )

@@ -13,6 +13,8 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from realact.base.errors import InputError, suggest
 from realact.base.settings import Settings, parse_toml, read_text
 from realact.character.affect import BasicEmotion, basic_emotion
+from realact.engine.scenarios.steps import Lexeme
+from realact.engine.scenarios.story.settings import Event, Move
 from realact.messages.reflex import Reaction
 from realact.messages.style import Catalogue
 from realact.motion.performer import ACTION_UNITS, HEAD_MOVES, POSTURES
@@ -45,10 +47,7 @@ def _traits(written: str) -> str:
 
 Names = Annotated[tuple[Annotated[str, AfterValidator(str.lower)], ...], BeforeValidator(_listed)]
 Phrases = Annotated[tuple[Annotated[str, AfterValidator(_phrase)], ...], BeforeValidator(_listed)]
-Lexeme = Annotated[str, AfterValidator(str.upper)]
 Look = Literal["", "at", "stare", "away", "down", "up", "around", "over"]
-Move = Literal["", "go", "behind", "follow", "back", "away", "enter", "leave", "face", "turn_away", "pace"]
-Event = Literal["", "cry", "crash", "touch", "throw", "fall", "startle"]
 
 
 class Meaning(Settings):
@@ -68,6 +67,8 @@ class Meaning(Settings):
 
 
 class LexiconAction(Settings):
+    """An action: the phrases that name it, what it may mean, and how it is acted."""
+
     phrases: Phrases = Field(min_length=1)
     means: Names = ()
     negated: Names | None = None

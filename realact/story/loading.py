@@ -1,98 +1,113 @@
-"""From a script's file to a Story."""
+"""Reads a script into a cast and steps."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 
-from realact.base.settings import read_text
 from realact.character.fuzzy import story_role_of
-from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.personality import TRAITS, Personality
 from realact.character.reflex_tree import reaction_of
-from realact.motion.catalogue import build_catalogue
-from realact.site.loading import Site
-from realact.story.beats import Beat, Feeling, Member, Scene, Story
+from realact.engine.core import EngineSettings
+from realact.engine.scenarios.story.settings import Scene, StoryCharacter, StorySettings, StoryStep, overruled
+from realact.messages.style import Catalogue
+from realact.motion.skeleton import load_skeleton
+from realact.realizers.stage_settings import StageSettings
 from realact.story.inference import Inference, habits_of
 from realact.story.lexicon import Lexicon
-from realact.story.notes import COLOURS, Notes
+from realact.story.notes import COLOURS
 from realact.story.people import StoryPerson
-from realact.story.reading import Reader
-from realact.story.script import MAX_SCRIPT_BYTES, lay_out
+from realact.story.reading import Gloss, Reader
+from realact.story.script import lay_out
 
 GESTURES = Path(__file__).with_name("gestures.toml")
 MEANINGS_KEPT = 4
 
 
-def with_story_gestures(site: Site) -> Site:
-    files = {str(GESTURES): read_text(GESTURES), **site.gesture_files}
-    return Site(site.config, files, build_catalogue(files))
+@dataclass(frozen=True, slots=True)
+class StoryReading:
+    """The story that was read from the script at `path`, and what was made of each phrase."""
+
+    path: Path
+    story: StorySettings
+    glosses: tuple[Gloss, ...]
+
+    @property
+    def not_understood(self) -> list[Gloss]:
+        return [gloss for gloss in self.glosses if not gloss.name]
 
 
-def load_story(path: Path, site: Site, lexicons: tuple[Path, ...] = ()) -> Story:
-    """`site` must have the story gestures. `lexicons` go over those that the script names."""
-    return read_story(read_text(path, MAX_SCRIPT_BYTES), path, site, lexicons)
-
-
-def read_story(text: str, path: Path, site: Site, lexicons: tuple[Path, ...] = ()) -> Story:
+def read_story(
+    text: str, path: Path, config: EngineSettings, catalogue: Catalogue, lexicons: tuple[Path, ...] = ()
+) -> StoryReading:
+    """Read a script. The catalogue must have the GESTURES. `lexicons` go over those that the script names."""
     script = lay_out(text, path)
-    lexicon = Lexicon([*script.lexicons, *lexicons], site.catalogue)
+    lexicon = Lexicon([*script.lexicons, *lexicons], catalogue)
     reader = Reader(script, lexicon)
     inferences = {person: Inference(reader.evidence[person], lexicon.meanings) for person in reader.people.cast}
     chosen = {notes.colour for notes in reader.notes.values()}
     colours = cycle([colour for colour in COLOURS.values() if colour not in chosen] or COLOURS.values())
-    cast = [_member(person, reader, each, colours, lexicon, site) for person, each in inferences.items()]
+    cast = [_member(person, reader, each, colours, lexicon, config, catalogue) for person, each in inferences.items()]
     scenes = [
-        Scene(draft.line, draft.title or f"Scene {number}", draft.seconds, draft.is_elsewhere, beats)
-        for number, (draft, beats) in enumerate(zip(script.scenes, _with_feelings(reader, inferences), strict=True), 1)
+        Scene(
+            line=draft.line,
+            title=draft.title or f"Scene {number}",
+            seconds=draft.seconds,
+            is_elsewhere=draft.is_elsewhere,
+            steps=steps,
+        )
+        for number, (draft, steps) in enumerate(zip(script.scenes, _with_feelings(reader, inferences), strict=True), 1)
     ]
-    return Story(path, script.title or path.stem, tuple(cast), reader.places, tuple(scenes), tuple(reader.glosses))
+    story = StorySettings(title=script.title or path.stem, cast=tuple(cast), places=reader.places, scenes=tuple(scenes))
+    return StoryReading(path, story, tuple(reader.glosses))
 
 
 def _member(
-    person: StoryPerson, reader: Reader, inference: Inference, colours: Iterator[str], lexicon: Lexicon, site: Site
-) -> Member:
+    person: StoryPerson,
+    reader: Reader,
+    inference: Inference,
+    colours: Iterator[str],
+    lexicon: Lexicon,
+    config: EngineSettings,
+    catalogue: Catalogue,
+) -> StoryCharacter:
     notes = reader.notes[person]
     personality = Personality(**dict(zip(TRAITS, inference.traits, strict=True)) | notes.traits)
-    rules = _overruled(site.config.fuzzy, notes)
+    part = story_role_of(personality, overruled(config.fuzzy, notes.role, notes.warmth))
     given = ["personality"] if len(notes.traits) == len(TRAITS) else [*notes.traits]
-    return Member(
+    avatar = notes.avatar or person.gender or "woman"
+    skeleton = StageSettings.from_table({"avatar": avatar}, person.name).skeleton
+    return StoryCharacter(
         name=person.name,
-        avatar=notes.avatar or person.gender or "woman",
+        avatar=avatar,
+        skeleton=skeleton,
+        eye_height=round(load_skeleton(skeleton).rest_position("LeftEye")[1], 2),
         colour=notes.colour or next(colours),
         personality=personality,
-        rules=rules,
-        part=story_role_of(personality, rules),
+        role=notes.role or part.role_label,
+        warmth=notes.warmth or part.warmth_label,
         reaction=notes.reaction
         or reader.reactions.get(person)
-        or reaction_of(personality, site.config.character.reflex_tree),
+        or reaction_of(personality, config.character.reflex_tree),
         place=notes.place,
         meanings=tuple(inference.meanings[:MEANINGS_KEPT]),
         given=(*given, *(key for key in ("role", "warmth", "reaction") if getattr(notes, key))),
-        habits=habits_of(personality, lexicon, site.catalogue),
+        habits=habits_of(personality, lexicon, catalogue),
     )
 
 
-def _overruled(rules: FuzzySettings, notes: Notes) -> FuzzySettings:
-    """An author's role or warmth becomes the verdict of every rule."""
-    verdicts = {
-        key: (notes.role or role, notes.warmth or warmth) for key, (role, warmth) in rules.personality_rules.items()
-    }
-    return rules.model_copy(update={"personality_rules": verdicts})
-
-
-def _with_feelings(reader: Reader, inferences: dict[StoryPerson, Inference]) -> Iterator[tuple[Beat, ...]]:
-    """Each scene's beats, with the inferred emotions of those whose emotion the author did not give there."""
-    overridden = [{beat.who for beat in beats if isinstance(beat, Feeling)} for beats in reader.scenes]
-    before: defaultdict[tuple[int, int], list[Feeling]] = defaultdict(list)
+def _with_feelings(reader: Reader, inferences: dict[StoryPerson, Inference]) -> Iterator[tuple[StoryStep, ...]]:
+    """Yield each scene's steps, with the inferred emotions of those whose emotion the author did not give there."""
+    overridden = [{step.who for step in steps if step.feel} for steps in reader.scenes]
+    before: defaultdict[tuple[int, int], list[StoryStep]] = defaultdict(list)
     for person, inference in inferences.items():
         for evidence, emotion, level in inference.feelings():
             if evidence.scene is not None and person.name not in overridden[evidence.scene]:
-                feeling = Feeling(line=evidence.line, who=person.name, emotion=emotion, level=level)
-                before[evidence.scene, evidence.beat].append(feeling)
-    for scene, beats in enumerate(reader.scenes):
-        merged: list[Beat] = []
-        for index, beat in enumerate(beats):
-            merged += [beat, *(replace(each, joins=True) for each in before.get((scene, index), ()))]
-        yield *merged, *before.get((scene, len(beats)), ())
+                feeling = StoryStep(line=evidence.line, who=person.name, feel=emotion, level=level)
+                before[evidence.scene, evidence.step].append(feeling)
+    for scene, steps in enumerate(reader.scenes):
+        merged: list[StoryStep] = []
+        for index, step in enumerate(steps):
+            merged += [step, *(each.model_copy(update={"joins": True}) for each in before.get((scene, index), ()))]
+        yield *merged, *before.get((scene, len(steps)), ())

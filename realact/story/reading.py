@@ -1,19 +1,20 @@
-"""Reads a script's English into beats to act, and into evidence of what each character is like."""
+"""Reads a script's English into steps to act, and into evidence of what each character is like."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass
 
 from realact.bml.document import Locomotion
 from realact.bml.reader import read_block
+from realact.engine.scenarios.story.settings import StoryStep
 from realact.messages.reflex import Reaction
-from realact.story.beats import Beat, Deed, Direction, Feeling, Gloss, Line
+from realact.motion.performer import POSTURES
 from realact.story.clauses import Parsed, parse
 from realact.story.english import GRAMMAR_WORDS, WORDS, is_addressed, negations, quotations_of, sentences_of, words_of
 from realact.story.inference import Evidence
-from realact.story.lexicon import Lexicon, LexiconAction, Match
+from realact.story.lexicon import Lexicon, Match
 from realact.story.notes import Notes, items_of, read_feeling, read_place
 from realact.story.people import CROWDS, People, StoryPerson, gender_in
 from realact.story.script import Paragraph, Script
@@ -21,25 +22,36 @@ from realact.story.script import Paragraph, Script
 # Stand-ins: the votes of an adjective in the cast list, of words that are spoken, and of what is denied.
 LISTED_WEIGHT, SAID_WEIGHT, DENIED_WEIGHT = 3.0, 0.5, -0.5
 MAX_SENTENCE_WORDS = 250
-_A_MOMENT = LexiconAction(phrases=("feel",), pause=1.2)
+FEELING_SECONDS = 1.2
 """Time for a feeling to show, where a clause only states it."""
 _AGE = re.compile(r"(?:(?:aged?|about|early|mid|late) )?\d{1,3}(?:'?s)?(?: years old)?", re.IGNORECASE)
 _WITHOUT_A_DOER = ("crash", "fall", "throw")
 
 
+@dataclass(frozen=True, slots=True)
+class Gloss:
+    """A phrase and what was made of it. With no `name`, it was not understood."""
+
+    line: int
+    phrase: str
+    who: str = ""
+    name: str = ""
+    meanings: tuple[str, ...] = ()
+
+
 class Reader:
-    """Reads the whole script at once. `scenes` has each scene's beats, with only the author's own Feelings."""
+    """Reads the whole script at once. `scenes` has each scene's steps, with only the author's own feelings."""
 
     def __init__(self, script: Script, lexicon: Lexicon) -> None:
         self.people = People(script, lexicon)
-        self.scenes: list[list[Beat]] = []
+        self.scenes: list[list[StoryStep]] = []
         self.notes: defaultdict[StoryPerson, Notes] = defaultdict(Notes)
         self.evidence: defaultdict[StoryPerson, list[Evidence]] = defaultdict(list)
         self.reactions: dict[StoryPerson, Reaction | None] = {}
         self.places: dict[str, str] = {}
         self.glosses: list[Gloss] = []
         self._script, self._lexicon = script, lexicon
-        self._beats: list[Beat] = []
+        self._steps: list[StoryStep] = []
         self._subjects: tuple[StoryPerson, ...] = ()
         self._objects: tuple[StoryPerson, ...] = ()
         self._addressed: tuple[StoryPerson, ...] = ()
@@ -53,8 +65,8 @@ class Reader:
             with self._reading(entry):
                 self._note(self.people.named(entry.name, entry.line), entry.text, listed=True)
         for scene in script.scenes:
-            self._beats = []
-            self.scenes.append(self._beats)
+            self._steps = []
+            self.scenes.append(self._steps)
             if scene.is_elsewhere:
                 self.people.forget()
             for paragraph in scene.paragraphs:
@@ -70,7 +82,7 @@ class Reader:
             raise self._script.error(paragraph.line, f"{paragraph.name}: {error}") from error
 
     def _read(self, paragraph: Paragraph) -> None:
-        first = len(self._beats)
+        first = len(self._steps)
         if paragraph.kind == "action":
             self._prose(paragraph.text)
         elif paragraph.kind == "note":
@@ -78,9 +90,9 @@ class Reader:
         else:
             self._speech(self.people.named(paragraph.name, paragraph.line), paragraph.text)
         if paragraph.unseen:
-            self._beats[first:] = [replace(each, unseen=True) for each in self._beats[first:]]
-        if len(self._beats) > first:
-            self._beats[first] = replace(self._beats[first], opens=True)
+            self._steps[first:] = [each.model_copy(update={"unseen": True}) for each in self._steps[first:]]
+        if len(self._steps) > first:
+            self._steps[first] = self._steps[first].model_copy(update={"opens": True})
 
     def _place(self, entry: Paragraph) -> None:
         place = read_place(entry.text.strip(" .)"))
@@ -95,11 +107,12 @@ class Reader:
                 raise ValueError(reading.warnings[0].detail)
             if reading.block and any(isinstance(each, Locomotion) for each in reading.block.behaviours):
                 raise ValueError("write a walk in words, so that the others can keep clear of it.")
-            self._beats.append(Direction(line=self._line, who=person.name, xml=text))
+            self._steps.append(StoryStep(line=self._line, who=person.name, bml=text))
             return
         for item in items_of(text):
             if not listed and (feeling := read_feeling(item)):
-                self._beats.append(Feeling(line=self._line, who=person.name, emotion=feeling[0], level=feeling[1]))
+                emotion, level = feeling
+                self._steps.append(StoryStep(line=self._line, who=person.name, feel=emotion or "calm", level=level))
             elif self.notes[person].take(item, self._script.path.parent):
                 continue
             elif listed:
@@ -120,23 +133,23 @@ class Reader:
             self.glosses.append(Gloss(self._line, item))
 
     def _speech(self, speaker: StoryPerson, text: str) -> None:
-        first = len(self._beats)
+        first = len(self._steps)
         for index, piece in enumerate(re.split(r"\(([^()]*)\)", text)):
             self._turn_to(speaker)
             if index % 2:
-                first = len(self._beats)
+                first = len(self._steps)
                 self._sentence(piece[:1].lower() + piece[1:])
             else:
-                self._say(speaker, re.sub('["\u201c\u201d]', "", piece), goes_with=self._beats[first:])
+                self._say(speaker, re.sub('["\u201c\u201d]', "", piece), goes_with=self._steps[first:])
 
     def _prose(self, text: str) -> None:
         pieces, narrated = list(quotations_of(text)), ""
-        waiting, first = "", len(self._beats)
+        waiting, first = "", len(self._steps)
         for index, (piece, quoted) in enumerate(pieces):
             if not quoted:
                 narrated = piece
                 for sentence in sentences_of(piece):
-                    first = len(self._beats)
+                    first = len(self._steps)
                     self._narrate(sentence, waiting)
                     waiting = ""
                 continue
@@ -146,20 +159,20 @@ class Reader:
                 waiting = piece
             else:
                 speaker = self._subjects[0] if narrated and self._subjects else self._next_speaker()
-                self._say(speaker, piece, goes_with=self._beats[first:] if leads_in else ())
+                self._say(speaker, piece, goes_with=self._steps[first:] if leads_in else ())
 
     def _narrate(self, sentence: str, quotation: str) -> None:
         """`quotation` came just before the sentence, and its speaker is that sentence's subject."""
-        first, is_spoken = len(self._beats), is_addressed(sentence) or sentence.endswith("?")
+        first, is_spoken = len(self._steps), is_addressed(sentence) or sentence.endswith("?")
         if not is_spoken:
             self._sentence(sentence, after_a_quotation=bool(quotation))
         speaker = self._subjects[0] if self._subjects else self._next_speaker()
         if quotation:
-            deeds, self._beats[first:] = self._beats[first:], []
+            deeds, self._steps[first:] = self._steps[first:], []
             self._say(speaker, quotation)
-            if deeds and _stays_put(deeds[0]):
-                deeds[0] = replace(deeds[0], joins=True)
-            self._beats += deeds
+            if deeds and not deeds[0].move:
+                deeds[0] = deeds[0].model_copy(update={"joins": True})
+            self._steps += deeds
         if is_spoken:
             self._say(speaker, sentence)
 
@@ -168,7 +181,7 @@ class Reader:
         others = (each for each in (*self._speakers[::-1], *self.people.cast) if each not in self._speakers[-1:])
         return next(others, self.people.cast[0])
 
-    def _say(self, speaker: StoryPerson, text: str, goes_with: Sequence[Beat] = ()) -> None:
+    def _say(self, speaker: StoryPerson, text: str, goes_with: Sequence[StoryStep] = ()) -> None:
         text, words = re.sub(",$", ".", " ".join(text.split())), words_of(text)
         if not words:
             return
@@ -182,8 +195,8 @@ class Reader:
         ends = [each for each in self.people.mentions(words) if each.start <= 2 or each.end == len(words)]
         called = [person for each in ends if each.end - each.start == 1 and "," in text for person in each.people]
         toward = tuple(each.name for each in self._addressed or called[:1] if each is not speaker)
-        joins = bool(goes_with) and _stays_put(goes_with[-1])
-        self._beats.append(Line(line=self._line, who=speaker.name, text=text, toward=toward, joins=joins))
+        joins = bool(goes_with) and not goes_with[-1].move
+        self._steps.append(StoryStep(line=self._line, who=speaker.name, say=text, toward=toward, joins=joins))
         self._speakers = [*(each for each in self._speakers[-2:] if each is not speaker), speaker]
         self._turn_to(speaker)
 
@@ -238,18 +251,20 @@ class Reader:
             or (match.action and (match.action.event in _WITHOUT_A_DOER or match.action.pause))
             or (objects and parsed.is_the_objects(match))
         ]
-        first = len(self._beats)
+        first = len(self._steps)
         for match in matches:
             # What one clause says happens at once, but for two walks.
-            is_a_second_walk = match.action and match.action.move and not all(map(_stays_put, self._beats[first:]))
-            joins = not is_a_second_walk if len(self._beats) > first else is_alongside
+            is_a_second_walk = match.action and match.action.move and any(each.move for each in self._steps[first:])
+            joins = not is_a_second_walk if len(self._steps) > first else is_alongside
             if objects and parsed.is_passive(match):
                 self._match(parsed, match, objects, doers, joins)
             else:
                 is_theirs = objects and parsed.is_the_objects(match)
                 self._match(parsed, match, objects if is_theirs else doers, objects, joins)
         if matches and parsed.subjects and not (parsed.is_attribution or any(match.action for match in matches)):
-            self._beats += [Deed(line=self._line, who=each.name, name="feel", action=_A_MOMENT) for each in doers[:1]]
+            self._steps += [
+                StoryStep(line=self._line, who=each.name, action="feel", wait=FEELING_SECONDS) for each in doers[:1]
+            ]
         if matches or (doers and (parsed.is_attribution or parsed.is_bare_subject)):
             self.glosses += [Gloss(self._line, adverb) for adverb in parsed.unknown_adverbs]
         elif any(word.lower not in GRAMMAR_WORDS for word in parsed.clause.words):
@@ -292,30 +307,28 @@ class Reader:
             return
         for doer in doers if action.reaction else ():
             self.reactions.setdefault(doer, action.reaction)
-        if action.move == "leave" and not self._beats and self._script.scenes[len(self.scenes) - 1].is_elsewhere:
+        if action.move == "leave" and not self._steps and self._script.scenes[len(self.scenes) - 1].is_elsewhere:
             # Who 'walks out' as a new place is shown has walked out into it.
             action = action.model_copy(update={"move": "enter"})
-        deed = Deed(
+        deed = StoryStep(
+            **action.model_dump(include={"gesture", "head", "look", "move", "event", "mutual"}),
             line=self._line,
-            who="",
-            name=match.name,
-            action=action,
+            action=match.name,
+            face=action.face or "",
+            posture={POSTURES[lexeme]: lexeme for lexeme in action.posture},
+            wait=action.pause,
             place=parsed.place(match, self.places),
             pace=action.pace * parsed.pace,
             in_a_crowd=self._in_a_crowd and bool(doers),
         )
         for number, who in enumerate([each.name for each in doers[: 1 if action.mutual else None]] or [""]):
             toward = tuple(each.name for each in objects or doers * action.mutual if each.name != who)
-            self._beats.append(replace(deed, who=who, toward=toward, joins=joins or number > 0))
+            self._steps.append(deed.model_copy(update={"who": who, "toward": toward, "joins": joins or number > 0}))
 
     def _weigh(self, person: StoryPerson, meanings: tuple[str, ...], weight: float) -> None:
         if meanings:
-            self.evidence[person].append(Evidence(self._line, meanings, weight, len(self.scenes) - 1, len(self._beats)))
+            self.evidence[person].append(Evidence(self._line, meanings, weight, len(self.scenes) - 1, len(self._steps)))
 
 
 def _attributes(narration: str) -> bool:
     return narration[0].islower() or any(word.stem in WORDS["saying"] for word in words_of(narration)[:3])
-
-
-def _stays_put(beat: Beat) -> bool:
-    return not (isinstance(beat, Deed) and beat.action.move)

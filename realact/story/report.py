@@ -1,33 +1,60 @@
-"""What was made of a script, for its author to check."""
+"""Tells an author what was made of their script, and what could not be played as it is written."""
 
+import sys
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
 
-from realact.story.beats import Feeling, Member, Scene, Story
+from realact.engine.scenarios.story.outputs import Overrun
+from realact.engine.scenarios.story.settings import Scene, StoryCharacter, StoryStep
+from realact.messages.inputs import Feedback
+from realact.messages.ports import Observer, Step
 from realact.story.lexicon import OCEAN
+from realact.story.loading import StoryReading
 
 
-def describe(story: Story, *, explain: bool = False) -> str:
-    """The cast, each scene's emotions and the phrases that were not understood; to `explain`, those that were."""
+class ProblemPrinter(Observer):
+    """Prints overlong scenes and the realizer's warnings to standard error."""
+
+    def __init__(self, script: Path) -> None:
+        self._script = script
+
+    def observe(self, step: Step) -> None:
+        for output in step.outputs:
+            match output:
+                case Overrun(line=line, scene=scene, given=given, taken=taken):
+                    self._tell(
+                        f"line {line}: {scene} took {taken:g} s, not {given:g}; give it more time or less to do."
+                    )
+                case Feedback(actor=actor, warning=str() as warning, detail=detail):
+                    self._tell(f"{actor} at {step.t:.1f} s: {detail or warning}")
+
+    def _tell(self, problem: str) -> None:
+        print("".join(filter(str.isprintable, f"{self._script}: {problem}")), file=sys.stderr)
+
+
+def describe(reading: StoryReading, *, explain: bool = False) -> str:
+    """Describe the cast, each scene's emotions and the phrases not understood; to `explain`, also the rest."""
+    story = reading.story
     lines = [story.title, "", "Cast", *_aligned([_member_row(member) for member in story.cast])]
     lines += ["", "Scenes", *_aligned([[scene.title, _emotions(scene)] for scene in story.scenes])]
     if explain:
         rows = [
             [f"line {each.line}", each.who, each.phrase, ": ".join(filter(None, [each.name, ", ".join(each.meanings)]))]
-            for each in story.glosses
+            for each in reading.glosses
             if each.name
         ]
         lines += ["", "Understood", *_aligned(rows)]
-    if missed := story.not_understood:
+    if missed := reading.not_understood:
         lines += ["", "Not understood (reword these, or add them to a lexicon)"]
-        lines += [f"  {story.path}: line {each.line}: {each.phrase}" for each in missed]
+        lines += [f"  {reading.path}: line {each.line}: {each.phrase}" for each in missed]
     return "\n".join("".join(filter(str.isprintable, line)) for line in lines)
 
 
-def _member_row(member: Member) -> list[str]:
+def _member_row(member: StoryCharacter) -> list[str]:
     traits = " ".join(f"{letter} {value:+.2f}" for letter, value in zip(OCEAN, member.personality.ocean, strict=True))
     given = f"(given: {', '.join(member.given)})" if member.given else ""
-    part = f"{member.part.role_label}, {member.part.warmth_label}"
+    part = f"{member.role}, {member.warmth}"
     return [
         member.name,
         member.avatar,
@@ -39,16 +66,16 @@ def _member_row(member: Member) -> list[str]:
 
 
 def _emotions(scene: Scene) -> str:
-    felt: dict[str, list[Feeling]] = {}
-    for beat in scene.beats:
-        if isinstance(beat, Feeling):
-            felt.setdefault(beat.who, []).append(beat)
+    felt: dict[str, list[StoryStep]] = {}
+    for step in scene.steps:
+        if step.feel:
+            felt.setdefault(step.who, []).append(step)
     return "; ".join(f"{who} {', then '.join(_spells(feelings))}" for who, feelings in felt.items()) or "calm"
 
 
-def _spells(feelings: list[Feeling]) -> Iterator[str]:
-    for emotion, spell in groupby(feelings, lambda each: each.emotion):
-        yield f"{emotion} {max(each.level for each in spell):.2f}" if emotion else "calm"
+def _spells(feelings: list[StoryStep]) -> Iterator[str]:
+    for emotion, spell in groupby(feelings, lambda each: each.feel):
+        yield f"{emotion} {max(each.level for each in spell):.2f}" if emotion != "calm" else emotion
 
 
 def _aligned(rows: list[list[str]]) -> Iterator[str]:

@@ -8,26 +8,27 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from motion_checks import Motion
-from story_harness import play, site
+from story_harness import play, reading, site
 from support import ROOT
 
 from realact.bml import document as bml
 from realact.bml.sent import SentBlock
+from realact.engine.scenarios.story.floor import CLEARANCE, around, way
+from realact.engine.scenarios.story.outputs import Overrun, Position, Said, Sensed, Thrown, View
+from realact.messages.inputs import Feedback
 from realact.messages.outputs import Emotion, Phase
 from realact.messages.ports import Step
 from realact.messages.reflex import Reflex
 from realact.messages.style import GESTURE_SYNCS
 from realact.motion.catalogue import build_catalogue
 from realact.motion.performer import Performer
-from realact.story.floor import CLEARANCE, around, way
-from realact.story.news import ActorFeedback, Overrun, Position, Said, Sensed, Thrown, View
-from realact.story.troupe import Troupe
+from realact.realizers.stage.story import StoryRealizer
 
 BACK_TO_BACK = "Cast:\nAnn: woman, LLLLH, at 0 0\nBen: man, HHHHL, at -1.2 0\nScene 1\n"
 
 
 def warnings_of(performance):
-    return [each for _, each in performance.of(ActorFeedback) if each.warning]
+    return [each for _, each in performance.of(Feedback) if each.warning]
 
 
 @pytest.fixture(scope="module")
@@ -42,10 +43,14 @@ def strangers():
 
 def test_the_examples_play_as_they_are_written(startles, strangers):
     for each in startles, strangers:
-        assert each.story.not_understood == []
         assert warnings_of(each) == each.of(Overrun) == []
         assert each.of(Phase)[-1] == (each.ended, Phase("end"))
         assert each.closest_approach() > 0.5
+
+
+@pytest.mark.parametrize("name", ["startles", "strangers"])
+def test_the_examples_are_understood(name):
+    assert reading((ROOT / "scenarios" / f"{name}.story").read_text()).not_understood == []
 
 
 def test_one_tap_startles_three_in_turn(startles):
@@ -59,11 +64,11 @@ def test_one_tap_startles_three_in_turn(startles):
     assert {each.reaction for _, each in startles.of(Reflex)} == {"intercept", "avoid", "protect"}
 
 
-def test_the_bodies_stand_where_the_director_has_them(startles):
+def test_the_bodies_stand_where_the_engine_has_them(startles):
     checked = 0
     for t, position in startles.of(Position):
-        _, tableau = min(startles.tableaux, key=lambda each: abs(each[0] - t))
-        if (hips := startles.joints(tableau, "Hips").get(position.actor)) is not None:
+        _, moment = min(startles.poses, key=lambda each: abs(each[0] - t))
+        if (hips := startles.joints(moment, "Hips").get(position.actor)) is not None:
             assert math.dist(hips[[0, 2]], (position.x, position.z)) < 0.2
             checked += 1
     assert checked > 15
@@ -71,8 +76,8 @@ def test_the_bodies_stand_where_the_director_has_them(startles):
 
 def test_hands_meet_in_a_handshake(strangers):
     t = next(t for t, each in strangers.of(Sensed) if each.sense == "touch")
-    _, tableau = min(strangers.tableaux, key=lambda each: abs(each[0] - t - 0.3))
-    assert math.dist(*strangers.joints(tableau, "RightHandMiddle1").values()) < 0.12
+    _, moment = min(strangers.poses, key=lambda each: abs(each[0] - t - 0.3))
+    assert math.dist(*strangers.joints(moment, "RightHandMiddle1").values()) < 0.12
 
 
 def test_those_who_talk_face_each_other_and_listeners_look_at_the_speaker():
@@ -233,9 +238,9 @@ def test_a_voice_is_captioned_but_stays_off_the_stage(voice):
         ("Ann", "Ben, is that you?", False),
     ]
     assert not any(each.on_stage for _, each in performance.of(Position, "Ben"))
-    (t, said), troupe = performance.of(Said)[0], Troupe(performance.story, site())
-    troupe.observe(Step(t, (), [said]))
-    assert (troupe.caption(t + 0.3), troupe.caption(t + 5)) == ("Ben: It rained.", "")
+    (t, said), stage = performance.of(Said)[0], StoryRealizer(performance.story, site().gesture_files, 0)
+    stage.observe(Step(t, (), [said]))
+    assert (stage.caption(t + 0.3), stage.caption(t + 5)) == ("Ben: It rained.", "")
 
 
 def test_a_voice_may_enter_later_and_thoughts_move_no_lips():

@@ -1,11 +1,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from story_harness import beats, deeds, feelings, member, read, site
+from story_harness import deeds, feelings, member, read, reading, site, steps
 from support import SHARED, need
 
 from realact.base.errors import InputError
-from realact.story.beats import Deed, Feeling, Line
 from realact.story.lexicon import Lexicon
 
 THREE = "Cast: Ann (woman), Ben (man), Cy (man)\nScene 1\n"
@@ -99,7 +98,7 @@ def test_who_does_what_to_whom(text, expected):
     ],
 )
 def test_a_doubtful_doer_is_reported(text, phrase):
-    assert [each.phrase for each in read(THREE + text).not_understood] == [phrase]
+    assert [each.phrase for each in reading(THREE + text).not_understood] == [phrase]
 
 
 def test_no_pronoun_means_a_narrator():
@@ -116,9 +115,9 @@ def test_a_cast_is_found_without_a_list():
 
 
 def test_a_screenplay_introduces_people_by_full_name_and_age():
-    story = read("INT. HALL\n\nEDNA HOLT (50s, severe) waits. Her son DEV (20) enters.\n\nEDNA\nLate.\n\nHe nods.")
-    assert [(each.name, each.avatar) for each in story.cast] == [("Edna Holt", "woman"), ("Dev", "man")]
-    assert story.not_understood == []
+    made = reading("INT. HALL\n\nEDNA HOLT (50s, severe) waits. Her son DEV (20) enters.\n\nEDNA\nLate.\n\nHe nods.")
+    assert [(each.name, each.avatar) for each in made.story.cast] == [("Edna Holt", "woman"), ("Dev", "man")]
+    assert made.not_understood == []
 
 
 def test_they_are_those_of_the_present_place():
@@ -132,7 +131,7 @@ def test_an_accent_is_the_same_however_it_is_saved():
 
 def test_a_printed_play():
     story = read("The Garden\n\nKIT. Shh! No.\nMR. LEE [grinning]: Why?\nKIT (softly). Because.\nBANG. Kit jumps.")
-    said = [(each.who, each.text) for each in beats(story, Line)]
+    said = [(each.who, each.say) for each in steps(story, "say")]
     assert (story.title, said) == ("The Garden", [("Kit", "Shh! No."), ("Mr Lee", "Why?"), ("Kit", "Because.")])
 
 
@@ -143,7 +142,7 @@ def test_who_is_said_to_catch_a_ball_intercepts():
 
 def test_what_is_not_understood_is_reported_and_not_acted():
     text = THREE + "Ann juggles and bows wistfully.\nThe train leaves.\nDora waves.\nAnn leaves her bag."
-    missed = [(each.line, each.phrase) for each in read(text).not_understood]
+    missed = [(each.line, each.phrase) for each in reading(text).not_understood]
     assert missed == [
         (3, "Ann juggles"),
         (3, "wistfully"),
@@ -155,13 +154,13 @@ def test_what_is_not_understood_is_reported_and_not_acted():
 
 
 def test_directions_places_and_pace():
-    first, second = beats(read("Ann slowly walks to the left. She points at the old clock."), Deed)
+    first, second = steps(read("Ann slowly walks to the left. She points at the old clock."), "action")
     assert (first.place, second.place) == ("left", "clock")
     assert first.pace < second.pace
 
 
 def test_whom_a_line_is_said_to():
-    said = beats(read(THREE + 'Ann: Cy, listen.\nAnn (to Ben): You too.\n"No," Ben tells Cy.'), Line)
+    said = steps(read(THREE + 'Ann: Cy, listen.\nAnn (to Ben): You too.\n"No," Ben tells Cy.'), "say")
     assert [(each.who, each.toward) for each in said] == [("Ann", ("Cy",)), ("Ann", ("Ben",)), ("Ben", ("Cy",))]
 
 
@@ -180,7 +179,7 @@ def test_an_ambiguous_action_takes_the_meaning_that_recurs():
 def test_each_scene_has_its_own_emotion():
     text = "Scene 1\nAnn weeps.\nScene 2\nBen frightens Ann.\nScene 3\nAnn waits."
     assert feelings(text) == [("Ann", "sad"), ("Ann", "fear")]
-    slight, strong = (beats(read(f"Ann is {how} angry."), Feeling)[0].level for how in ("slightly", "very"))
+    slight, strong = (steps(read(f"Ann is {how} angry."), "feel")[0].level for how in ("slightly", "very"))
     assert slight < 0.5 < strong
 
 
@@ -189,14 +188,14 @@ def test_the_author_overrides_every_inference():
     text = cast + "Ann weeps and trembles.\n[Ann: happy 0.4]"
     ann = member(text, "Ann")
     assert ann.personality.ocean == (0.3, -0.8, 0.8, 0.8, -0.8)
-    assert (ann.part.role_label, ann.part.warmth_label, ann.reaction) == ("antagonist", "very cold", "intercept")
+    assert (ann.role, ann.warmth, ann.reaction) == ("antagonist", "very cold", "intercept")
     assert (ann.avatar, ann.colour) == ("man", "#b83a3a")
-    assert [(each.emotion, each.level) for each in beats(read(text), Feeling)] == [("happy", 0.4)]
+    assert [(each.feel, each.level) for each in steps(read(text), "feel")] == [("happy", 0.4)]
 
 
 def test_habits_suit_the_personality():
     warm, tense = (member(f"Cast: Ann ({each})\nAnn waits.", "Ann").habits for each in ("HHHHL", "LLLLH"))
-    assert {"FOLD_ARMS", "WRING_HANDS"} <= tense.keys() - warm.keys()
+    assert {"FOLD_ARMS", "WRING_HANDS"} <= {*tense} - {*warm}
 
 
 def test_a_lexicon_of_ones_own_adds_and_replaces(tmp_path):
@@ -205,9 +204,10 @@ def test_a_lexicon_of_ones_own_adds_and_replaces(tmp_path):
         '[actions]\njuggle = { phrases = "juggle", means = "playful", gesture = "beat_both" }\n'
         'salute = { phrases = ["wave"], means = "wistful", gesture = "BOW" }\n'
     )
-    story = read("Lexicon: mine.toml\nAnn juggled, and waves wistfully.", tmp_path / "a.story")
-    assert [each.action.gesture for each in beats(story, Deed)] == ["BEAT_BOTH", "BOW"]
-    assert (story.cast[0].meanings[0], story.not_understood) == ("wistful", [])
+    made = reading("Lexicon: mine.toml\nAnn juggled, and waves wistfully.", tmp_path / "a.story")
+    story = made.story
+    assert [each.gesture for each in steps(story, "action")] == ["BEAT_BOTH", "BOW"]
+    assert (story.cast[0].meanings[0], made.not_understood) == ("wistful", [])
 
 
 @pytest.mark.parametrize(
@@ -251,13 +251,14 @@ def table_of_the_paper(number):
 
 
 def test_the_papers_story_is_understood():
-    story = read("\n".join(table_of_the_paper(8)))
-    assert story.not_understood == []
+    made = reading("\n".join(table_of_the_paper(8)))
+    story = made.story
+    assert made.not_understood == []
     assert [each.seconds for each in story.scenes] == [90, 60, 60, 40, 60]
     ally, man = story.cast
     assert {"careful", "nervous", "defensive"} <= set(ally.meanings)
-    assert (man.part.role_label, man.part.warmth_label) == ("helper", "very warm")
-    assert [each.who for each in beats(story, Line)] == ["Man", "Ally", "Man", "Ally"]
+    assert (man.role, man.warmth) == ("helper", "very warm")
+    assert [each.who for each in steps(story, "say")] == ["Man", "Ally", "Man", "Ally"]
 
 
 def test_the_two_rows_of_table_9_give_different_people():
@@ -266,4 +267,5 @@ def test_the_two_rows_of_table_9_give_different_people():
     assert bashful.meanings[0] == "shy"
     assert tense.personality.agreeableness < -0.4 < 0.2 < bashful.personality.agreeableness
     assert tense.personality.neuroticism > 0.4 > 0 > bashful.personality.neuroticism
-    assert tense.part.warmth < 0.5 < bashful.part.warmth
+    assert "cold" in tense.warmth
+    assert "warm" in bashful.warmth

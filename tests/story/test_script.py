@@ -3,12 +3,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from story_harness import lines, read, site
+from story_harness import lines, read, reading, site
 from support import ROOT
 
 from realact.base.durations import read_duration, split_duration
 from realact.base.errors import InputError
-from realact.story.loading import load_story
+from realact.site.story import load_story
 from realact.story.report import describe
 
 DIALOGUE = [("Ann", "Good morning."), ("Ben", "Is it?")]
@@ -76,7 +76,7 @@ def test_scenes_have_titles_and_durations():
 def test_a_cast_list_ends_where_the_story_begins():
     story = read("Cast:\n- Ann, a woman\n\n- Old Tom (man)\nAnn: Hello.\nTom nods.")
     assert [(each.name, each.avatar) for each in story.cast] == [("Ann", "woman"), ("Old Tom", "man")]
-    assert [(beat.who, beat.line) for beat in story.scenes[0].beats] == [("Ann", 5), ("Old Tom", 6)]
+    assert [(step.who, step.line) for step in story.scenes[0].steps] == [("Ann", 5), ("Old Tom", 6)]
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_a_script_as_windows_saves_it(tmp_path):
     original = ROOT / "scenarios" / "strangers.story"
     saved = tmp_path / "saved.story"
     saved.write_bytes(original.read_text().replace("\n", " \r\n").encode("utf-8-sig"))
-    assert load_story(saved, site()).scenes == load_story(original, site()).scenes
+    assert load_story(saved, site())[1].story.scenes == load_story(original, site())[1].story.scenes
 
 
 PIECES = [
@@ -146,8 +146,8 @@ def test_any_text_is_a_story_or_one_clear_error(pieces, between):
     else:
         names = {each.name for each in story.cast}
         assert len(names) == len(story.cast)
-        assert all(beat.who in names | {""} for scene in story.scenes for beat in scene.beats)
-        assert "Cast" in describe(story, explain=True)
+        assert all(step.who in names | {""} for scene in story.scenes for step in scene.steps)
+        assert "Cast" in describe(reading(between.join(pieces)), explain=True)
 
 
 def test_a_list_has_a_limit():

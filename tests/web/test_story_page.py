@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import pytest
 from playwright.async_api import expect
 
+from realact.realizers.stage.story import StoryRealizer
 from realact.site.loading import load_site
-from realact.story.loading import load_story, with_story_gestures
-from realact.story.troupe import Troupe
+from realact.site.story import load_story
 from realact.web.story_page import StoryPage
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -17,11 +17,11 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 async def test_a_short_caption_stays_to_be_read_and_the_end_is_told(page, tmp_path):
     (tmp_path / "short.story").write_text("ANNA: No.\nBEN: Yes.\n")
-    site = with_story_gestures(load_site(simulated=True))
-    story, said = load_story(tmp_path / "short.story", site, ()), ["Anna: No."]
-    troupe = Troupe(story, site)
-    troupe.caption = lambda _now: said[-1]
-    server = StoryPage(story, site, troupe, port=0, browser=False)
+    site, reading = load_story(tmp_path / "short.story", load_site(simulated=True))
+    story, said = reading.story, ["Anna: No."]
+    stage = StoryRealizer(story, site.gesture_files, 0)
+    stage.caption = lambda _now: said[-1]
+    server = StoryPage(story, site, stage, port=0, browser=False)
     await page.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
     await page.clock.install(time=0)
     await page.clock.pause_at(1)

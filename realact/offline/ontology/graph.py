@@ -13,13 +13,13 @@ from realact.character.affect import BASIC_EMOTIONS, BasicEmotion
 from realact.character.personality import NAMED_TYPES, TRAITS, Personality
 from realact.character.reflex_tree import REACTIONS, reaction_of
 from realact.character.settings import EmotionSettings
+from realact.engine.scenarios.story.settings import StoryCharacter
 from realact.messages.reflex import Reaction
 from realact.messages.style import BodyPart, GestureKind
 from realact.motion.body_shape import load_body_shape
 from realact.motion.catalogue import load_gestures
 from realact.motion.definitions import Category, GestureDefinition
 from realact.site.loading import Site
-from realact.story.beats import Member
 
 NAMESPACE = Namespace("urn:realact:ontology#")
 
@@ -49,7 +49,7 @@ FACE_LEXEMES: dict[BasicEmotion, str] = {
 Value = URIRef | str | float
 
 
-def build_graph(site: Site, cast: Sequence[Member] = ()) -> Graph:
+def build_graph(site: Site, cast: Sequence[StoryCharacter] = ()) -> Graph:
     """Build a site's ontology. Its characters are a story's `cast`, or else the site's own and the named types."""
     graph = Graph(bind_namespaces="core").parse(Path(__file__).with_name("schema.ttl"))
     for kind, names in {

@@ -15,7 +15,7 @@ from realact.web.render.output import write_sheet, write_video
 from realact.web.render.renderer import Image, Size, Studio
 from realact.web.render.shots import Camera, SheetCamera, Shot, Subject, check_video_length
 from realact.web.render.text_overlay import letter
-from realact.web.story_cast import Cast
+from realact.web.story_cast import CastAvatars
 
 VIDEO_SUFFIX = ".webm"
 SHEET_SUFFIXES = (".png", ".jpg", ".jpeg")
@@ -56,7 +56,11 @@ class RenderJob:
         return Camera(stage, 1 / self.fps, start, duration)
 
     def render(
-        self, shots: Sequence[Shot], stage: StageSettings, cast: Cast | None = None, texts: dict[str, str] | None = None
+        self,
+        shots: Sequence[Shot],
+        stage: StageSettings,
+        cast: CastAvatars | None = None,
+        texts: dict[str, str] | None = None,
     ) -> None:
         """Draw the shots and write the file. A story's `cast`, if given, is drawn instead of the stage's avatar."""
         width, height = self._size_of_a_view(stage, cast)
@@ -77,7 +81,7 @@ class RenderJob:
                 columns = math.ceil(math.sqrt(_SHEET_ASPECT * len(shots) * height / (width * len(self.views))))
                 write_sheet(self.out, list(pictures), [shot.label for shot in shots], _even(columns, len(shots)))
 
-    def _size_of_a_view(self, stage: StageSettings, cast: Cast | None) -> Size:
+    def _size_of_a_view(self, stage: StageSettings, cast: CastAvatars | None) -> Size:
         video, tile = (_STORY_VIDEO_SIZE, _STORY_TILE_SIZE) if cast else (_VIDEO_SIZE, _TILE_SIZE)
         width, height = self.size or (video if self.is_video else tile)
         if stage.screen and not (self.size or cast) and "stage" in self.views:

@@ -13,7 +13,7 @@ from realact.realizers.stage_settings import StageSettings
 from realact.web.avatar import open_avatar
 from realact.web.render.page import PageError, RenderPage
 from realact.web.render.shots import Posed
-from realact.web.story_cast import Cast
+from realact.web.story_cast import CastAvatars
 
 Image = NDArray[np.uint8]
 """Rows of blue, green and red, as OpenCV has them."""
@@ -28,7 +28,7 @@ class Studio:
     def __enter__(self) -> Self:
         self._stack = ExitStack()
         self._page = self._stack.enter_context(RenderPage.open())
-        self._loaded: tuple[StageSettings | Cast, str] | None = None
+        self._loaded: tuple[StageSettings | CastAvatars, str] | None = None
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -44,7 +44,7 @@ class Studio:
         self._load(str(avatar.file), url=url, description=avatar.description, quality=quality, screen=screen)
         self._loaded = stage, quality
 
-    def load_cast(self, cast: Cast, quality: str) -> None:
+    def load_cast(self, cast: CastAvatars, quality: str) -> None:
         """Put a story's whole cast on the stage. Each pose that is drawn must then cover the whole cast."""
         self._load("the cast's avatar", cast=cast.describe(self._page.offer), quality=quality)
         self._loaded = cast, quality

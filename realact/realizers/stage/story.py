@@ -1,31 +1,30 @@
-"""The bodies of a cast: a built-in realizer for each, which the host and the pages see as one."""
+"""Realizes a story: a built-in realizer for each of the cast, which the host and the pages see as one."""
 
 import math
-import sys
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from realact.bml.document import Speech
 from realact.bml.sent import SentBlock
 from realact.bml.speech import Utterance, natural_times
+from realact.engine.scenarios.story.outputs import END, Position, Said, Thrown, View
+from realact.engine.scenarios.story.settings import StorySettings
 from realact.messages.inputs import Feedback, Input
 from realact.messages.outputs import Phase
-from realact.messages.ports import Observer, Output, Source, Step
+from realact.messages.ports import Output, Source, Step
 from realact.messages.reflex import Flight, Reflex
 from realact.messages.sensing import Vec3
+from realact.motion.catalogue import GestureFiles
 from realact.motion.pose import Clip
 from realact.realizers.stage import StageRealizer
-from realact.site.loading import Site
-from realact.story.beats import Story
-from realact.story.news import END, ActorFeedback, Overrun, Position, Said, Thrown, View
 
 _LATER = 3600.0
 
 
 @dataclass(frozen=True, slots=True)
-class Tableau:
+class CastPoses:
     """One moment: the pose of each who is on the stage, by their number in the cast, and the ball if one flies."""
 
     poses: dict[int, Clip]
@@ -38,17 +37,19 @@ class Tableau:
         return ball + b"".join(figures)
 
 
-class Troupe(Source):
-    """A realizer hears only of its own character, so the cost grows with the cast and not with its square.
+class StoryRealizer(Source):
+    """Performs the blocks of a whole cast, and ends with the story or at `until`.
 
-    It ends with the story, or at `until`.
+    Each body hears only of its own character, so the cost grows with the cast and not with its square.
     """
 
     finite = True
 
-    def __init__(self, story: Story, site: Site, until: float | None = None) -> None:
+    def __init__(
+        self, story: StorySettings, gesture_files: GestureFiles, seed: int, until: float | None = None
+    ) -> None:
         self.stages = {
-            member.name: StageRealizer(site.gesture_files, member.skeleton, site.config.seed + number)
+            member.name: StageRealizer(gesture_files, member.skeleton, seed + number)
             for number, member in enumerate(story.cast)
         }
         self.poses_given = 0
@@ -58,14 +59,14 @@ class Troupe(Source):
         self._ball: Flight | None = None
         self._now, self._until = 0.0, until or math.inf
 
-    def pose(self, now: float) -> Tableau:
+    def pose(self, now: float) -> CastPoses:
         self.poses_given += 1
         shown = {number: name for number, name in enumerate(self.stages) if self._on_stage.get(name)}
         poses = {number: self.stages[name].pose(now) for number, name in shown.items()}
-        return Tableau(poses, self._ball.position(now) if self._ball else None)
+        return CastPoses(poses, self._ball.position(now) if self._ball else None)
 
     def caption(self, now: float) -> str:
-        """A line for each who is speaking, with their name."""
+        """Return a line for each who is speaking, with their name."""
         said = {name: voice.caption(now) for name, voice in list(self._speakers.items())[-2:]}
         return "\n".join(f"{name}: {text}" for name, text in said.items() if text)
 
@@ -77,7 +78,7 @@ class Troupe(Source):
         for name in [name for name, due in self._dues.items() if due <= now]:
             for each in self.stages[name].take(now):
                 assert isinstance(each, Feedback)
-                taken.append(ActorFeedback(each.realizer, each.id, each.time, each.warning, each.detail, actor=name))
+                taken.append(replace(each, actor=name))
             self._dues[name] = self.stages[name].next_due()
         return taken
 
@@ -111,23 +112,3 @@ class Troupe(Source):
 def _voice_over(text: str, now: float) -> Utterance:
     speech = Speech(id="voice", text=text)
     return Utterance(speech, {point: now + seconds for point, seconds in natural_times(speech).items()})
-
-
-class Prompter(Observer):
-    """Tells the author, on standard error, of what could not be played as it is written."""
-
-    def __init__(self, story: Story) -> None:
-        self._path = story.path
-
-    def observe(self, step: Step) -> None:
-        for output in step.outputs:
-            match output:
-                case Overrun(line=line, scene=scene, given=given, taken=taken):
-                    self._tell(
-                        f"line {line}: {scene} took {taken:g} s, not {given:g}; give it more time or less to do."
-                    )
-                case ActorFeedback(actor=actor, warning=str() as warning, detail=detail):
-                    self._tell(f"{actor} at {step.t:.1f} s: {detail or warning}")
-
-    def _tell(self, problem: str) -> None:
-        print("".join(filter(str.isprintable, f"{self._path}: {problem}")), file=sys.stderr)

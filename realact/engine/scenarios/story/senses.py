@@ -8,13 +8,13 @@ import math
 from collections.abc import Sequence
 
 from realact.engine.behaviours.reflex import Placing, Stimulus, flight_of, react
-from realact.messages.reflex import Reflex
+from realact.engine.scenarios import steps
+from realact.engine.scenarios.story.ensemble import Ensemble
+from realact.engine.scenarios.story.floor import heading_to, turn_between
+from realact.engine.scenarios.story.outputs import Sense, Sensed, Thrown
+from realact.engine.scenarios.story.player import SOURCE, Player
+from realact.engine.scenarios.story.tasks import Plan, Task
 from realact.messages.sensing import Vec3
-from realact.story.agenda import Task
-from realact.story.company import Company
-from realact.story.floor import heading_to, turn_between
-from realact.story.news import Sense, Sensed, Thrown
-from realact.story.player import Player
 
 SIGHT_HALF_ANGLE, SIGHT_METRES = math.radians(75), 12.0
 HEARING_METRES = {"gasp": 2.0, "speech": 5.0, "fall": 2.5, "cry": 6.0, "crash": 15.0}
@@ -33,27 +33,29 @@ def sees(player: Player, point: Vec3) -> bool:
 
 
 class Senses:
-    def __init__(self, company: Company) -> None:
-        self._company = company
+    """Decides who notices what happens on the stage, and has them look or react."""
 
-    def show(self, name: str, event: str) -> Task:
-        """Those who see it glance at whoever does it."""
-        doer = self._company[name]
-        for player in self._company.beside(doer):
-            if sees(player, doer.walker.eyes(doer.now)) and player.now >= player.looks_until:
-                self._note(player, "sight", event, doer)
-                if not player.has_turned_away:
-                    player.look(doer, GLANCE_SECONDS, event)
-        yield 0.0
+    def __init__(self, ensemble: Ensemble) -> None:
+        self._ensemble = ensemble
+
+    def show(self, task: Task) -> Plan:
+        """Have those who see the `event` glance at whoever does it."""
+        doer = self._ensemble[task.who]
+        for player in self._ensemble.beside(doer):
+            if sees(player, doer.eyes) and player.now >= player.state.looks_until:
+                self._note(player, "sight", task.event, doer)
+                if not player.state.has_turned_away:
+                    player.look(doer, GLANCE_SECONDS, task.event)
+        return []
 
     def hearers(self, event: str, origin: Vec3, source: Player | None) -> list[Player]:
-        near = [each for each in self._company.beside(source) if _metres(each, origin) <= HEARING_METRES[event]]
+        near = [each for each in self._ensemble.beside(source) if _metres(each, origin) <= HEARING_METRES[event]]
         for player in near:
             self._note(player, "hearing", event, source)
         return near
 
     def noise(self, event: str, origin: Vec3, source: Player | None, force: float = 1.0) -> float:
-        """It startles those who hear it and do not see who made it. Gives the seconds until they are over it."""
+        """Startle those who hear a noise and do not see who made it. Return the seconds until they are over it."""
         seconds = 0.0
         for player in self.hearers(event, origin, source):
             if source and sees(player, origin):
@@ -65,7 +67,7 @@ class Senses:
         return seconds
 
     def touch(self, toucher: Player, player: Player) -> float:
-        origin = toucher.walker.eyes(toucher.now)
+        origin = toucher.eyes
         if _metres(player, origin) > TOUCH_METRES:
             return 0.0
         self._note(player, "touch", "touch", toucher)
@@ -74,34 +76,39 @@ class Senses:
             return 0.0
         return self.startle(player, Stimulus("touch", origin, target=player.target(toucher)), toucher)
 
-    def throw(self, origin: Vec3, name: str, thrower: Player | None) -> Task:
-        player = self._company[name]
+    def throw(self, origin: Vec3, player: Player, thrower: Player | None) -> Plan:
+        """Throw a ball at a player, who reacts at once if they see it, and otherwise when it hits."""
         seconds = max(0.8, _metres(player, origin) / THROW_METRES_A_SECOND)
         stimulus = Stimulus("ball", origin, seconds, target=player.target(thrower or origin))
         if sees(player, origin):
             self._note(player, "sight", "ball", thrower)
-        else:
-            ball = flight_of(player.now, stimulus, Placing(*player.placing), "protect")
-            self._company.outputs.append(Thrown(ball))
-            yield seconds
-            player = self._company[name]
-            self._note(player, "touch", "ball", thrower)
-            stimulus = Stimulus("touch", origin, target=stimulus.target)
+            return [self._meet_ball(player, stimulus, thrower)]
+        self._ensemble.report(Thrown(flight_of(player.now, stimulus, Placing(*player.placing), "protect")))
+        return [seconds, Task("hit", player.name, thrower.name if thrower else "", origin=origin)]
+
+    def hit(self, task: Task) -> Plan:
+        """Startle one who is hit by a ball that the `other` threw from `origin`."""
+        player, thrower = self._ensemble[task.who], self._ensemble.get(task.other)
+        self._note(player, "touch", "ball", thrower)
+        stimulus = Stimulus("touch", task.origin, target=player.target(thrower or task.origin))
+        return [self._meet_ball(player, stimulus, thrower)]
+
+    def _meet_ball(self, player: Player, stimulus: Stimulus, thrower: Player | None) -> float:
         busy = self.startle(player, stimulus, thrower)
-        for other in self._company.beside(player):
-            if other is not thrower and sees(other, player.walker.eyes(player.now)):
+        for other in self._ensemble.beside(player):
+            if other is not thrower and sees(other, player.eyes):
                 self._note(other, "sight", "ball", thrower)
                 other.look(player, GLANCE_SECONDS, "ball")
-        yield busy
+        return busy
 
-    def drop(self, names: Sequence[str]) -> float:
-        """Something falls on them. It is heard, and it comes down on one who would catch it if there is one."""
-        under = max((self._company[name] for name in names), key=lambda each: each.member.reaction == "intercept")
+    def drop(self, players: Sequence[Player]) -> float:
+        """Drop something on these players. It is heard, and comes down on one who would catch it if there is one."""
+        under = max(players, key=lambda each: each.member.reaction == "intercept")
         x, z, heading = under.placing
         origin = x + 0.3 * math.sin(heading), FALL_HEIGHT, z + 0.3 * math.cos(heading)
         heard, seconds = self.hearers("fall", origin, None), 0.0
-        for player in dict.fromkeys([*map(self._company.__getitem__, names), *heard]):
-            if player.name in names:
+        for player in dict.fromkeys([*players, *heard]):
+            if player in players:
                 target = player.target(origin)
                 stimulus = Stimulus("ball" if player is under else "lunge", origin, FALL_SECONDS, target=target)
                 seconds = max(seconds, self.startle(player, stimulus, None))
@@ -110,25 +117,25 @@ class Senses:
         return seconds
 
     def startle(self, player: Player, stimulus: Stimulus, source: Player | None) -> float:
-        """Gives the seconds that the reflex takes. One who is walking or reacting already only looks."""
+        """Set off a reflex, and return its seconds. One who is walking or reacting already only looks."""
         if player.busy_seconds:
             player.look(source or stimulus.origin, GLANCE_SECONDS, "startle")
             return 0.0
         player.let_go("arms")
         reflex = react(player.actor, stimulus, player.placing)
-        player.reacts_until, player.partner = reflex.until, source or player.partner
+        player.state.reacts_until, player.state.partner = reflex.until, source.name if source else player.state.partner
         if reflex.reaction == "protect" and reflex.strength > GASPS_ABOVE:
-            self._company.agenda.start(self._gasp(reflex), GASP_SECONDS)
+            self._ensemble.start([GASP_SECONDS, Task("gasp", player.name, amount=reflex.strength)])
         return player.busy_seconds
 
-    def _gasp(self, reflex: Reflex) -> Task:
-        """The anxious cry out, which is how one startle leads to the next."""
-        player = self._company[reflex.actor]
-        player.express({25: 0.8, 26: 0.6})
-        yield self.noise("gasp", player.walker.eyes(player.now), player, reflex.strength)
+    def gasp(self, task: Task) -> Plan:
+        """Cry out with the strength `amount`, which is how one startle leads to the next."""
+        player = self._ensemble[task.who]
+        steps.express(player.actor, {25: 0.8, 26: 0.6}, SOURCE)
+        return [self.noise("gasp", player.eyes, player, task.amount)]
 
     def _note(self, player: Player, sense: Sense, event: str, source: Player | None) -> None:
-        self._company.outputs.append(Sensed(player.name, sense, event, source.name if source else None))
+        self._ensemble.report(Sensed(player.name, sense, event, source.name if source else None))
 
 
 def _metres(player: Player, point: Vec3) -> float:

@@ -24,7 +24,7 @@ _WING_BEYOND_THE_EDGE = 1.9
 
 
 class Floor:
-    """Its size follows from the cast's. `half_width` is the part that the picture shows people in."""
+    """A floor whose size follows from the cast's. `half_width` is the part that the picture shows people in."""
 
     def __init__(self, cast_size: int, reach: float = 0.0) -> None:
         self._cast_size = cast_size
@@ -34,7 +34,7 @@ class Floor:
         self.front, self.back = 0.7, -ROW_DEPTH * self._rows
 
     def mark(self, number: int) -> Point:
-        """In rows that bend toward the audience at their ends, each one seen through the gaps of the one before."""
+        """Return a starting spot. Rows bend toward the audience, each seen through the gaps of the one before."""
         row, column = divmod(number, self._in_a_row)
         spacing = min(1.8, 2 * (self.half_width - 0.3) / max(1, self._in_a_row - 1))
         x = spacing * (column - (self._in_a_row - 1) / 2 + (row / self._rows - 0.3) * (self._rows > 1))
@@ -44,7 +44,7 @@ class Floor:
         return math.copysign(self.half_width + _WING_BEYOND_THE_EDGE, side), -0.3
 
     def point(self, place: str) -> Point:
-        """Of 'x z', or of directions such as 'back left'. Any other name has a spot of its own by the edge."""
+        """Return the spot for 'x z' or for directions such as 'back left'. Any other name has one by the edge."""
         words = place.split()
         if place[0] in "+-.0123456789" and len(words) == 2:
             return float(words[0]), float(words[1])

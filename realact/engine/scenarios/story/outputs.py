@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from realact.messages.inputs import Feedback
 from realact.messages.reflex import Flight
 from realact.messages.world import World
 
@@ -20,12 +19,9 @@ class View(World):
 
 
 @dataclass(frozen=True, slots=True)
-class ActorFeedback(Feedback):
-    actor: str = ""
-
-
-@dataclass(frozen=True, slots=True)
 class SceneBegan:
+    """A report that the scene at this line of the script begins."""
+
     title: str
     line: int
     type: Literal["scene"] = "scene"
@@ -33,6 +29,8 @@ class SceneBegan:
 
 @dataclass(frozen=True, slots=True)
 class Casting:
+    """A character's role, warmth and reflex, reported at the start."""
+
     actor: str
     role: str
     warmth: str
@@ -42,7 +40,7 @@ class Casting:
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """At the start, at the end of each walk or turn, and on coming in. `heading` is degrees to its left."""
+    """Where a character is at the start, on coming in and after a walk or turn. `heading` is degrees to its left."""
 
     actor: str
     x: float
@@ -54,7 +52,7 @@ class Position:
 
 @dataclass(frozen=True, slots=True)
 class Said:
-    """A voice-over is `unseen`, and no BML goes with it."""
+    """A line that begins. A voice-over is `unseen`, and no BML goes with it."""
 
     actor: str
     text: str
@@ -76,7 +74,7 @@ class Acted:
 
 @dataclass(frozen=True, slots=True)
 class Sensed:
-    """`source` is whoever caused it, if anybody did."""
+    """Something that a character saw, heard or felt. `source` is whoever caused it, if anybody did."""
 
     actor: str
     sense: Sense

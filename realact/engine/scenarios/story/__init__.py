@@ -1,0 +1,1 @@
+"""The story scenario: several characters act the scenes of a script on one floor."""
