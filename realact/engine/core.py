@@ -126,7 +126,8 @@ class Engine:
             return []
         traits = [Traits(actor.name, actor.state.personality.ocean) for actor in self._cast]
         followed = [state.followed] if state.followed != Followed() else []
-        return [state.world, *traits, self._scenario.phase(), state.scenario.display, state.interest, *followed]
+        scenario = self._scenario.phase(), state.scenario.display, *self._scenario.standing()
+        return [state.world, *traits, *scenario, state.interest, *followed]
 
     def resting_pose(self) -> tuple[Behaviour, ...]:
         """Give the shifts that take a fresh body to the spot and stance of the character."""
