@@ -32,7 +32,8 @@ def open_sensors(site: Site, *, live: bool) -> list[Observer]:
 
 
 def open_one_sensor(site: Site, settings: SensorSettings, since: float = 0.0, *, live: bool = True) -> list[Observer]:
-    sensor = open_sensor(settings, live=live, face=site.config.perception.face, seed=site.config.seed)
+    config = site.config
+    sensor = open_sensor(settings, live=live, face=config.perception.face, seed=config.seed, scenario=site.scenario)
     if isinstance(sensor, Source) and since:
         sensor = DelayedSource(sensor, since)
     return [sensor] if sensor else []

@@ -61,7 +61,10 @@ class LiveSite:
             if each.kind not in LOCAL
         ]
         sensors = [
-            Section((each, config.perception.face), partial(self._sensor, site, each))
+            Section(
+                (each, config.perception.face, each.where.descriptor.scripted and config.scenario),
+                partial(self._sensor, site, each),
+            )
             for each in config.sensors
             if is_open or each.where.path
         ]
