@@ -35,6 +35,8 @@ class SensorMotion:
 
 @dataclass(slots=True)
 class PartnerCues:
+    """Finds the partner's waves, smiles, throws and startling movements."""
+
     views: dict[str, SensorMotion] = field(default_factory=dict)
     smile: Smile = field(default_factory=Smile)
     vote: Vote | None = None
@@ -45,7 +47,7 @@ class PartnerCues:
     hand_missed: float | None = None
 
     def see(self, frame: Frame, body: Body, sensing: Sensing, usual_distance: float, face: bool) -> list[Cue]:
-        time, body, cues = frame.time, _without_wild_joints(body), []
+        time, cues = frame.time, []
         view = self._view(frame)
         view.arms.see(time, body)
         if isinstance(body.joints, dict):
@@ -75,7 +77,7 @@ class PartnerCues:
             self.vote = Vote(prompted=sensing.hand_in_play)
 
     def playing_arm(self, now: float) -> SeenArm | None:
-        """From the longest-serving sensor that sees the hand."""
+        """Return the arm that plays, from the longest-serving sensor that sees its hand."""
         for view in self.views.values():
             arm = view.arms.sides[view.arms.playing]
             if arm.hand and now - view.time < 2 * FRESH_SECONDS:
@@ -118,7 +120,7 @@ class PartnerCues:
 
 
 def cues_in_photo(photo: Frame, face: bool) -> Iterable[Cue]:
-    """The first face is the photo's subject."""
+    """Yield the smile of a photo's first face, and its throw."""
     subject = next((body.face for body in photo.bodies if isinstance(body.face, Face)), None)
     if face and subject and subject.smile >= BEGINS_AT:
         yield Cue("smile", photo.time)
@@ -126,8 +128,8 @@ def cues_in_photo(photo: Frame, face: bool) -> Iterable[Cue]:
         yield throw
 
 
-def _without_wild_joints(body: Body) -> Body:
-    """Some exporters write a huge number for a joint that they lost."""
+def without_wild_joints(body: Body) -> Body:
+    """Drop the joints that are far away, since some exporters write a huge number for one that they lost."""
     if not isinstance(body.joints, dict) or sum(starmap(math.hypot, body.joints.values())) < NOWHERE_METRES:
         return body
     return replace(body, joints={name: at for name, at in body.joints.items() if math.hypot(*at) < NOWHERE_METRES})

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from realact.engine.perception.choice import Turn, has_waved, most_engaged, within_range
-from realact.engine.perception.partner_cues import PartnerCues, cues_in_photo
+from realact.engine.perception.partner_cues import PartnerCues, cues_in_photo, without_wild_joints
 from realact.engine.perception.proxemics import Proximity, distance
 from realact.engine.perception.room import MAX_PEOPLE, Person, Room
 from realact.engine.perception.settings import PerceptionSettings
@@ -38,7 +38,7 @@ NOBODY = Followed()
 
 @dataclass(slots=True)
 class Visit:
-    """`active` is the time of the last sign of the visitor, `face_read` that of the last reading of their face."""
+    """The present visit. The visitor was last noticed at `active`, and their face last read at `face_read`."""
 
     kind: Literal["tracked", "announced", "implied"]
     position: Vec3
@@ -72,7 +72,7 @@ class Perceiver:
 
     @property
     def partner(self) -> Partner | None:
-        """Stays the same object until something about it changes noticeably."""
+        """The partner, if any. It stays the same object until something about it changes noticeably."""
         return self._state.partner
 
     @property
@@ -90,7 +90,7 @@ class Perceiver:
         return tuple([(track.sensor, track.id) for track in person.tracks]) if person else ()
 
     def next_due(self) -> float:
-        """When `advance` could next give a cue, or change what is reported, without any new input."""
+        """Return when `advance` could next give a cue, or change what is reported, without any new input."""
         return math.inf if self._state.due is None else self._state.due
 
     def advance(self, now: float) -> list[Cue]:
@@ -103,15 +103,15 @@ class Perceiver:
             if visit.smiles_until is not None and now >= visit.smiles_until:
                 visit.smiles_until = None
             lost = visit.kind == "tracked" and self._person() is None
-            if lost and (heir := self._heir(now, visit)):
-                cues = self._hand_over(now, now, visit, heir)
+            if lost and (successor := self._successor(now, visit)):
+                cues = self._hand_over(now, now, visit, successor)
             elif lost or (visit.kind == "implied" and now >= visit.active + IMPLIED_VISIT_SECONDS):
                 cues = self._end_visit(now, Cue("leave", now))
         self._report(now, at_once=True)
         return cues
 
     def perceive(self, now: float, message: Frame | Cue | Place, sensing: Sensing, *, held: bool = False) -> list[Cue]:
-        """The cues that follow from one input. A cue from nobody brings a visitor with it.
+        """Return the cues that follow from one input. A cue from nobody brings a visitor with it.
 
         While the partner is `held`, nobody can take their visit from them.
         """
@@ -134,7 +134,8 @@ class Perceiver:
 
     def _see(self, now: float, frame: Frame, sensing: Sensing, held: bool) -> list[Cue]:
         state = self._state
-        placed = [body for body in frame.bodies if body.position]
+        bodies = [without_wild_joints(body) for body in frame.bodies]
+        placed = [body for body in bodies if body.position]
         if len(placed) > MAX_PEOPLE:
             placed = sorted(placed, key=lambda body: distance(body.position or UNTRACKED_POSITION))[:MAX_PEOPLE]
         state.room.see(now, frame.sensor, frame.time, placed)
@@ -144,7 +145,7 @@ class Perceiver:
         if person and (visit := state.visit):
             cues += self._move(visit, now, person.position, frame.time)
             own = _body_of(person, frame.sensor, placed)
-        own = own or next((body for body in frame.bodies if body.position is None), None)
+        own = own or next((body for body in bodies if body.position is None), None)
         if own is None:
             return cues
         usual = state.visit.stance.usual if state.visit else 0.0
@@ -160,7 +161,7 @@ class Perceiver:
         return cues + found
 
     def _note_signals(self, now: float, visit: Visit, person: Person, found: list[Cue], sensing: Sensing) -> None:
-        """A hand that is up for the game counts as playing, even if its shape cannot be read."""
+        """Note the partner's engagement. A hand that is up when asked for counts, even if its shape is unread."""
         conduct = self._state.conduct
         if found:
             person.engagement.note_activity(now)
@@ -197,7 +198,7 @@ class Perceiver:
         return None
 
     def _candidates(self, now: float) -> list[Person]:
-        """Who could become the partner. A figure that lost its turn, such as a poster, has to move first."""
+        """List who could become the partner. A figure that lost its turn, such as a poster, has to move first."""
         return [
             each
             for each in self._state.room.people
@@ -208,8 +209,8 @@ class Perceiver:
             and not (each.passed_over and each.engagement.is_motionless(now))
         ]
 
-    def _heir(self, now: float, visit: Visit) -> Person | None:
-        """Who follows a partner who has gone. Not somebody who gave way to this visit, which then has its goodbye."""
+    def _successor(self, now: float, visit: Visit) -> Person | None:
+        """Return who follows a partner who has gone, unless that person gave way to this visit earlier."""
         near = within_range(self._candidates(now), self._settings.too_far)
         earlier = visit.began - TOGETHER_SECONDS
         return most_engaged(now, [each for each in near if not (each.passed_over and each.since < earlier)])
