@@ -22,6 +22,7 @@ def _from_version_1(state: State) -> None:
     state.setdefault("glanced", len(state["world"]["others"]))
     if interest := state["interest"]:
         interest["sensing"] = asdict(FOCUSES[interest["focus"]])
+    state["perception"]["partner_cues"] = state["perception"].pop("conduct")
     if visit := state["perception"]["visit"]:
         visit.pop("present", None)
         partners = (person["since"] for person in state["perception"]["room"]["people"] if person["is_partner"])

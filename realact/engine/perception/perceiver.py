@@ -56,7 +56,7 @@ class PerceptionState:
 
     room: Room = field(default_factory=Room)
     visit: Visit | None = None
-    conduct: PartnerCues = field(default_factory=PartnerCues)
+    partner_cues: PartnerCues = field(default_factory=PartnerCues)
     partner: Partner | None = None
     reported: float = 0.0
     others: tuple[Vec3, ...] = ()
@@ -116,7 +116,7 @@ class Perceiver:
         While the partner is `held`, nobody can take their visit from them.
         """
         cues = self.advance(now)
-        self._state.conduct.refocus(sensing)
+        self._state.partner_cues.refocus(sensing)
         match message:
             case Frame(still=False):
                 cues += self._see(now, self._settings.admit(message), sensing, held)
@@ -149,7 +149,7 @@ class Perceiver:
         if own is None:
             return cues
         usual = state.visit.stance.usual if state.visit else 0.0
-        found = state.conduct.see(frame, own, sensing, usual, self._settings.face)
+        found = state.partner_cues.see(frame, own, sensing, usual, self._settings.face)
         if found and state.visit is None:
             cues.append(self._begin_visit("implied", now, frame.time, UNTRACKED_POSITION))
         if visit := state.visit:
@@ -162,14 +162,14 @@ class Perceiver:
 
     def _note_signals(self, now: float, visit: Visit, person: Person, found: list[Cue], sensing: Sensing) -> None:
         """Note the partner's engagement. A hand that is up when asked for counts, even if its shape is unread."""
-        conduct = self._state.conduct
+        partner_cues = self._state.partner_cues
         if found:
             person.engagement.note_activity(now)
         threw = any(cue.cue == "throw" for cue in found)
-        if sensing.hand_in_play and (threw or ((arm := conduct.playing_arm(now)) and arm.raised)):
+        if sensing.hand_in_play and (threw or ((arm := partner_cues.playing_arm(now)) and arm.raised)):
             visit.turn.played = person.engagement.signalled = now
             person.engagement.note_activity(now)
-        elif threw or conduct.is_waving(now):
+        elif threw or partner_cues.is_waving(now):
             person.engagement.signalled = now
 
     def _hear(self, now: float, cue: Cue) -> list[Cue]:
@@ -231,7 +231,7 @@ class Perceiver:
 
     def _hand_over(self, now: float, time: float, visit: Visit, person: Person) -> list[Cue]:
         """Make another person the partner. For a newcomer, that begins a new visit."""
-        self._state.conduct = PartnerCues()
+        self._state.partner_cues = PartnerCues()
         if visit.kind != "tracked":
             return self._follow(now, time, person)
         if person.since <= visit.began + TOGETHER_SECONDS:
@@ -251,7 +251,7 @@ class Perceiver:
                 visit.kind, visit.began = "tracked", now
         if has_waved(now, person):
             cues.append(Cue("wave", time))
-            state.conduct.waved, person.engagement.waved = time, -math.inf
+            state.partner_cues.waved, person.engagement.waved = time, -math.inf
         return cues
 
     def _begin_visit(self, kind: Literal["tracked", "implied"], now: float, time: float, head: Vec3) -> Cue:
@@ -261,7 +261,7 @@ class Perceiver:
     def _end_visit(self, now: float, leave: Cue) -> list[Cue]:
         if person := self._person():
             person.is_partner, person.barred_until = False, now + DISMISSAL_SECONDS
-        self._state.visit, self._state.conduct = None, PartnerCues()
+        self._state.visit, self._state.partner_cues = None, PartnerCues()
         return [leave]
 
     def _move(self, visit: Visit, now: float, head: Vec3, time: float) -> list[Cue]:
@@ -298,13 +298,13 @@ class Perceiver:
 
     def _report_partner(self, visit: Visit, now: float, at_once: bool) -> None:
         state, zone = self._state, visit.stance.zone
-        arm = state.conduct.playing_arm(now)
+        arm = state.partner_cues.playing_arm(now)
         hand, pump = (arm.hand, arm.pump) if arm else (None, None)
-        smiling = visit.smiles_until is not None or state.conduct.smile.is_showing(now)
+        smiling = visit.smiles_until is not None or state.partner_cues.smile.is_showing(now)
         hint: Hint | None = None
         if zone != "near":
             hint = "step_back" if zone == "close" else "come_closer"
-        elif state.conduct.needs_hand_higher(now):
+        elif state.partner_cues.needs_hand_higher(now):
             hint = "hand_higher"
         old = state.partner
         if old and (zone, smiling, pump, hint) == (old.zone, old.smiling, old.pump, old.hint):

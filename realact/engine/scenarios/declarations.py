@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 from dataclasses import fields
-from functools import cache
 
 from realact.base.errors import suggest
 from realact.base.settings import Settings
@@ -15,7 +14,6 @@ from realact.messages.sensing import Sensing
 RESERVED_VALUES = ("t", "values", "points", "outcome", "describe")
 
 
-@cache
 def check_declarations(scenario: type) -> None:
     """Raise ValueError, with the remedy, for the first mistake in a scenario's class."""
     if not issubclass(scenario, Scenario):
