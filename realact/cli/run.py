@@ -60,11 +60,10 @@ def run(
     )
     site = load()
     check_outputs(record, trace, bvh, force=force, inputs=(site_file, *site.sensor_files))
-    if "seed" not in site.config.model_fields_set:
+    if drawn := "seed" not in site.config.model_fields_set:
         # With a fixed seed, every launch would play the same hands.
         seed = secrets.randbelow(SEEDS)
         site, load = replace(site, config=site.config.model_copy(update={"seed": seed})), partial(load, seed=seed)
-        print(f"Seed:    {seed}", file=sys.stderr)
     installation = LiveSite(
         site, site_file, load, port=port, browser=not no_browser, kiosk=kiosk, own_files=bool(record or trace)
     )
@@ -73,6 +72,8 @@ def run(
     stage = None if site_file else installation.stage
     files = build.open_files(build.OutputFiles(record, trace, bvh), site, engine, stage, live=True)
     run_live(engine, [*show.parts, *files, show, TerminalPrinter(visitors=not kiosk)], duration)
+    if drawn:
+        print(f"Seed:    {seed}", file=sys.stderr)
 
 
 def simulate(

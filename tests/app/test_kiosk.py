@@ -125,7 +125,9 @@ def test_a_browser_that_never_starts_is_tried_again_while_the_run_goes_on(screen
     broken = tmp_path / "browser"
     broken.write_text(f'#!/bin/sh\necho "$REALACT_TOKEN" >> "{tmp_path}/tries"\n')
     broken.chmod(0o755)
-    with kiosk(tmp_path, screen | {"REALACT_BROWSER": str(broken), "REALACT_TOKEN": "a secret"}) as run:
+    with kiosk(
+        tmp_path, screen | {"REALACT_BROWSER": str(broken), "REALACT_TOKEN": "a secret of enough length"}
+    ) as run:
         run.says("it ended before it drew anything")
         until(lambda: (tmp_path / "tries").read_text().count("\n") >= 2)
         assert run.process.poll() is None

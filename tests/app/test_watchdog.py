@@ -86,7 +86,7 @@ def test_where_there_is_no_systemd_a_run_that_draws_nothing_ends_itself(tmp_path
 def test_the_timer_ends_a_process_that_is_stuck_and_says_where(stuck, report):
     program = (
         "import itertools; from realact.app import watchdog;"
-        f"watchdog.WATCHDOG_SECONDS, watchdog.GRACE_SECONDS = 1, 2; watchdog.wind_timer()\n{stuck}"
+        f"watchdog.WATCHDOG_SECONDS, watchdog.GRACE_SECONDS = 1, 2; watchdog.restart_watchdog_timer()\n{stuck}"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=120, check=False)
     assert done.returncode == 1

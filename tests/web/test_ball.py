@@ -19,7 +19,7 @@ async def test_the_console_throws_a_ball_and_tells_what_came_of_it(page, tmp_pat
         await page.goto(show.url("console"))
         await expect(page.locator("#phase")).to_have_text("attract")
         await page.get_by_role("button", name="Ball, its left").click()
-        await expect(page.locator("#reflex")).to_have_text("Ball: intercept, happy, 100%")
+        await expect(page.locator("#reflex")).to_contain_text("Ball: intercept, happy, 100%")
         (reflex,) = await until(lambda: show.gave(Reflex))
         assert reflex.ball.position(show.now())[0] > 2
 

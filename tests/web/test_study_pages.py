@@ -137,8 +137,10 @@ async def test_the_experimenter_pairs_a_tablet_and_steers_the_game(page, browser
     ):
         await page.goto(lab.url + "experimenter")
         await page.get_by_role("button", name="Pair a tablet").click()
-        picture = await page.get_by_role("img", name="QR code").screenshot()
-        link = cv2.QRCodeDetector().detectAndDecode(cv2.imdecode(np.frombuffer(picture, np.uint8), 1))[0]
+        code = page.get_by_role("img", name="QR code")
+        await code.evaluate("image => image.decode()")
+        picture = await code.screenshot()
+        link = cv2.QRCodeDetectorAruco().detectAndDecode(cv2.imdecode(np.frombuffer(picture, np.uint8), 1))[0]
         tablet = await device.new_page()
         assert (await tablet.goto(lab.pages.tablet.url)).status == 401
         await tablet.goto(f"data:text/html,<a href='{link}'>as from a scanner's app</a>")
