@@ -14,10 +14,6 @@ class Progress(Observer):
         self._bar, self._stack = progress_bar(end, start, "s"), ExitStack()
         self._reach: Callable[[float], None] | None = None
 
-    @classmethod
-    def if_watched(cls, end: float | None, start: float = 0.0) -> list[Observer]:
-        return [cls(end, start)]
-
     def observe(self, step: Step) -> None:
         # The bar opens at the first step, since only then is `close` sure to be called.
         self._reach = self._reach or self._stack.enter_context(self._bar)
