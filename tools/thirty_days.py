@@ -148,7 +148,7 @@ class DayBehaviour(Observer):
 def run(site: Site, days: int, folder: Path, *, with_stage: bool = False) -> list[str]:
     """Prints a line for each day, then the comparison. Returns what failed."""
     engine, conduct = site.engine(), DayBehaviour()
-    counting = ActivityCounter(lambda: FIRST_MIDNIGHT + timedelta(seconds=rig.now))
+    counting = ActivityCounter(lambda: FIRST_MIDNIGHT + timedelta(seconds=rig.now), site.scenario)
     counting.ledger.keep_in(summary := folder / "daily.csv", "comma")
     stage = [open_stage(site)] if with_stage else []
     rig = Stepper(engine, [*stage, VisitorSchedule([*range(days - 1), 0]), conduct, counting])

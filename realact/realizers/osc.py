@@ -1,11 +1,12 @@
-"""The `osc://` link, which sends emotion, phases, cues and rounds to lighting and sound systems."""
+"""The `osc://` link, which sends emotion, phases, cues and results to lighting and sound systems."""
 
 import asyncio
 import struct
 
 from pythonosc.parsing.osc_types import write_string
 
-from realact.messages.outputs import Emotion, Phase, Round
+from realact.engine.scenarios.rps.outputs import Round
+from realact.messages.outputs import Emotion, Phase, Result
 from realact.messages.ports import Output, Port, Step
 from realact.messages.sensing import Cue
 from realact.realizers.datagrams import DatagramLink
@@ -44,6 +45,8 @@ def encode(output: Output) -> bytes | None:
             return _texts("/realact/cue", cue, *([hand] if hand else []))
         case Round():
             return _texts("/realact/round", output.character, output.visitor or "unseen", output.winner or "none")
+        case Result():
+            return _texts("/realact/result", output.outcome())
     return None
 
 

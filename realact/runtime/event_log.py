@@ -8,12 +8,13 @@ from typing import BinaryIO
 
 from realact import __version__
 from realact.messages.inputs import Hours, Status
-from realact.messages.outputs import Round
+from realact.messages.outputs import Result
 from realact.messages.ports import Output, Step
 from realact.messages.sensing import Cue
 from realact.runtime.terminal_output import one_line, status_line
 
 MAX_LINE_LENGTH = 2000
+USUAL_ORDER = ("won", "lost", "drawn")
 
 
 def log_line(wall: float, t: float, text: str) -> bytes:
@@ -27,7 +28,7 @@ class EventLogger:
 
     def __init__(self) -> None:
         self._arrived: float | None = None
-        self._winners: Counter[str | None] = Counter()
+        self._outcomes: Counter[str] = Counter()
 
     def notes(self, step: Step) -> list[str]:
         hours = ["opened" if each.open else "closed" for each in step.inputs if isinstance(each, Hours)]
@@ -37,15 +38,14 @@ class EventLogger:
         match output:
             case Status():
                 return status_line(output, "NOT WORKING")
-            case Round(winner=winner):
-                self._winners[winner] += 1
+            case Result():
+                self._outcomes[output.outcome()] += 1
             case Cue(cue="arrive"):
-                self._arrived, self._winners = t, Counter()
+                self._arrived, self._outcomes = t, Counter(dict.fromkeys(USUAL_ORDER, 0))
                 return "a visitor arrived"
             case Cue(cue="leave"):
                 stay = "" if self._arrived is None else f" after {t - self._arrived:.0f} s"
-                outcomes = {"won": "visitor", "lost": "character", "drawn": "draw", "unseen": None}
-                rounds = ", ".join(f"{count} {word}" for word, who in outcomes.items() if (count := self._winners[who]))
+                rounds = ", ".join(f"{count} {word}" for word, count in self._outcomes.items() if count)
                 return f"the visitor left{stay}{'; rounds: ' + rounds if rounds else ''}"
         return None
 

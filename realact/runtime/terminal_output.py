@@ -8,7 +8,7 @@ from contextlib import suppress
 from realact.base.background_writer import BackgroundWriter
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Status
-from realact.messages.outputs import Phase, Round
+from realact.messages.outputs import Phase, Result
 from realact.messages.ports import Observer, Output, Step
 from realact.messages.sensing import Cue
 
@@ -16,14 +16,14 @@ WRITE_SECONDS = 0.1
 
 
 class TerminalPrinter(Observer):
-    """Prints a line on standard error for each cue, round and change of health, as it happens.
+    """Prints a line on standard error for each cue, result and change of health, as it happens.
 
     A service's standard error is kept in the system's log, so there it must say nothing of `visitors`.
     """
 
     def __init__(self, *, visitors: bool = True) -> None:
         is_service = "NOTIFY_SOCKET" in os.environ
-        self._told = (Status, Phase, Cue, Round) if visitors and not is_service else (Status, Phase)
+        self._told = (Status, Phase, Cue, Result) if visitors and not is_service else (Status, Phase)
         self._closed = False
         self._background_writer = BackgroundWriter("standard error", self._write, WRITE_SECONDS)
 
@@ -58,7 +58,7 @@ class SummaryPrinter(Observer):
         for output in step.outputs:
             if isinstance(output, SentBlock):
                 self._counts["BML blocks"] += 1
-            elif isinstance(output, Round):
+            elif isinstance(output, Result):
                 self._counts["rounds"] += 1
             elif isinstance(output, Cue) and output.cue == "arrive":
                 self._counts["visits"] += 1
@@ -72,9 +72,8 @@ def _describe(output: Output) -> str | None:
     match output:
         case Cue(cue=cue, hand=hand):
             return f"visitor: {cue} {hand or ''}".rstrip()
-        case Round(round=number, character=character, visitor=visitor, winner=winner, late=late):
-            theirs = f"a late {visitor}" if late else visitor or "an unseen hand"
-            return f"round {number}: {character} against {theirs}: {winner or 'played again'}"
+        case Result():
+            return output.describe()
         case Status():
             return status_line(output)
     return None

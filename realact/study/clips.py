@@ -10,7 +10,7 @@ import tomlkit
 from realact.base.errors import InputError, RunError
 from realact.study.assignment import VideoClip
 from realact.study.design import StudyBlock
-from realact.study.study import BEHAVIOUR, Study
+from realact.study.study import Study, behaviour_keys
 
 
 def missing_clips(study: Study) -> list[tuple[StudyBlock, VideoClip]]:
@@ -32,7 +32,7 @@ def render_clip(study: Study, block: StudyBlock, clip: VideoClip) -> None:
     file, config = study.clip_file(clip), study.behaviour(block, study.design.conditions[clip.condition])
     if file.suffix.lower() != ".webm":
         raise InputError(f"{file}: RealAct renders only .webm clips; put your own there, or change `clips`.")
-    site = config.model_dump(mode="json", include={"stage", "gestures", *BEHAVIOUR}, exclude_none=True)
+    site = config.model_dump(mode="json", include={"stage", "gestures", *behaviour_keys(config)}, exclude_none=True)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=file.parent.resolve()) as folder:

@@ -28,7 +28,8 @@ def outline(study: Study) -> Iterator[str]:
         elif block.seconds:
             facts.append(f"{config.scenario} for {block.seconds:g} s")
         elif block.kind == "interaction":
-            facts.append(f"{config.game.rounds} rounds, {config.game.policy}")
+            scenario = study.scenario_of(config)
+            facts.append(scenario.summary(config.table(scenario)) or config.scenario)
         facts += [f"{name} ({len(design.questionnaires[name].questions)} asked)" for name in block.questionnaires]
         yield f"{planned.position:4}  {block.name}: {'; '.join(facts) or 'text'}"
     if missing := missing_clips(study):

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import ClassVar, Literal, Self
 
-from realact.messages.outputs import Winner
+from realact.engine.scenarios.rps.outputs import Winner
 from realact.messages.sensing import Throw
-from realact.recording.reader import MADE_BY
+from realact.recording.entries import MADE_BY
 from realact.study.assignment import PlannedBlock, PlannedTrial
 
 Standing = Literal["active", "complete", "dropped", "excluded"]
@@ -130,6 +130,19 @@ class RoundRow(Row):
     corrected_winner: Winner | None = None
     repeated: bool = False
     late: bool | None = None
+    at: str = field(default_factory=timestamp)
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ResultRow(Row):
+    """One result of any scenario but rock-paper-scissors, whose rounds can be corrected. `fields` is a JSON object."""
+
+    table = "results"
+    block: int
+    fields: str
+    visitor_points: float
+    t: float
     at: str = field(default_factory=timestamp)
     id: int = 0
 

@@ -68,6 +68,14 @@ CREATE TABLE rounds (
     at TEXT NOT NULL,
     late INTEGER
 );
+CREATE TABLE results (
+    id INTEGER PRIMARY KEY,
+    block INTEGER NOT NULL REFERENCES blocks ON DELETE CASCADE,
+    fields TEXT NOT NULL,
+    visitor_points REAL NOT NULL,
+    t REAL NOT NULL,
+    at TEXT NOT NULL
+);
 CREATE TABLE trials (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     block INTEGER NOT NULL REFERENCES blocks ON DELETE CASCADE,
@@ -121,6 +129,7 @@ CREATE UNIQUE INDEX one_answer_to_a_question ON answers (block, ifnull(trial, 0)
 CREATE INDEX blocks_of_a_participant ON blocks (participant);
 CREATE INDEX blocks_yoked ON blocks (yoked_to);
 CREATE INDEX rounds_of_a_block ON rounds (block);
+CREATE INDEX results_of_a_block ON results (block);
 CREATE INDEX trials_of_a_block ON trials (block);
 CREATE INDEX answers_of_a_trial ON answers (trial);
 CREATE INDEX events_of_a_participant ON events (participant);

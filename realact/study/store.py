@@ -23,7 +23,7 @@ from realact.study.assignment import assign
 from realact.study.design import Design
 from realact.study.rows import DesignRow, EventRow, ParticipantRow, Row
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"RAct")
 SCHEMA = Path(__file__).with_name("schema.sql")
 FILE_NAME = "study.sqlite"

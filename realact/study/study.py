@@ -11,16 +11,18 @@ from typing import Any
 from realact.base.errors import InputError
 from realact.base.settings import parse_toml, read_text
 from realact.character.personality import Personality
-from realact.engine.scenarios.registry import BUILT_IN
+from realact.engine.scenarios.registry import SCENARIOS, ScenarioClass, find_scenario, is_file
+from realact.engine.scenarios.rps.settings import GameSettings
+from realact.engine.scenarios.settings import installed
 from realact.motion.catalogue import read_gesture_files
-from realact.site.loading import Site, SiteConfig, load_site
+from realact.site.loading import Site, SiteConfig, load_site, without_own_keys
 from realact.site.own_scenario import load_scenario
 from realact.study.assignment import VideoClip
 from realact.study.design import Condition, Design, StudyBlock, Table
 
 MAX_FILE_BYTES = 4 * 2**20
-# What may differ between blocks. The rest of a site is the laboratory's equipment.
-BEHAVIOUR = ("scenario", "character", "emotion", "fuzzy", "game", "mimicry")
+# What may differ between blocks, with the scenarios' tables. The rest of a site is the laboratory's equipment.
+BEHAVIOUR = ("scenario", "character", "emotion", "fuzzy")
 APPEARANCE = ("avatar", "morphs")
 """The keys of [stage] that may differ too."""
 NO_CLONING = {"character": {"expressivity": {"adopt": 0.0}}}
@@ -37,27 +39,40 @@ class Study:
         site = self.design.site and os.path.expanduser(self.design.site)  # noqa: PTH111 (Path's raises on ~x)
         self.site_file = (path.parent / site).absolute() if site else None
         self.equipment = SiteConfig.from_file(self.site_file) if self.site_file else SiteConfig()
-        self._base = _over(self.equipment.model_dump(mode="json", include=set(BEHAVIOUR)), NO_CLONING)
+        self._own_scenarios: dict[str, ScenarioClass] = {}
+        folder = (self.site_file or path).parent
+        base = self.equipment.checked(self.scenario_of(self.equipment), str(self.site_file), folder)
+        self._base = _over(base.model_dump(mode="json", include=behaviour_keys(base)), NO_CLONING)
         self._check()
-        scenarios = dict.fromkeys(config.scenario for config in self.interactions())
-        self._own_scenarios = {name: load_scenario(Path(name)) for name in scenarios if name not in BUILT_IN}
+
+    def scenario_of(self, config: SiteConfig) -> ScenarioClass:
+        """Return the scenario that these settings name. A file is read once."""
+        name = config.scenario
+        if is_file(name) and name not in self._own_scenarios:
+            self._own_scenarios[name] = load_scenario(Path(name))
+        return find_scenario(name, self._own_scenarios.get(name))
 
     def behaviour(self, block: StudyBlock | None, condition: Condition | None) -> SiteConfig:
-        """The site with, one over the other, the design's settings, the condition's levels and the block's own."""
+        """Return the site's settings under the design's, the condition's levels and the block's own."""
         levels = [factor.levels[condition.levels[factor.name]] for factor in self.design.factors] if condition else []
         layers = [self.design.settings, *levels, block.settings if block else {}]
         place = " in ".join([*([f"block '{block.name}'"] if block else []), *([condition.name] if condition else [])])
         source = f"{self.path}: {place or 'settings'}"
         try:
-            config = SiteConfig.from_table(reduce(_over, layers, self._base), source, self.path.parent.absolute())
+            merged = reduce(_over, layers, self._base)
         except ValueError as error:
             raise InputError(f"{source}: character.personality: {error}") from error
+        scenario, folder = self._scenario_in(merged, source), self.path.parent.absolute()
+        others = {each.TABLE for each in self._own_scenarios.values()} - {scenario.TABLE, *SiteConfig().tables}
+        table = {key: value for key, value in merged.items() if _folded(key) not in others}
+        config = SiteConfig.from_table(table, source, folder).checked(scenario, source, folder)
         if config.character.expressivity.adopt:
             raise InputError(f"{source}: a character that copies its visitor differs for each; remove `adopt`.")
         # The site's names for face shapes belong to the site's avatar.
         looks = APPEARANCE if "avatar" in config.stage.model_fields_set else config.stage.model_fields_set
-        stage = self.equipment.stage.model_copy(update={key: getattr(config.stage, key) for key in looks})
-        return self.equipment.model_copy(update={key: getattr(config, key) for key in BEHAVIOUR} | {"stage": stage})
+        site = without_own_keys(self.equipment, scenario) if is_file(self.equipment.scenario) else self.equipment
+        stage = site.stage.model_copy(update={key: getattr(config.stage, key) for key in looks})
+        return site.model_copy(update={key: getattr(config, key) for key in behaviour_keys(config)} | {"stage": stage})
 
     def site_with(self, config: SiteConfig, laboratory: Site) -> Site:
         """Files were read once, so editing one during a run changes nothing."""
@@ -90,14 +105,16 @@ class Study:
 
     def frozen(self) -> dict[str, Any]:
         """All that must stay the same once there is real data."""
-        site = self.equipment.model_dump(mode="json", include=set(BEHAVIOUR), exclude_defaults=True)
+        site = self.equipment.model_dump(mode="json", include=behaviour_keys(self.equipment), exclude_defaults=True)
         site["stage"] = self.equipment.stage.model_dump(mode="json", include={"texts", "sound"}, exclude_defaults=True)
         site["stage"]["avatar"] = Path(self.equipment.stage.avatar).name
         # Names and checksums, not paths, so that a study's folder can move.
         if "scenario" in site:
             site["scenario"] = Path(site["scenario"]).name
         own = read_gesture_files(self.equipment.gestures)
-        own |= {name: read_text(Path(name)) for name in self._own_scenarios}
+        own |= {
+            name: read_text(Path(name)) for name in filter(is_file, (each.scenario for each in self.interactions()))
+        }
         site |= {Path(name).name: hashlib.sha256(text.encode()).hexdigest()[:16] for name, text in own.items()}
         avatars = {config.stage.avatar_file for _, config in self._settings_in_use()} - {
             self.equipment.stage.avatar_file
@@ -113,21 +130,29 @@ class Study:
         for number, factor in enumerate(design.factors, 1):
             tables |= {f"factors[{number}].levels.{name}": table for name, table in factor.levels.items()}
         tables |= {f"blocks[{number}].settings": block.settings for number, block in enumerate(design.blocks, 1)}
+        named = [self._scenario_in(table, f"{self.path}: {place}") for place, table in tables.items()]
+        scenarios = [*installed(SCENARIOS), *named, *self._own_scenarios.values()]
+        allowed = [*BEHAVIOUR, *sorted({each.TABLE for each in scenarios if each.TABLE})]
         for place, table in tables.items():
-            for key in _equipment_keys(table):
+            for key in _equipment_keys(table, allowed):
                 raise InputError(
-                    f"{self.path}: {place}.{key}: a study sets only {', '.join(BEHAVIOUR)} and the stage's avatar. "
+                    f"{self.path}: {place}.{key}: a study sets only {', '.join(allowed)} and the stage's avatar. "
                     'Equipment belongs in the site file that site = "..." names.'
                 )
         self.behaviour(None, None)
         for block, config in self._settings_in_use():
-            if block.kind == "interaction" and (config.scenario == "rps") != (block.seconds is None):
-                remedy = "a game ends after game.rounds; remove seconds" if block.seconds else "give it seconds"
-                raise InputError(f"{self.path}: block '{block.name}' is {config.scenario}: {remedy}.")
-            if config.stage != self.equipment.stage and block.kind == "interaction" and not config.has_stage:
+            scenario = self.scenario_of(config)
+            if block.kind == "interaction" and not (block.seconds or scenario.END_PHASE):
+                raise InputError(f"{self.path}: block '{block.name}' is {config.scenario}: give it seconds.")
+            restyled = any(getattr(config.stage, key) != getattr(self.equipment.stage, key) for key in APPEARANCE)
+            if restyled and block.kind == "interaction" and not config.has_stage:
                 raise InputError(f"{self.path}: block '{block.name}' sets an avatar, which only the stage can show.")
-            if config.scenario == "mimicry" and not config.perception.face:
+            if "smile" in scenario.NEEDS and not config.perception.face:
                 raise InputError(f"{self.path}: block '{block.name}' is about smiles; set `face` in [perception].")
+
+    def _scenario_in(self, table: Table, source: str) -> ScenarioClass:
+        choice = {key: value for key, value in table.items() if _folded(key) == "scenario"}
+        return self.scenario_of(SiteConfig.from_table(choice, source, self.path.parent.absolute()))
 
     def _settings_in_use(self) -> Iterator[tuple[StudyBlock, SiteConfig]]:
         for block in (block for block in self.design.blocks if block.kind != "page"):
@@ -136,16 +161,27 @@ class Study:
                 yield block, self.behaviour(block, condition)
 
 
+def behaviour_keys(config: SiteConfig) -> set[str]:
+    """Return the keys of these settings that may differ between blocks."""
+    return {*BEHAVIOUR, *config.tables}
+
+
+def policy_of(site: Site) -> str | None:
+    """Return how the character chooses its throws, if the scenario is rock-paper-scissors."""
+    settings = site.scenario_settings
+    return settings.policy if isinstance(settings, GameSettings) else None
+
+
 def frozen_design(design: Design) -> Table:
     """The part of a design that participants meet, as plain data."""
     return design.model_dump(mode="json", exclude=NOT_FROZEN)
 
 
-def _equipment_keys(table: Table) -> Iterator[str]:
+def _equipment_keys(table: Table, allowed: list[str]) -> Iterator[str]:
     for key, value in table.items():
         if _folded(key) == "stage" and isinstance(value, dict):
             yield from (f"{key}.{inner}" for inner in value if _folded(inner) not in APPEARANCE)
-        elif _folded(key) not in BEHAVIOUR:
+        elif _folded(key) not in allowed:
             yield key
 
 

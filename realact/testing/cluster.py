@@ -20,7 +20,7 @@ import zstandard
 
 from realact import __version__
 from realact.base.errors import InputError, RunError
-from realact.engine.scenarios.registry import BUILT_IN
+from realact.engine.scenarios.registry import is_file
 from realact.testing.batch import DIED, usable_cores
 from realact.testing.cases import Case, CaseResult, Saving
 from realact.testing.running import keep_draft, run_case
@@ -144,7 +144,7 @@ def _check_workers(client: Any) -> None:
 
 def _files(case: Case) -> tuple[Path | None, Path | None, Path | None]:
     scenario = case.site.config.scenario
-    return case.input, case.saved, None if scenario in BUILT_IN else Path(scenario)
+    return case.input, case.saved, Path(scenario) if is_file(scenario) else None
 
 
 def _checksum(path: Path) -> bytes | None:

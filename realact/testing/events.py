@@ -142,5 +142,7 @@ NAMED_BY: Mapping[str, tuple[str, str]] = {
     "phase": ("phase", "phase"),
     "behaviour": ("block", "does"),
     "source": ("decision", "source"),
+    "prompt": ("display", "prompt"),
+    "value": ("result", ""),
 }
-"""The type and field in which each kind of Name shows."""
+"""The type and field in which each kind of Name shows. A result's value is named by the field itself."""

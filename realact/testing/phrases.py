@@ -6,10 +6,8 @@ WAVE the character's.
 
 import re
 from collections.abc import Callable
-from typing import get_args
 
 from realact.base.errors import suggest
-from realact.messages.outputs import Prompt
 from realact.messages.sensing import THROWS
 from realact.testing.events import Comparison, EventShape, FieldCondition, Name, Pattern
 
@@ -43,11 +41,18 @@ FIELDS = {
     "block": "id priority source cause xml actor lexeme mode target influence au amount side repetition speed extent",
     "feedback": "realizer id warning detail",
     "round": "round character visitor winner confidence",
+    "result": "",  # Each scenario names its own.
     "display": "prompt round rounds character_score visitor_score character_hand visitor_hand",
     "interest": "focus",
     "followed": "person placed face",
     "status": "part working detail",
     "mismatch": "kind detail",
+    "scene": "title line",
+    "line": "actor text to line unseen",
+    "action": "actor action line",
+    "position": "actor x z heading on_stage",
+    "sensed": "actor sense event source",
+    "overrun": "scene line given taken",
 }
 CHOICES = {
     **dict.fromkeys(("hand", "character", "visitor", "character_hand", "visitor_hand"), THROWS),
@@ -55,11 +60,10 @@ CHOICES = {
     "priority": ("high", "mid", "low"),
     "decision": ("sent", "held", "dropped", "interrupted", "suspended"),
     "mode": ("left_hand", "right_hand", "both_hands"),
-    "prompt": get_args(Prompt),
 }
 LIKE = "a wave, a WAVE block, phase greet, a round won by the visitor or valence above 0.5"
 
-_NAME_IN = {"cue": "cue", "phase": "phase", "does": "behaviour", "lexeme": "behaviour", "source": "source"}
+_NAME_IN = {"does": "behaviour", "lexeme": "behaviour"} | {name: name for name in ("cue", "phase", "source", "prompt")}
 _HAND, _RANK, _DECIDED = ("|".join(CHOICES[field]) for field in ("hand", "priority", "decision"))
 _COMPARED = "|".join(COMPARISONS)
 _ARTICLE = re.compile(r"^(?:(?:an?|the|any|each|every|some|another|there (?:is|are|must be|should be)) )+")
@@ -86,7 +90,7 @@ _PHRASES: list[tuple[str, str, Fields]] = [
     (r"phase changes?", "phase", {}),
     (rf"phase (?:is |becomes |reaches )?(?P<phase>{WORD})", "phase", {}),
     (rf"(?P<phase>{WORD}) phases?", "phase", {}),
-    (r"(?P<phase>attract|notice|greet|engage|ready|result|finish|farewell)", "phase", {}),
+    (r"(?P<phase>attract|notice|greet|engage|ready|finish|farewell)", "phase", {}),
     (r"games?(?: ends?| over)?|end of (?:a|the) game", "phase", {"phase": "finish"}),
     (r"countdowns?", "phase", {"phase": "go"}),
     (r"round (?P<round>\d{1,6})", "round", {}),
@@ -132,6 +136,9 @@ def read_event(text: str) -> Pattern:
     """Parse a phrase that names an event. Raises ValueError with the remedy."""
     text, names = text.strip(" ,"), list[Name]()
     shapes = tuple(_shape(each, names.append) for each in split_unquoted(" or ", text))
+    if EventShape("result") in shapes and re.search(r"\bresult\b", text):
+        # Rock-paper-scissors reports rounds, and there "the result" is a phase.
+        shapes += (EventShape("phase", (FieldCondition("phase", "=", "result"),)),)
     return Pattern(as_written(text), shapes, tuple(names))
 
 
@@ -182,7 +189,9 @@ def _head(text: str, note: Callable[[Name], None]) -> tuple[str, list[FieldCondi
 
 def _detail(kind: str, text: str, note: Callable[[Name], None]) -> FieldCondition:
     found = re.fullmatch(rf"(?:an? |the )?\^?(\w+)(?: ?({_COMPARED}) ?| )({NUMBER}|{WORD})", text)
-    if not found or found[1] not in FIELDS[kind].split():
+    if found and kind == "result":
+        note(Name("value", found[1]))
+    elif not found or found[1] not in FIELDS[kind].split():
         field = found[1] if found else text
         raise ValueError(f"a {kind} has no '{field:.60}' to compare; {suggest(field[:60], FIELDS[kind].split())}")
     return _condition(kind, found[1], COMPARISONS[found[2] or "="], found[3], note)
@@ -199,6 +208,8 @@ def _condition(
     if how not in ("=", "!=", "contains"):
         raise ValueError(f"{field} can only be {how} a number, not '{word:.60}'.")
     plain = word.strip('"^')
+    if kind == "result":
+        return FieldCondition(field, how, plain)
     plain = CUES.get(plain, plain) if field == "cue" else plain
     if not word.startswith('"') and how != "contains":
         if field in CHOICES and plain not in CHOICES[field]:

@@ -13,7 +13,7 @@ ROUNDING = 1e-6
 REMEMBERED = 400
 SHOWN = 12
 LEAD_SECONDS = 1.0
-CONTEXT_TYPES = "cue", "phase", "round", "decision", "status", "mismatch"
+CONTEXT_TYPES = "cue", "phase", "round", "result", "decision", "status", "mismatch"
 
 
 def clock(t: float) -> str:

@@ -17,7 +17,7 @@ from realact.base.atomic_files import replacing
 from realact.base.errors import InputError, RunError
 from realact.character.personality import Personality
 from realact.engine.core import EngineSettings
-from realact.engine.scenarios.registry import BUILT_IN
+from realact.engine.scenarios.registry import is_file
 from realact.messages.ports import Step
 from realact.recording.reader import Recording
 from realact.recording.replay import Replay
@@ -122,7 +122,7 @@ class Run:
 
 def _with_code(site: Site) -> Site:
     scenario = site.config.scenario
-    return site if scenario in BUILT_IN else replace(site, own_scenario=load_scenario(Path(scenario)))
+    return replace(site, own_scenario=load_scenario(Path(scenario))) if is_file(scenario) else site
 
 
 def _varied(site: Site, setup: Setup) -> Site:
@@ -137,6 +137,7 @@ def _under(recorded: Site, named: Site, setup: Setup) -> Site:
     keys = {"scenario"} if setup.scenario else set()
     if setup.site:
         keys |= EngineSettings.model_fields.keys() - ({"seed", "scenario"} - named.config.model_fields_set)
+        keys |= named.config.tables.keys()
     update = {key: getattr(named.config, key) for key in keys}
     if setup.site:
         examined = {"examine_all": recorded.config.perception.examine_all}
@@ -146,12 +147,11 @@ def _under(recorded: Site, named: Site, setup: Setup) -> Site:
 
 def _changes(recorded: Site, wanted: Site) -> list[str]:
     """Return the names of the settings that differ. A scenario file that has only moved counts as the same."""
-    tables = [
-        each.config.model_dump(mode="json", include=set(EngineSettings.model_fields)) for each in (recorded, wanted)
-    ]
+    keys = {*EngineSettings.model_fields, *wanted.config.tables}
+    tables = [each.config.model_dump(mode="json", include=keys) for each in (recorded, wanted)]
     for table in tables:
         table["scenario"] = table["scenario"].replace("\\", "/").rpartition("/")[2]
-    changed = [key for key in tables[0] if tables[0][key] != tables[1][key]]
+    changed = [key for key in tables[1] if tables[0].get(key) != tables[1][key]]
     return changed + ["gestures"] * (dict(recorded.catalogue) != dict(wanted.catalogue))
 
 

@@ -59,10 +59,11 @@ def _phases(*names: str) -> tuple[EventShape, ...]:
     return tuple(EventShape("phase", (FieldCondition("phase", "=", name),)) for name in names)
 
 
+_FIRST_ROUND = EventShape("display", (FieldCondition("round", "=", 1.0), FieldCondition("prompt", "!=", "play_again")))
 _SPANS = {
     "visit": (read_event("an arrival"), read_event("a departure")),
     "game": (
-        Pattern("a game", _phases("ready")),
+        Pattern("a game", (*_phases("ready"), _FIRST_ROUND)),
         Pattern("its end", _phases("engage", "farewell", "attract", "closed")),
     ),
     "round": (
@@ -285,11 +286,20 @@ def _claims(text: str) -> list[Claim]:
     for part in split_unquoted(r",? (?:and|but) |, ", text):
         # The "and" of a range, or between the fields of one event, joins no claims.
         is_field = re.match(r"\w+ ", part) and any(part.split()[0] in each.split() for each in FIELDS.values())
+        if claims and re.search(r"\bresults? with ", claims[-1]):
+            is_field = not _is_claim(part)
         if claims and (re.search(rf"between {NUMBER}$", claims[-1]) or (is_field and " with " in claims[-1])):
             claims[-1] += f" and {part}"
         else:
             claims.append(part)
     return [_level(each) or _count(each) for each in claims]
+
+
+def _is_claim(text: str) -> bool:
+    try:
+        return bool(_level(text) or _count(text))
+    except ValueError:
+        return False
 
 
 def _level(text: str) -> Level | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from realact.base.errors import InputError, suggest
 from realact.character.personality import NAMED_TYPES, Personality
-from realact.engine.scenarios.registry import BUILT_IN
+from realact.engine.scenarios.registry import is_file, scenario_names
 from realact.runtime.faults import Faults
 from realact.testing.phrases import NUMBER, number, split_unquoted
 from realact.testing.sentences import seconds
@@ -122,10 +122,10 @@ def _read(key: str, item: str, folder: Path) -> list[Any]:
             return [item.replace("\\", "/")]
         case "site":
             return [folder / item.replace("\\", "/")]
-        case "scenario" if plain.endswith(".py"):
+        case "scenario" if is_file(plain):
             return [str(folder / item.replace("\\", "/"))]
-        case "scenario" if plain not in BUILT_IN:
-            raise ValueError(f"'{item:.60}' is no scenario; {suggest(item[:60], BUILT_IN)}")
+        case "scenario" if plain not in scenario_names():
+            raise ValueError(f"'{item:.60}' is no scenario; {suggest(item[:60], scenario_names())}")
         case "scenario":
             return [plain]
         case "seed":

@@ -1,12 +1,15 @@
 """Catches misspelt names, which would make `never a WAEV block` pass for ever."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import fields
 
 from realact.base.errors import InputError, suggest
 from realact.bml.elements import READERS
 from realact.bml.vocabulary import FACES, HEAD_WORDS, POSTURE_WORDS
 from realact.engine.behaviours.face import SIGNALS
-from realact.engine.scenarios.rps.game import RockPaperScissors
+from realact.engine.scenarios.registry import BUILT_IN
+from realact.engine.scenarios.settings import installed
+from realact.messages.outputs import Result
 from realact.site.loading import Site
 from realact.testing.events import NAMED_BY, FieldCondition, Name, TraceEvent
 from realact.testing.phrases import CUES
@@ -32,7 +35,8 @@ class Vocabulary:
 
     def see(self, event: TraceEvent) -> None:
         for name in [each for each in self._unseen if NAMED_BY[each.kind][0] == event.type]:
-            if FieldCondition(NAMED_BY[name.kind][1], "under", name.word).holds(event):
+            field = NAMED_BY[name.kind][1]
+            if FieldCondition(field, "under", name.word).holds(event) if field else name.word in event.fields:
                 del self._unseen[name]
 
     def check(self, site: Site, source: str) -> None:
@@ -46,11 +50,17 @@ class Vocabulary:
 
 
 def _known(name: Name, site: Site) -> Iterable[str]:
+    # One file's expectations may be run under several scenarios.
+    scenarios = [*installed([*BUILT_IN, site.config.scenario]), *filter(None, [site.own_scenario])]
     match name.kind:
         case "cue":
-            return [*CUES.values(), *site.config.emotion.triggers]
+            return [*CUES.values(), *site.config.emotion.triggers, *(cue for each in scenarios for cue in each.BUTTONS)]
         case "phase":
-            return {**RockPaperScissors.PHASES, **(site.own_scenario.PHASES if site.own_scenario else {})}
+            return {phase: None for each in scenarios for phase in each.PHASES}
+        case "prompt":
+            return {"countdown": None} | {key: None for each in scenarios for key in each.TEXTS}
+        case "value":
+            return [field.name for field in fields(site.scenario.RESULT or Result)]
         case "behaviour":
             return [*site.catalogue, *HEAD_WORDS, *POSTURE_WORDS, *FACES, *READERS, *OTHER_BEHAVIOURS]
     named = [f"{family}.{each}".lstrip(".") for family, members in SOURCES.items() for each in members.split()]

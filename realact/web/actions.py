@@ -1,8 +1,9 @@
 """The actions that a page may request. Each becomes an engine input, so it is recorded and replays."""
 
-from typing import Annotated, Literal
+from collections.abc import Collection
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
 
 from realact.messages.inputs import Command, Input, Perform, SetPersonality
 from realact.messages.sensing import Cue, Place, Side, Throw
@@ -34,6 +35,16 @@ class ThrowHand(PageAction):
 
     def as_input(self, now: float) -> Input:
         return Cue("throw", now, self.hand)
+
+
+class NamedCue(PageAction):
+    """An action that gives one of a scenario's own cues."""
+
+    do: Literal["cue"]
+    name: str = Field(pattern=r"^[\w.-]{1,64}$")
+
+    def as_input(self, now: float) -> Input:
+        return Cue(self.name, now)
 
 
 class ChoosePersonality(PageAction):
@@ -96,8 +107,16 @@ class SendBml(PageAction):
         return Perform(self.xml, now, self.tag)
 
 
-VisitorAction = GiveCue | ThrowHand | ChoosePersonality | HoldGame
-OperatorAction = VisitorAction | MoveVisitor | Startle | GiveCommand | SendBml
+ParticipantAction = GiveCue | ThrowHand
+VisitorAction = ParticipantAction | ChoosePersonality | HoldGame
+OperatorAction = VisitorAction | NamedCue | MoveVisitor | Startle | GiveCommand | SendBml
 
-VISITOR_ACTIONS: TypeAdapter[OperatorAction] = TypeAdapter(Annotated[VisitorAction, Field(discriminator="do")])
 OPERATOR_ACTIONS: TypeAdapter[OperatorAction] = TypeAdapter(Annotated[OperatorAction, Field(discriminator="do")])
+
+
+def stage_actions(actions: Any, buttons: Collection[str]) -> TypeAdapter[Any]:
+    """Return the reader of a stage page's messages: the union `actions`, and the cues of a scenario's `buttons`."""
+    if buttons:
+        name: Any = Literal[tuple(buttons)]
+        actions |= create_model("Button", __base__=NamedCue, name=(name, ...))
+    return TypeAdapter(Annotated[actions, Field(discriminator="do")])

@@ -4,6 +4,7 @@ import asyncio
 import math
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -152,12 +153,13 @@ class ReplayConsole(Link):
                 sending.cancel()
 
     def _stage_role(self) -> Role:
-        role = stage_role(self._playback.showing.site.config, self._avatar, kiosk=True)
+        role = stage_role(self._playback.showing.site, self._avatar, kiosk=True)
         return Role(role.setup, {*role.news, "pace"}, ACTIONS)
 
     def _console_role(self) -> Role:
-        config = self._playback.showing.site.config
-        role = console_role(config.model_copy(update={"stage": config.stage.model_copy(update={"blocks": None})}))
+        site = self._playback.showing.site
+        stage = site.config.stage.model_copy(update={"blocks": None})
+        role = console_role(replace(site, config=site.config.model_copy(update={"stage": stage})))
         replay = {
             "name": self._name,
             "start": self._playback.start,

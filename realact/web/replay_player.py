@@ -12,7 +12,7 @@ from realact.base.errors import InputError
 from realact.bml.document import Block
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Input, Reconfigure
-from realact.messages.outputs import Phase, Round
+from realact.messages.outputs import Phase, Result
 from realact.messages.ports import Output, Step
 from realact.messages.sensing import Cue
 from realact.realizers.current_state import CurrentState
@@ -108,7 +108,7 @@ class ReplayPlayer:
         self._change(speed=speed)
 
     def step(self, *, to_event: bool) -> None:
-        """Pause, and advance one engine step. With `to_event`, advance to the next cue, phase, round or mismatch."""
+        """Pause, and advance one engine step. With `to_event`, advance to the next cue, phase, result or mismatch."""
         self._change(playing=False)
         self._halt = _has_event if to_event else lambda _: True
         self._goal = math.inf
@@ -219,4 +219,4 @@ class ReplayPlayer:
 
 
 def _has_event(step: Step) -> bool:
-    return any(isinstance(output, Cue | Phase | Round | Mismatch) for output in step.outputs)
+    return any(isinstance(output, Cue | Phase | Result | Mismatch) for output in step.outputs)

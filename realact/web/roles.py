@@ -1,15 +1,13 @@
 """Builds the setup that each page gets when it connects: the site's settings, as far as it needs them."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from realact import __version__
 from realact.character.personality import NAMED_TYPES
-from realact.engine.scenarios.encounter import Encounter
-from realact.engine.scenarios.registry import find_scenario
 from realact.realizers.stage_settings import Texts
-from realact.site.loading import SiteConfig
-from realact.site.texts import resolve_texts
-from realact.web.actions import OPERATOR_ACTIONS, VISITOR_ACTIONS
+from realact.site.loading import Site
+from realact.web.actions import OPERATOR_ACTIONS, VisitorAction, stage_actions
 from realact.web.avatar import Avatar
 from realact.web.comparison import comparison_setup
 from realact.web.files import named_blocks
@@ -20,25 +18,44 @@ from realact.web.step_publisher import CONSOLE_NEWS, STAGE_NEWS
 BUTTON_ORDER = ("HEHS", "HELS", "neutral", "LEHS", "LELS")
 
 
-def stage_role(config: SiteConfig, avatar: Avatar | None, *, kiosk: bool) -> Role:
-    stage = config.stage
+@dataclass(frozen=True, slots=True)
+class ShownScenario:
+    """What a page knows of a scenario. Each of its `buttons` has a name, a label and the phases in which it counts."""
+
+    texts: dict[str, str]
+    buttons: list[dict[str, Any]]
+    has_throws: bool
+    end_phase: str | None
+    type: Literal["scenario"] = "scenario"
+
+
+def shown_scenario(site: Site) -> ShownScenario:
+    scenario, texts = site.scenario, site.texts
+    buttons = [{"name": name, "label": texts[name], "phases": phases} for name, phases in scenario.BUTTONS.items()]
+    return ShownScenario(texts, buttons, "throw" in scenario.NEEDS, scenario.END_PHASE)
+
+
+def stage_role(site: Site, avatar: Avatar | None, *, kiosk: bool) -> Role:
+    config, stage, scenario = site.config, site.config.stage, shown_scenario(site)
     setup = {
         **stage.model_dump(include={"screen", "sound", "self_view"}),
-        "texts": resolve_texts(stage.texts, find_scenario(config.scenario, Encounter)),
+        "texts": scenario.texts,
+        "scenario": scenario,
         "avatar": {"name": avatar.file.name, "description": avatar.description} if avatar else None,
         "comparison": comparison_setup(),
         "personalities": _personalities(stage.texts),
-        "has_game": config.scenario == "rps",
         "has_sensor": any(sensor.sees_hands_or_faces for sensor in config.sensors),
         "kiosk": kiosk,
         "version": __version__,  # A page reloads when its setup changes, and so after an upgrade.
     }
-    return Role(setup, STAGE_NEWS, VISITOR_ACTIONS)
+    return Role(setup, STAGE_NEWS, stage_actions(VisitorAction, [each["name"] for each in scenario.buttons]))
 
 
-def console_role(config: SiteConfig) -> Role:
+def console_role(site: Site) -> Role:
+    config = site.config
     setup = {
-        "scenario": config.scenario,
+        "scenario_name": config.scenario,
+        "scenario": shown_scenario(site),
         "seed": config.seed,
         "screen": config.stage.screen,
         **config.perception.model_dump(include={"too_close", "too_far", "masks"}),

@@ -32,7 +32,7 @@ class Pages(StagePages):
     ) -> None:
         super().__init__(site, draws=stage is not None, port=port, kiosk=kiosk)
         self._stage, self._opens_browser = stage, browser
-        self._console_role, self._comparison = console_role(site.config), SideBySide(site)
+        self._console_role, self._comparison = console_role(site), SideBySide(site)
         self._reporter.start_from(Statuses().under(site.config))
         self.routes: list[web.AbstractRouteDef] = []
 

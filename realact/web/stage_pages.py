@@ -22,7 +22,7 @@ from realact.web.step_publisher import StepPublisher
 class StagePages(Link):
     """The base of the links that serve the stage page.
 
-    Unless it `draws` a character, the stage has only the game's display. A `port` of None leaves the choice to the
+    Unless it `draws` a character, the stage has only the scenario's display. A `port` of None leaves the choice to the
     site.
 
     `url` is the stage's, once the link is open.
@@ -35,7 +35,7 @@ class StagePages(Link):
         self.drawings = DrawStatuses()
         self.serving = False
         self._avatar = open_avatar(site.config.stage) if draws else None
-        self._stage_role = stage_role(site.config, self._avatar, kiosk=kiosk)
+        self._stage_role = stage_role(site, self._avatar, kiosk=kiosk)
         self._reporter, self._sockets = StepPublisher(site.config.sensors), Sockets()
         self._holders: set[StagePort] = set()
 

@@ -7,7 +7,7 @@ from typing import Literal
 from realact.bml.document import SyncRef
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Feedback, Receipt, Status
-from realact.messages.outputs import Decision, Display, Emotion, Phase, Priority, Round, Traits
+from realact.messages.outputs import Decision, Display, Emotion, Phase, Priority, Result, Traits
 from realact.messages.ports import Output, Step
 from realact.messages.reflex import Reflex
 from realact.messages.sensing import Body, Cue, Frame, Interest
@@ -22,7 +22,7 @@ SHOWN_XML_LENGTH = 4000
 STAGE_NEWS = frozenset({"display", "phase", "personality", "world", "sight", "figure", "caption", "reflex"})
 CONSOLE_NEWS = frozenset(
     {"display", "phase", "personality", "world", "health"}
-    | {"emotion", "cue", "round", "decision", "block", "feedback", "receipt", "reflex"}
+    | {"emotion", "cue", "round", "result", "decision", "block", "feedback", "receipt", "reflex"}
 )
 
 
@@ -95,7 +95,7 @@ class StepPublisher:
         match output:
             case Display() | Traits() | World() | Reflex():
                 self.broadcaster.publish_update(t, output)
-            case Phase() | Emotion() | Cue() | Round() | Decision() | Receipt():
+            case Phase() | Emotion() | Cue() | Result() | Decision() | Receipt():
                 self.broadcaster.publish_update(t, output, keep=True)
             case SentBlock():
                 self.broadcaster.publish_update(t, _shown(output, t), keep=True)

@@ -4,8 +4,9 @@ import pytest
 from study_harness import HEAD, LIKING, MEETING, MOODS, SMALL, lab_of, written
 
 from realact.bml.sent import SentBlock
+from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import SetPersonality, Status
-from realact.messages.outputs import Display, Emotion, Round, Traits
+from realact.messages.outputs import Display, Emotion, Traits
 from realact.messages.sensing import Cue
 from realact.recording.entries import MADE_BY
 from realact.recording.reader import Recording

@@ -44,7 +44,9 @@ def restore(data, fixture):
 
 
 @pytest.mark.parametrize("read_only", [False, True])
-@pytest.mark.parametrize("fixture", ["schema-1.sql", "schema-1-cut.sql", f"schema-{SCHEMA_VERSION}.sql"])
+@pytest.mark.parametrize(
+    "fixture", ["schema-1.sql", "schema-1-cut.sql", "schema-2.sql", f"schema-{SCHEMA_VERSION}.sql"]
+)
 def test_a_stored_database_opens_whole_with_todays_schema(tmp_path, fixture, read_only):
     tables = restore(tmp_path / "old", fixture)
     before = (tmp_path / "old/real/study.sqlite").read_bytes()

@@ -7,8 +7,9 @@ from page_harness import page_socket, theatre, until
 from playwright.async_api import expect
 
 from realact.bml.sent import SentBlock
+from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Command, Perform, SetPersonality, Status
-from realact.messages.outputs import Emotion, Phase, Round, Traits
+from realact.messages.outputs import Emotion, Phase, Traits
 from realact.messages.sensing import Cue, Place
 from realact.messages.world import World
 from realact.recording.reader import Recording

@@ -3,8 +3,9 @@
 import pytest
 from page_harness import news_of, page_socket, theatre, until
 
+from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Command
-from realact.messages.outputs import Phase, Round
+from realact.messages.outputs import Phase
 from realact.messages.sensing import Cue
 
 pytestmark = pytest.mark.asyncio

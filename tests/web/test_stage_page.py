@@ -12,8 +12,9 @@ from playwright.async_api import expect
 from support import free_port
 
 from realact.character.personality import NAMED_TYPES
+from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Perform, SetPersonality, Status
-from realact.messages.outputs import Display, Round
+from realact.messages.outputs import Display
 from realact.messages.sensing import Body, Cue, Frame, Hand
 from realact.web.avatar import STATIC
 

@@ -6,9 +6,10 @@ from typing import get_args
 import pytest
 
 from realact.base.errors import InputError
-from realact.messages.outputs import Prompt
+from realact.engine.scenarios.rps.game import ROUND_PROMPTS
 from realact.messages.world import Hint
-from realact.realizers.stage_settings import StageSettings, Texts
+from realact.realizers.stage_settings import StageSettings
+from realact.site.loading import SiteConfig, load_site
 from realact.web.avatar import STATIC
 from realact.web.comparison import comparison_setup
 from realact.web.files import named_blocks
@@ -34,15 +35,19 @@ def test_an_avatar_is_built_in_or_a_file_beside_the_settings(tmp_path):
     ],
 )
 def test_a_mistake_names_its_key_and_the_remedy(table, message):
-    with pytest.raises(InputError, match=re.escape(f"site.toml: {message}")):
-        StageSettings.from_table(table, "site.toml")
+    with pytest.raises(InputError, match=re.escape(f"site.toml: stage.{message}")):
+        SiteConfig.from_table({"stage": table}, "site.toml")
 
 
 def test_everything_that_the_stage_can_say_has_a_text():
     sources = "".join(file.read_text(encoding="utf-8") for file in (STATIC / "stage").iterdir())
     named = {*re.findall(r'(?:texts\.|data-(?:text|label)=")(\w+)', sources)}
-    sent = {*get_args(Prompt), *get_args(Hint), *(f"compare_{event['name']}" for event in comparison_setup()["events"])}
-    assert named | sent - {"countdown"} <= set(Texts.model_fields)
+    sent = {
+        *ROUND_PROMPTS.values(),
+        *get_args(Hint),
+        *(f"compare_{event['name']}" for event in comparison_setup()["events"]),
+    }
+    assert named | sent <= set(load_site().texts)
 
 
 def test_named_blocks_are_read_however_they_were_saved(tmp_path):

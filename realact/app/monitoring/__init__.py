@@ -21,15 +21,16 @@ class _MonitorAttachment(Link):
     """Gives the monitor its site only once the pages are open, since until then an edit may still be refused."""
 
     def __init__(self, staff: SiteMonitor, site: Site, pages: "Pages | None") -> None:
-        self._staff, self._config, self._pages = staff, site.config, pages
+        self._staff, self._site, self._pages = staff, site, pages
         if pages:
             from realact.app.monitoring.routes import monitoring_routes
 
             pages.routes += monitoring_routes(staff)
 
     async def open(self) -> None:
-        pages = self._pages
-        self._staff.attend(self._config, pages.drawing if pages and self._config.has_stage else None)
+        pages, config = self._pages, self._site.config
+        self._staff.counting.scenario = self._site.scenario
+        self._staff.attend(config, pages.drawing if pages and config.has_stage else None)
         if pages:
             from realact.web.stage_pages import announce
 

@@ -11,8 +11,10 @@ from datetime import date, datetime
 from realact.app.monitoring.daily_totals import DailyTotals
 from realact.app.monitoring.figures import Figures
 from realact.app.monitoring.part_status import PartStatuses, Problem
+from realact.engine.scenarios.registry import ScenarioClass
+from realact.engine.scenarios.scenario import Scenario
 from realact.messages.inputs import Hours, Reconfigure, Status
-from realact.messages.outputs import Display, Phase, Round
+from realact.messages.outputs import Display, Phase, Result
 from realact.messages.ports import Observer, Step
 from realact.messages.sensing import Cue
 
@@ -20,7 +22,6 @@ Clock = Callable[[], datetime]
 TICK_SECONDS = 1.0
 # The engine steps every second, so a longer gap than this means that the machine slept.
 LONGEST_GAP_SECONDS = 120.0
-GAME_ENDS = ("game_won", "game_lost", "game_drawn")
 
 
 @dataclass(slots=True)
@@ -36,10 +37,11 @@ class ActivityCounter(Observer):
 
     `events` grows with everything that is counted but time. `quiet_seconds` is open time since the last visitor.
     `parts_started_at` is when parts last had cause to start: at the beginning, at opening time or after an edit.
-    Nothing is added to the totals while it is `rehearsing`.
+    The `scenario` says when a game begins and ends. Nothing is added while it is `rehearsing`.
     """
 
-    def __init__(self, clock: Clock = datetime.now) -> None:
+    def __init__(self, clock: Clock = datetime.now, scenario: ScenarioClass = Scenario) -> None:
+        self.scenario = scenario
         self.ledger, self.troubles = DailyTotals(), PartStatuses()
         self.is_open, self.events, self.quiet_seconds = True, 0, 0.0
         self.parts_started_at, self.rehearsing = 0.0, False
@@ -62,8 +64,8 @@ class ActivityCounter(Observer):
                 if self.troubles.note(message, step.t, self._clock()) and self.is_open:
                     self._count(Figures(faults=1))
         for output in step.outputs:
-            if isinstance(output, Cue | Phase | Round | Display):
-                self._note(step.t, output)
+            if isinstance(output, Cue | Phase | Result):
+                self._note(step, output)
 
     def note_findings(self, judged: Mapping[str, Problem | None]) -> None:
         if (faults := self.troubles.find(judged, self._clock())) and self.is_open:
@@ -89,7 +91,8 @@ class ActivityCounter(Observer):
             visit.seconds += seconds
             self._add(visit.day, Figures(dwell_seconds=seconds, longest_visit_seconds=visit.seconds))
 
-    def _note(self, now: float, output: Cue | Phase | Round | Display) -> None:
+    def _note(self, step: Step, output: Cue | Phase | Result) -> None:
+        now, playing = step.t, self.scenario.PLAY_PHASES
         match output:
             case Cue(cue="arrive"):
                 self.pass_time(now)
@@ -99,16 +102,16 @@ class ActivityCounter(Observer):
                 self.pass_time(now)
                 self.visit, self._in_game = None, False
                 self.events += 1
-            case Phase(phase="engage"):
-                self._in_game = False
-            case Phase(phase="ready") if not self._in_game:
+            case Phase(phase=phase) if not self._in_game and (phase,) == playing[:1]:
                 self._in_game = True
                 self._count(Figures(games=1))
-            case Display(prompt=prompt) if self._in_game and prompt in (*GAME_ENDS, "gave_up"):
+            case Phase(phase=phase) if self._in_game and phase == self.scenario.END_PHASE:
+                self._in_game, shown = False, {each.prompt for each in step.outputs if isinstance(each, Display)}
+                self._count(Figures(games_finished="gave_up" not in shown, games_won_by_visitors="game_won" in shown))
+            case Phase(phase=phase) if phase not in playing:
                 self._in_game = False
-                self._count(Figures(games_finished=prompt in GAME_ENDS, games_won_by_visitors=prompt == "game_won"))
-            case Round(winner=winner):
-                self._count(Figures(rounds=1) if winner else Figures(unseen_throws=1))
+            case Result():
+                self._count(Figures(unseen_throws=1) if output.outcome() == "unseen" else Figures(rounds=1))
 
     def _count(self, figures: Figures) -> None:
         self.events += 1

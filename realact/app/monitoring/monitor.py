@@ -105,7 +105,9 @@ class SiteMonitor(Link):
         return self._metrics.exposition(self.config, self.report(), self.counting.ledger.total, self._free_bytes)
 
     def sign(self) -> Sign:
-        return privacy_sign(self.config, own_files=self._own_files, holdings=self._holdings)
+        return privacy_sign(
+            self.config, own_files=self._own_files, holdings=self._holdings, own_scenario=self.counting.scenario
+        )
 
     def _check(self, now: float) -> list[HealthCheck]:
         """Judge every part, and enter what is found in the events and the day's faults, so that all three agree."""

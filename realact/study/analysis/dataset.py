@@ -8,12 +8,23 @@ from statistics import fmean
 from typing import NamedTuple, TypeVar
 
 from realact.base.errors import InputError
-from realact.messages.outputs import Winner
+from realact.engine.scenarios.rps.outputs import Winner
 from realact.messages.sensing import Throw
+from realact.study.analysis.outcomes import POINTS
 from realact.study.analysis.settings import AnalysisSettings
 from realact.study.design import Design
 from realact.study.questions import Question
-from realact.study.rows import AnswerRow, BlockRow, DesignRow, EventRow, ParticipantRow, RoundRow, SampleRow, TrialRow
+from realact.study.rows import (
+    AnswerRow,
+    BlockRow,
+    DesignRow,
+    EventRow,
+    ParticipantRow,
+    ResultRow,
+    RoundRow,
+    SampleRow,
+    TrialRow,
+)
 from realact.study.store import Store
 
 T = TypeVar("T")
@@ -108,6 +119,7 @@ class Dataset:
             self.participants = {row.id: row for row in store.rows(ParticipantRow)[:first]}
             self.blocks = {row.id: row for row in store.rows(BlockRow) if row.participant in self.participants}
             self.rounds = [row for row in store.rows(RoundRow) if row.block in self.blocks]
+            self.results = [row for row in store.rows(ResultRow) if row.block in self.blocks]
             self._trials = {row.id: row for row in store.rows(TrialRow)}
             self._answers = [row for row in store.rows(AnswerRow) if row.block in self.blocks]
             self.events = [
@@ -124,6 +136,7 @@ class Dataset:
         }
         self.blocks_of = grouped(self.blocks.values(), lambda block: block.participant)
         self.rounds_of = grouped(self.rounds, lambda throw: throw.block)
+        self._results_of = grouped(self.results, lambda result: result.block)
         self.failures_of: defaultdict[int | None, set[str]] = defaultdict(set)
         for event in (event for event in self.events if event.event == "not_working"):
             self.failures_of[event.block].add(event.detail)
@@ -165,6 +178,8 @@ class Dataset:
         """Give a block's measure, or None if it cannot be trusted."""
         if name == "response_seconds":
             return mean_of(response_time(throw) for throw in self.rounds_of[block.id] if stands(throw))
+        if name == POINTS:
+            return sum(each.visitor_points for each in results) if (results := self._results_of[block.id]) else None
         if name in OBSERVED_TIME and not self.was_observed(block, name):
             return None
         value: float | None = getattr(block, name)

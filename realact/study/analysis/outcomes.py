@@ -22,6 +22,9 @@ MEASURES = {
     "smiling_seconds": Measure("Time spent smiling", "seconds"),
     "response_seconds": Measure("Mean time from the countdown's last beat to the reading of the hand", "seconds"),
 }
+POINTS = "visitor_points"
+"""The measure that adds up a scenario's results. It has no range, so it cannot be drawn for made-up people."""
+POINTS_DESCRIPTION = "The participant's points, over the scenario's results"
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,3 +107,4 @@ def _in_block(design: Design, block: StudyBlock) -> Iterator[Outcome]:
     if block.kind == "interaction":
         for name, measure in MEASURES.items():
             yield Outcome(name, name, block, "measure", f"{measure.description}, in {measure.unit}")
+        yield Outcome(POINTS, POINTS, block, "measure", POINTS_DESCRIPTION)

@@ -12,7 +12,7 @@ import numpy as np
 
 from realact.base.errors import InputError, suggest
 from realact.study.analysis.layout import Floats, Ints, Levels
-from realact.study.analysis.outcomes import Outcome, outcomes_named, outcomes_of
+from realact.study.analysis.outcomes import POINTS, Outcome, outcomes_named, outcomes_of
 from realact.study.analysis.settings import Effect, SimulateSettings
 from realact.study.design import Design, StudyBlock
 from realact.study.questions import Question
@@ -60,6 +60,8 @@ class Population:
         for number, effect in enumerate(settings.effects, 1):
             place = f"{source}: simulate.effects[{number}]"
             for outcome in outcomes_named(self.outcomes, effect.outcome, f"{place}.outcome"):
+                if outcome.name == POINTS:
+                    raise InputError(f"{place}: {POINTS} come from playing, so no effect can be planted on them.")
                 self.planted.append((outcome, self._levels(effect, outcome, f"{place}.when"), effect.shift))
         self.traits = {
             item.question.name: (outcome.name, -1 if item.reversed else 1)

@@ -11,7 +11,7 @@ import numpy as np
 from realact.study.analysis.anova import Test, anova
 from realact.study.analysis.findings import MIN_IN_A_GROUP, MIN_PARTICIPANTS
 from realact.study.analysis.layout import Floats, Ints, Layout, Levels
-from realact.study.analysis.outcomes import Outcome, tested_outcomes
+from realact.study.analysis.outcomes import POINTS, Outcome, tested_outcomes
 from realact.study.analysis.population import Crowd, Population, measure_range, range_of
 from realact.study.analysis.settings import Effect
 from realact.study.assignment import slots_to_balance
@@ -103,6 +103,7 @@ def _family_size(population: Population, outcome: Outcome) -> int:
     """How many tests the report corrects this outcome's among."""
     design = population.design
     tested = tested_outcomes(design, design.analysis, population.source)
+    tested = [(each, primary) for each, primary in tested if primary or each.name != POINTS]
     layouts = [(each, Layout.of(design, each)) for each, primary in tested if primary == ((outcome, True) in tested)]
     counts = (
         len(layout.pairs) * 2 ** len(layout.between) if each.kind == "side" else 2 ** len(layout.factors) - 1
@@ -198,6 +199,8 @@ def _modest_effect(population: Population) -> Iterator[Effect]:
     """If the design names none: half a point on the first outcome that can differ, for each factor's last level."""
     design = population.design
     for outcome, _ in tested_outcomes(design, design.analysis, population.source):
+        if outcome.name == POINTS:
+            continue
         layout = Layout.of(design, outcome)
         span = range_of(outcome.question) if outcome.items else measure_range(outcome.block, outcome.name)
         shift, name = float(f"{ASSUMED_POINTS * span.point:.2g}"), f"{outcome.block.name}.{outcome.name}"

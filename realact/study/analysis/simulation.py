@@ -11,6 +11,7 @@ import numpy as np
 from realact.base.atomic_files import reporting_failure
 from realact.base.errors import InputError
 from realact.base.progress import track
+from realact.engine.scenarios.registry import ScenarioClass
 from realact.engine.scenarios.rps.outputs import GameDisplay
 from realact.messages.inputs import Input
 from realact.messages.outputs import Phase
@@ -34,23 +35,31 @@ from realact.study.live.yoking import yoke
 from realact.study.questions import SIDES, Question
 from realact.study.rows import ParticipantRow, RoundRow
 from realact.study.store import KINDS, Store
-from realact.study.study import BEHAVIOUR, Study
+from realact.study.study import Study, behaviour_keys, policy_of
 
 SMILE_SECONDS = 1.5
 ANSWER_SECONDS = 3.0
-LONGEST_ROUND_SECONDS = 3600
+READING_SECONDS = 1.0
+LONGEST_PHASE_SECONDS = 1800
 
 
 class SimulatedPlayer(Source):
-    """Arrives, smiles now and then, and throws `delay` after the last beat, though some throws go unseen."""
+    """A made-up participant, who arrives, smiles now and then, and presses the scenario's buttons at random.
 
-    def __init__(self, random: np.random.Generator, delay: float, smile_interval: float, unseen: float) -> None:
+    They throw `delay` after a countdown's last beat, though some throws go unseen.
+    """
+
+    def __init__(
+        self, scenario: ScenarioClass, random: np.random.Generator, delay: float, smile_interval: float, unseen: float
+    ) -> None:
+        self._scenario, self.phase, self.phase_began = scenario, "", 0.0
         self._random, self._delay, self._smile_interval, self._unseen = random, delay, smile_interval, unseen
         self._due = {"arrive": 0.0, "smile": self._next_smile(0.0), "throw": math.inf}
         self._last_beat, self._unseen_before, self.game_over = 0.0, False, False
+        self._press_due = math.inf
 
     def next_due(self) -> float:
-        return min(self._due.values())
+        return min(self._press_due, *self._due.values())
 
     def observe(self, step: Step) -> None:
         for output in step.outputs:
@@ -61,12 +70,23 @@ class SimulatedPlayer(Source):
                 if not self._unseen_before:
                     self._due["throw"] = round(self._last_beat + self._delay * self._random.uniform(0.9, 1.1), 3)
             elif isinstance(output, Phase):
-                self.game_over = self.game_over or output.phase == "finish"
+                self.game_over = self.game_over or output.phase == self._scenario.END_PHASE
+                self.phase, self.phase_began = output.phase, step.t
+                self._press_due = step.t + self._delay + READING_SECONDS if self._buttons() else math.inf
 
     def take(self, now: float) -> list[Input]:
         due = [name for name, time in self._due.items() if time <= now]
         self._due |= {name: self._next_smile(now) if name == "smile" else math.inf for name in due}
-        return [Cue(name, now, THROWS[self._random.integers(3)] if name == "throw" else None) for name in due]
+        cues: list[Input] = [
+            Cue(name, now, THROWS[self._random.integers(3)] if name == "throw" else None) for name in due
+        ]
+        if self._press_due <= now:
+            self._press_due = now + READING_SECONDS
+            cues.append(Cue(str(self._random.choice(self._buttons())), now))
+        return cues
+
+    def _buttons(self) -> list[str]:
+        return [name for name, phases in self._scenario.BUTTONS.items() if self.phase in phases]
 
     def _next_smile(self, now: float) -> float:
         return round(now + self._smile_interval * self._random.uniform(0.5, 1.5), 3)
@@ -153,19 +173,24 @@ class StudySimulation:
         drawn = {name: round(crowd.behave(block, name, self._levels(session)).item(), 3) for name in MEASURES}
         config, donor = yoke(self._config(session), store, session.block)
         smile_interval = SMILE_SECONDS * (block.seconds or GAME_SECONDS) / max(drawn["smiling_seconds"], 0.01)
-        player = SimulatedPlayer(self._random, drawn.pop("response_seconds"), smile_interval, self._settings.unseen)
-        site = self._study.site_with(config, self._site)
+        site, delay = self._study.site_with(config, self._site), drawn.pop("response_seconds")
+        player = SimulatedPlayer(site.scenario, self._random, delay, smile_interval, self._settings.unseen)
         with closing(Stepper(site.engine(), [player, Scorer(store, session.block), meter])) as rig:
-            for _ in virtual_steps(rig, block.seconds or config.game.rounds * LONGEST_ROUND_SECONDS):
+            for _ in virtual_steps(rig, block.seconds or math.inf):
                 if player.game_over:
                     break
+                if not block.seconds and rig.now > player.phase_began + LONGEST_PHASE_SECONDS:
+                    raise InputError(
+                        f"{self._study.path}: block '{block.name}' never leaves the phase '{player.phase}' for a "
+                        "simulated participant, who can only smile, throw and press BUTTONS; give the block seconds."
+                    )
         measures = asdict(meter.measures())
         observed = dict.fromkeys(OBSERVED_TIME.values(), measures["seconds"])
         store.update(
             session.block,
-            policy=config.game.policy if config.scenario == "rps" else None,
+            policy=policy_of(site),
             yoked_to=donor,
-            config=config.model_dump_json(include={"seed", *BEHAVIOUR}),
+            config=config.model_dump_json(include={"seed", *behaviour_keys(config)}),
             **measures | observed | drawn,
         )
         for played in store.rows(RoundRow, block=session.block.id):

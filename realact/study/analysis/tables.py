@@ -1,5 +1,6 @@
 """The exported tables. A column says what it holds as well as how to get it, so the codebook cannot drift."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,7 +16,7 @@ from realact.study.analysis.dataset import (
     response_time,
     stands,
 )
-from realact.study.analysis.outcomes import MEASURES, Outcome, outcomes_of
+from realact.study.analysis.outcomes import MEASURES, POINTS, POINTS_DESCRIPTION, Outcome, outcomes_of
 from realact.study.analysis.series import resampled
 from realact.study.assignment import differing_factors
 from realact.study.design import Condition
@@ -26,7 +27,7 @@ HANDS = "rock, paper or scissors"
 
 
 class RowSource(NamedTuple):
-    """What one row is made from. `item` is its round, rating, event or sample."""
+    """What one row is made from. `item` is its round, result, rating, event or sample."""
 
     who: ParticipantRow | None
     block: BlockRow | None = None
@@ -66,11 +67,13 @@ def tables_of(data: Dataset, rate: float | None = None) -> list[ExportTable]:
     )
     people = (RowSource(who, condition=Condition(data.group_levels(who)).name) for who in data.participants.values())
     rounds = (line(data.blocks[throw.block], throw) for throw in data.rounds)
+    results = (line(data.blocks[each.block], each) for each in data.results)
     ratings = (line(each.block, each)._replace(condition=each.condition) for each in data.ratings)
     tables = [
         ExportTable("participants", "One row for each participant.", _participants(data), people),
         ExportTable("blocks", "One row for each attempt at a block.", _blocks(data), map(line, data.blocks.values())),
         ExportTable("rounds", "One row for each throw.", _rounds(data), rounds),
+        ExportTable("results", "One row for each result of any other scenario.", _results(data), results),
         ExportTable("ratings", "One row for each answer, and for each score.", _ratings(data), ratings),
         ExportTable(
             "events", "One row for each thing that happened or that the experimenter did.", _events(data), events
@@ -218,6 +221,7 @@ def _blocks(data: Dataset) -> list[Column]:
         Column("visitor_wins", "number", "Rounds that the participant won", partial(won, "visitor")),
         Column("character_wins", "number", "Rounds that the character won", partial(won, "character")),
         Column("draws", "number", "Rounds that were drawn", partial(won, "draw")),
+        Column(POINTS, "number", POINTS_DESCRIPTION, partial(measure, POINTS)),
         *_answers(data, asked, "id", lambda line: line.block.id),
         _field("block.policy", "text", "How the character chose its throws"),
         _field("block.yoked_to", "number", "The block_id whose smile times the character played back"),
@@ -248,6 +252,29 @@ def _rounds(data: Dataset) -> list[Column]:
         _field("item.confidence", "number", "The sensor's confidence in its reading, 0 to 1"),
         Column("response_seconds", "seconds", response, lambda line: response_time(line.item)),
         _field("item.late", "flag", "The hand was formed after there was time to see the character's"),
+        _field("item.t", "seconds", "Time into the block's recording"),
+        _field("item.at", "time", "When it was stored"),
+    ]
+
+
+def _results(data: Dataset) -> list[Column]:
+    """List the columns of the results, with one for each value that any of the study's scenarios reported."""
+    values = {each.id: json.loads(each.fields) for each in data.results}
+    types = {name: type(value) for each in values.values() for name, value in each.items() if value is not None}
+
+    def reported(name: str) -> Column:
+        def get(line: RowSource) -> Value:
+            value = values[line.item.id].get(name)
+            return json.dumps(value) if isinstance(value, list | dict) else value
+
+        kind = {bool: "flag", int: "number", float: "number"}.get(types.get(name, str), "text")
+        return Column(name, kind, f"The scenario's {name}", get, "result_")
+
+    return [
+        *_setting(data),
+        _included(lambda line: data.counts(line.block)),
+        *map(reported, dict.fromkeys(name for each in values.values() for name in each)),
+        _field(f"item.{POINTS}", "number", "What the participant scored by it"),
         _field("item.t", "seconds", "Time into the block's recording"),
         _field("item.at", "time", "When it was stored"),
     ]

@@ -8,7 +8,6 @@ from aiohttp import web
 from realact.app.build import open_stage
 from realact.realizers.stage import StageRealizer
 from realact.site.loading import Site, SiteConfig
-from realact.study.assignment import PlannedBlock
 from realact.study.study import APPEARANCE, Study
 from realact.web.avatar import Avatar, open_avatar
 from realact.web.files import CONTENT_TYPES
@@ -31,8 +30,7 @@ class AvatarSwitch:
             key: Appearance(open_avatar(config.stage), open_stage(replace(site, config=config)))
             for key, config in configs.items()
         }
-        self._study, self._changed = study, asyncio.Event()
-        self._planned: PlannedBlock | None = None
+        self._changed = asyncio.Event()
         self.current = next(iter(self._appearances.values()))
 
     @property
@@ -40,12 +38,8 @@ class AvatarSwitch:
         """List what the avatars lack."""
         return [note for each in self._appearances.values() for note in each.avatar.notes]
 
-    def prepare(self, planned: PlannedBlock) -> None:
-        """Change to an interaction's avatar as its block begins, so that it loads behind the instructions."""
-        if planned is self._planned or planned.block.kind != "interaction":
-            return
-        self._planned = planned
-        wanted = self._appearances[_key(self._study.behaviour(planned.block, planned.condition))]
+    def change_to(self, config: SiteConfig) -> None:
+        wanted = self._appearances[_key(config)]
         if wanted is not self.current:
             self.current = wanted
             self._changed.set()

@@ -12,21 +12,22 @@ from typing import Any
 from realact.app.build import open_stage
 from realact.base.errors import RunError
 from realact.bml.sent import SentBlock
-from realact.engine.scenarios.rps.game import GAME_PHASES
-from realact.engine.scenarios.rps.outputs import GameDisplay
 from realact.messages.inputs import Command, Feedback, Input, Status
-from realact.messages.outputs import Phase, Round
+from realact.messages.outputs import Display, Phase, Result
 from realact.messages.ports import Output
 from realact.messages.sensing import Cue, Frame, Place
-from realact.recording.reader import Recorder
+from realact.recording.recorder import Recorder
 from realact.runtime.stepping import Stepper
 from realact.sensors.child import ChildSensor
-from realact.site.loading import Site
+from realact.site.loading import Site, SiteConfig
 from realact.study.live.meter import Meter
 from realact.study.live.scorer import Scorer
 from realact.study.live.session import Session
 from realact.study.live.yoking import yoke
-from realact.study.study import BEHAVIOUR
+from realact.study.study import BEHAVIOUR, behaviour_keys, policy_of
+
+END_SECONDS = 5.0
+"""How long the last phase shows, if the scenario never leaves it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,14 +39,15 @@ class InteractionSetup:
 
 
 class Interaction:
-    """Begins at `now` on the host's clock. It is `over` when its game or its time is."""
+    """One block's engine, which begins at `now` on the host's clock. It is `over` when its scenario or time ends."""
 
     def __init__(self, session: Session, laboratory: InteractionSetup, now: float) -> None:
         self._store, self._origin = session.store, now
         self._seconds = session.planned.block.seconds or math.inf
         behaviour = session.study.behaviour(session.planned.block, session.planned.condition)
-        own = {key: getattr(behaviour, key) for key in (*BEHAVIOUR, "stage")} | {"seed": session.block.seed}
-        config, donor = yoke(laboratory.site.config.model_copy(update=own), self._store, session.block)
+        equipment = SiteConfig.model_fields.keys() - {*BEHAVIOUR, "stage"}
+        given = {key: getattr(laboratory.site.config, key) for key in equipment} | {"seed": session.block.seed}
+        config, donor = yoke(behaviour.model_copy(update=given), self._store, session.block)
         site = session.study.site_with(config, laboratory.site)
         self._camera = laboratory.camera if session.participant.video_consent else None
         name = f"{session.participant.id}/{session.block.position:02}-{session.block.name}-{session.block.id}"
@@ -58,9 +60,9 @@ class Interaction:
             self._camera.film(self._store.folder / f"{name}.avi")
         self._block = self._store.update(
             session.block,
-            policy=config.game.policy if config.scenario == "rps" else None,
+            policy=policy_of(site),
             yoked_to=donor,
-            config=config.model_dump_json(include={"seed", "perception", *BEHAVIOUR}),
+            config=config.model_dump_json(include={"seed", "perception", *behaviour_keys(config)}),
             recording=f"{name}.mcap",
             video=f"{name}.avi" if self._camera else None,
         )
@@ -71,22 +73,21 @@ class Interaction:
         # A visit that is announced lasts until it is ended, wherever the participant walks.
         self._waiting: list[Input] = [Cue("arrive", 0.0)]
         self.phase, self.over, self.unseen_in_a_row = "attract", False, 0
-        self._is_game, self._pause_wanted = config.scenario == "rps", False
+        self._scenario, self._pause_wanted = site.scenario, False
+        self.can_pause = bool(site.scenario.END_PHASE) and any(
+            way.trigger == "pause" for way in site.scenario.TRANSITIONS
+        )
 
     @property
     def in_game(self) -> bool:
-        return self.phase in GAME_PHASES
+        return self.phase in (*self._scenario.PLAY_PHASES, self._scenario.END_PHASE)
 
     @property
     def is_greeting(self) -> bool:
         return self.phase in ("attract", "notice", "greet")
 
-    @property
-    def can_pause(self) -> bool:
-        return self._is_game or self.in_game
-
     def pause(self) -> None:
-        """A game that has not begun yet is stopped as soon as it does."""
+        """Pause the scenario, now or in the first phase that allows it."""
         self._pause_wanted = self.meter.paused = True
         self.command("pause")
 
@@ -113,12 +114,15 @@ class Interaction:
         self.over = self.over or t >= self._seconds
         for output in outputs:
             if isinstance(output, Phase):
-                self.over = self.over or (self.phase, output.phase) == ("finish", "engage")
+                end = self._scenario.END_PHASE
+                self.over = self.over or (self.phase == end and output.phase != "paused")
+                if output.phase == end and "proceed" not in output.commands:
+                    self._seconds = min(self._seconds, t + END_SECONDS)
                 self.phase = output.phase
                 self.unseen_in_a_row = 0 if output.phase == "paused" else self.unseen_in_a_row
-            elif isinstance(output, Round):
-                self.unseen_in_a_row = 0 if output.visitor else self.unseen_in_a_row + 1
-        if self._pause_wanted and self.in_game and self.phase != "paused":
+            elif isinstance(output, Result):
+                self.unseen_in_a_row = self.unseen_in_a_row + 1 if output.outcome() == "unseen" else 0
+        if self._pause_wanted and any(isinstance(each, Phase) and "pause" in each.commands for each in outputs):
             self.command("pause")
         return [self._on_the_hosts_clock(output) for output in outputs]
 
@@ -137,7 +141,7 @@ class Interaction:
 
     def _on_the_hosts_clock(self, output: Any) -> Output:
         match output:
-            case GameDisplay(beats=beats):
+            case Display(beats=beats):
                 return replace(output, beats=tuple(beat + self._origin for beat in beats))
             case SentBlock(cause=cause):
                 return replace(output, cause=cause + self._origin)

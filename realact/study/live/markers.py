@@ -13,8 +13,9 @@ from itertools import pairwise
 
 from realact.base.errors import RunError
 from realact.bml.sent import SentBlock
+from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Feedback
-from realact.messages.outputs import Round
+from realact.messages.outputs import Result
 from realact.messages.ports import Link, Output, Port, Step
 from realact.messages.sensing import Cue
 from realact.study.live.procedure import Milestone
@@ -74,6 +75,8 @@ class Markers(Link):
                 self._send("/".join(filter(None, ("cue", output.cue, output.hand))), output.time)
             case Round():
                 self._send(f"round/{output.round}/{output.winner or 'unseen'}", t)
+            case Result():
+                self._send(f"result/{output.outcome()}", t)
             case SentBlock() if output.priority != "low":
                 self._sources[output.block.id] = output.source
                 self._send(f"requested/{output.source}", t)

@@ -4,18 +4,17 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
 from aiohttp import web
-from pydantic import TypeAdapter
 
 from realact.messages.inputs import Status
 from realact.messages.ports import Port, Step
 from realact.realizers.stage import StageRealizer
 from realact.site.loading import Site
-from realact.study.assignment import slots_to_balance
+from realact.study.assignment import PlannedBlock, slots_to_balance
 from realact.study.live import actions
 from realact.study.live.avatars import AvatarSwitch
 from realact.study.live.markers import Markers
@@ -25,13 +24,13 @@ from realact.study.live.screens import clip_address, screen
 from realact.study.live.tablet import PARTICIPANT_PAGE, Pairing, Tablet, pairing_token, participant_files
 from realact.study.questions import MAX_ANSWER_CHARACTERS
 from realact.study.review import review_routes
-from realact.web.actions import GiveCue, ThrowHand
+from realact.web.actions import ParticipantAction, stage_actions
 from realact.web.avatar import STATIC
 from realact.web.broadcast import Broadcast
 from realact.web.files import served_files
 from realact.web.listening import open_browser
 from realact.web.page import Page, Role
-from realact.web.roles import stage_role
+from realact.web.roles import shown_scenario, stage_role
 from realact.web.sockets import every
 from realact.web.stage_pages import StagePages, announce
 
@@ -59,7 +58,8 @@ class StudyPages(StagePages):
         self, conductor: Procedure, site: Site, resting: StageRealizer | None, hosting: Hosting, markers: Markers | None
     ) -> None:
         super().__init__(site, draws=False, port=hosting.port, kiosk=hosting.kiosk)
-        self._conductor, self._markers, self._hosting, self._config = conductor, markers, hosting, site.config
+        self._conductor, self._markers, self._hosting, self._site = conductor, markers, hosting, site
+        self._planned: PlannedBlock | None = None
         self._avatars = AvatarSwitch(conductor.study, site) if resting else None
         self.tablet: Tablet | None = None
         if hosting.tablet:
@@ -100,8 +100,8 @@ class StudyPages(StagePages):
         super().observe(step)
         if self._screen_revision != self._conductor.revision:
             self._screen_revision = self._conductor.revision
-            if self._avatars and self._conductor.session:
-                self._avatars.prepare(self._conductor.session.planned)
+            if self._conductor.session:
+                self._prepare(self._conductor.session.planned, step.t)
             self._reporter.broadcaster.publish_update(step.t, screen(self._conductor))
 
     def close(self, now: float) -> None:
@@ -109,14 +109,22 @@ class StudyPages(StagePages):
         if self.tablet:
             self.tablet.close()
 
+    def _prepare(self, planned: PlannedBlock, now: float) -> None:
+        """Give the stage an interaction's scenario and avatar as its block begins, behind the instructions."""
+        if planned is self._planned or planned.block.kind != "interaction":
+            return
+        study, self._planned = self._conductor.study, planned
+        config = study.behaviour(planned.block, planned.condition)
+        self._reporter.broadcaster.publish_update(now, shown_scenario(study.site_with(config, self._site)))
+        if self._avatars:
+            self._avatars.change_to(config)
+
     def _blind(self, role: Role) -> Role:
         """The stage without any word of personality, or any way to change it."""
         study = self._conductor.study
-        has_game = any(config.scenario == "rps" for config in study.interactions())
-        setup = role.setup | {"personalities": [], "has_game": has_game, "study": {"tablet": bool(self.tablet)}}
-        return replace(
-            role, setup=setup, news=set(role.news) - {"personality"}, actions=TypeAdapter(GiveCue | ThrowHand)
-        )
+        buttons = {name for config in study.interactions() for name in study.scenario_of(config).BUTTONS}
+        setup = role.setup | {"personalities": [], "study": {"tablet": bool(self.tablet)}}
+        return Role(setup, {*role.news, "scenario"} - {"personality"}, stage_actions(ParticipantAction, buttons))
 
     def _for_participants(self, app: web.Application, port: Port, kind: PageKind) -> web.Application:
         app.router.add_get("/participant/socket", partial(self._join_participant, port, kind))
@@ -126,7 +134,7 @@ class StudyPages(StagePages):
     async def _join_stage(self, port: Port, request: web.Request) -> web.WebSocketResponse:
         avatars = self._avatars
         self._stage_role = self._blind(
-            stage_role(self._config, avatars.current.avatar if avatars else None, kiosk=self._hosting.kiosk)
+            stage_role(self._site, avatars.current.avatar if avatars else None, kiosk=self._hosting.kiosk)
         )
         with self._counted("stage", port):
             if avatars is None:

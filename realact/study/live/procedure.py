@@ -14,7 +14,7 @@ from typing import Literal
 from realact.engine.scenarios.focus import interest
 from realact.engine.scenarios.rps.game import UNSEEN_LIMIT
 from realact.messages.inputs import Input, Status
-from realact.messages.outputs import Display, Phase, Round
+from realact.messages.outputs import Display, Phase, Result
 from realact.messages.ports import Output
 from realact.messages.world import EMPTY_ROOM
 from realact.study.live import actions, corrections
@@ -177,7 +177,7 @@ class Procedure:
             self._log(session, "partner_changed")
             self.revision += 1
         for output in outputs:
-            if isinstance(output, Round | Phase):
+            if isinstance(output, Result | Phase):
                 self.revision += 1
             elif isinstance(output, Status):
                 self._log(session, "working" if output.working else "not_working", output.part)
@@ -225,7 +225,7 @@ class Procedure:
             self._turn_page()
 
     def _pause(self, session: Session, alert: str = "") -> None:
-        """A game waits. Any other interaction starts again, and is flagged if it had got beyond the greeting."""
+        """Pause the session. An interaction that cannot wait starts again, flagged if it was past the greeting."""
         self._log(session, "paused", alert)
         if self.interaction and self.interaction.can_pause:
             self.interaction.pause()

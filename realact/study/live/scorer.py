@@ -1,13 +1,16 @@
-"""Stores an interaction's rounds and events: what the participant was seen to do, and all that the character did."""
+"""Stores an interaction's results and events: what the participant was seen to do, and all that the character did."""
 
 from collections.abc import Iterator
 
+from pydantic_core import to_json
+
 from realact.bml import document as bml
 from realact.bml.sent import SentBlock
-from realact.messages.outputs import Decision, Phase, Round
+from realact.engine.scenarios.rps.outputs import Round
+from realact.messages.outputs import Decision, Phase, Result
 from realact.messages.ports import Observer, Step
 from realact.messages.sensing import Cue
-from realact.study.rows import BlockRow, EventRow, RoundRow
+from realact.study.rows import BlockRow, EventRow, ResultRow, RoundRow
 from realact.study.store import Store
 
 CHARACTER_SMILE = "character_smile"
@@ -16,7 +19,7 @@ EVENT_OF_SOURCE = {"face.smile": CHARACTER_SMILE, "gaze.blink": "character_blink
 
 
 class Scorer(Observer):
-    """A round is on the disk before any page can show it. Events wait for the next round, so no reaction does."""
+    """An observer that stores each result before a page can show it. Events wait for that, so no reaction does."""
 
     def __init__(self, store: Store, block: BlockRow) -> None:
         self._store, self._block = store, block
@@ -38,6 +41,9 @@ class Scorer(Observer):
                     self._note("character_interrupted", f"({output.source})", step.t)
                 case Round():
                     self._commit(self._row(output, step.t))
+                case Result():
+                    values = to_json(output.values(), inf_nan_mode="null").decode()
+                    self._commit(ResultRow(self._block.id, values, output.points().visitor, step.t))
 
     def close(self, now: float) -> None:
         self._commit()
@@ -49,8 +55,8 @@ class Scorer(Observer):
     def _note(self, event: str, detail: str, t: float) -> None:
         self._events.append(EventRow(self._block.participant, self._block.id, event, detail, t))
 
-    def _commit(self, *rounds: RoundRow) -> None:
-        self._store.add_all([*self._events, *rounds])
+    def _commit(self, *results: RoundRow | ResultRow) -> None:
+        self._store.add_all([*self._events, *results])
         self._events = []
 
 

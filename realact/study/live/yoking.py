@@ -15,11 +15,12 @@ _DONOR = """
 
 
 def yoke(config: SiteConfig, store: Store, block: BlockRow) -> tuple[SiteConfig, int | None]:
-    """The config with its smiles' times, and the block that they come from. With none yet, smiles are random."""
-    if config.scenario != "mimicry" or config.mimicry.smiles != "yoked" or config.mimicry.times:
+    """Return the config with its smiles' times, and the block that they come from. With none, they are random."""
+    mimicry = config.tables["mimicry"]
+    if config.scenario != "mimicry" or mimicry.smiles != "yoked" or mimicry.times:
         return config, None
     donor = next((row["id"] for row in store.query(_DONOR, block.name, block.participant)), None)
     change: dict[str, object] = {"smiles": "non-contingent"}
     if donor is not None:
         change = {"times": tuple(event.t for event in store.rows(EventRow, block=donor, event=CHARACTER_SMILE))}
-    return config.model_copy(update={"mimicry": config.mimicry.model_copy(update=change)}), donor
+    return config.model_copy(update={"mimicry": mimicry.model_copy(update=change)}), donor

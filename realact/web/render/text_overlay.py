@@ -1,7 +1,9 @@
 """Writes the score, the prompt and the captions onto a picture."""
 
+import re
 import textwrap
 from bisect import bisect_right
+from dataclasses import asdict
 from typing import Literal
 
 import cv2
@@ -62,8 +64,14 @@ def _width(text: str, size: int) -> int:
 def _score(display: Display, texts: Texts) -> list[str]:
     if not display.rounds:
         return []
-    score = f"{texts['visitor']}  {display.visitor_score} : {display.character_score}  {texts['character']}"
-    return [score, texts["round"].replace("{round}", str(display.round)).replace("{rounds}", str(display.rounds))]
+    own = f" : {display.character_score}  {texts['character']}" if texts["character"] else ""
+    return [f"{texts['visitor']}  {display.visitor_score}{own}", _filled(texts["round"], display)]
+
+
+def _filled(text: str, display: Display) -> str:
+    """Put the display's values in place of the names in braces, as the stage page does."""
+    values = {name: "" if value is None else str(value) for name, value in asdict(display).items()}
+    return re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], found[0]), text)
 
 
 def _hands(display: Display, texts: Texts) -> str:
@@ -75,6 +83,6 @@ def _hands(display: Display, texts: Texts) -> str:
 
 def _prompt(display: Display, now: float, texts: Texts) -> str:
     if display.prompt != "countdown" or not isinstance(display, GameDisplay):
-        return texts.get(display.prompt, "") if display.prompt else ""
+        return _filled(texts.get(display.prompt or "", ""), display)
     called = (texts["ready"], texts["rock"], texts["paper"], texts["scissors"], texts["shoot"])
     return called[bisect_right(display.beats, now)]

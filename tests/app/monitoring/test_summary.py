@@ -17,6 +17,7 @@ from realact.app.monitoring.counting import ActivityCounter
 from realact.app.monitoring.daily_totals import DailyTotals
 from realact.app.monitoring.figures import Figures
 from realact.app.monitoring.summary_file import SummaryFile, as_csv, read_days
+from realact.engine.scenarios.rps.game import RockPaperScissors
 from realact.messages.inputs import Command, Hours, Status
 from realact.messages.ports import Step
 from realact.messages.sensing import Cue
@@ -57,7 +58,7 @@ class Gallery:
 
 def played(tmp_path, throws, actions, also=()):
     (tmp_path / "site.toml").write_text('[game]\nrounds = 2\npolicy = "sequence"\nsequence = ["rock"]')
-    counting = ActivityCounter(lambda: datetime(2027, 3, 1, 12))
+    counting = ActivityCounter(lambda: datetime(2027, 3, 1, 12), RockPaperScissors)
     visitor = ScriptedVisitor(
         VisitorScript(actions=[VisitorAction(after=after, do=do) for after, do in actions], throws=throws)
     )
@@ -91,7 +92,7 @@ def test_a_game_that_was_given_up_is_not_finished(tmp_path):
 
 
 def test_a_game_that_was_stopped_is_not_finished():
-    engine, counting = load_site().engine(), ActivityCounter()
+    engine, counting = load_site().engine(), ActivityCounter(scenario=RockPaperScissors)
     orders = {0: Cue("arrive", 0), 5: Command("pause", 5), 6: Command("stop", 6)}
     for now in range(20):
         inputs = [orders[now]] if now in orders else []
@@ -100,7 +101,7 @@ def test_a_game_that_was_stopped_is_not_finished():
 
 
 def test_a_paused_game_is_one_game():
-    engine, counting = load_site().engine(), ActivityCounter()
+    engine, counting = load_site().engine(), ActivityCounter(scenario=RockPaperScissors)
     orders = {0: Cue("arrive", 0), 5: Command("pause", 5), 6: Command("resume", 6)}
     for now in range(9):
         inputs = [orders[now]] if now in orders else []

@@ -10,11 +10,10 @@ import pytest
 from realact.base.errors import InputError
 from realact.bml.reader import read_blocks
 from realact.character.affect import BASIC_EMOTIONS
-from realact.messages.outputs import Display
+from realact.engine.scenarios.rps.outputs import GameDisplay
 from realact.motion.pose import MORPHS
 from realact.realizers.stage import StageRealizer
 from realact.realizers.stage.file_player import FilePlayer
-from realact.realizers.stage_settings import Texts
 from realact.runtime.virtual_time import run_virtual
 from realact.site.loading import load_site
 from realact.web.render.catalogue_sheet import emotion_shots
@@ -58,10 +57,11 @@ def test_each_emotion_has_its_own_face_and_open_eyes():
 
 
 def test_the_game_is_told_in_the_sites_own_words():
-    texts = Texts(visitor="Du", character="Ich", paper="Papier", round="Runde {round}/{rounds}")
-    counting = Display("countdown", 2, 5, character_score=1, beats=(1.0, 2.0, 3.0, 4.0))
+    texts = load_site().texts | {"visitor": "Du", "character": "Ich", "paper": "Papier"}
+    texts["round"] = "Runde {round}/{rounds}"
+    counting = GameDisplay("countdown", 2, 5, character_score=1, beats=(1.0, 2.0, 3.0, 4.0))
     assert words(Shot(None, t=2.5, display=counting), texts) == (["Du  0 : 1  Ich", "Runde 2/5"], ["Papier"])
-    thrown = Display("round_won", character_hand="rock", visitor_hand="paper")
+    thrown = GameDisplay("round_won", character_hand="rock", visitor_hand="paper")
     assert words(Shot(None, caption="Oh!", display=thrown), texts) == (
         [],
         ["Du: Papier   Ich: Rock", "Your point!", "Oh!"],
@@ -71,7 +71,7 @@ def test_the_game_is_told_in_the_sites_own_words():
 @pytest.mark.parametrize("caption", ["Schön, 你好", "W" * 300, "a few words " * 500])
 def test_a_caption_of_any_length_stays_at_the_foot_of_the_picture(caption):
     picture = np.full((240, 180, 3), 90, np.uint8)
-    letter(picture, Shot(None, caption=caption), Texts())
+    letter(picture, Shot(None, caption=caption), {})
     assert picture[160:].max() > 200
     assert (picture[:160] == 90).all()
     assert picture[:, [0, -1]].max() <= 90

@@ -22,12 +22,12 @@ link.on("online", () => showConnection(true));
 link.on("offline", () => showConnection(false));
 
 link.on("setup", (setup) => {
-  setText(byId("run"), `Scenario ${setup.scenario} · seed ${setup.seed}`);
+  setText(byId("run"), `Scenario ${setup.scenario_name} · seed ${setup.seed}`);
   // A seek plays only so much before its goal. So that it shows what playing would, a replay lists nothing older.
   const isListed = (t) => t > link.now() - (setup.replay?.look_back ?? Infinity);
   showRoom(link, setup);
   offerStartles(link, isListed);
-  offerCommands(link);
+  offerCommands(link, setup.scenario);
   offerBml(link, setup);
   showEmotion(link);
   offerTraits(link, setup);

@@ -46,7 +46,7 @@ export function showRoom(link, setup) {
   setInterval(() => setText(cueLabel, lastCue && link.now() < lastCue.until ? lastCue.text : ""), REDRAW_MS);
 
   offerMoves(link, visitor, () => partner);
-  offerCues(link);
+  offerCues(link, setup.scenario);
 }
 
 function offerMoves(link, visitor, partner) {
@@ -90,12 +90,15 @@ function offerMoves(link, visitor, partner) {
   });
 }
 
-function offerCues(link) {
+function offerCues(link, { has_throws, buttons }) {
   const button = (name, action) =>
     html("button", { type: "button", click: () => link.act(action) }, icon(name), capitalised(name));
   byId("cues").append(
     ...["arrive", "wave", "smile", "leave"].map((cue) => button(cue, { do: cue })),
-    ...["rock", "paper", "scissors"].map((hand) => button(hand, { do: "throw", hand })),
+    ...(has_throws ? ["rock", "paper", "scissors"] : []).map((hand) => button(hand, { do: "throw", hand })),
+    ...buttons.map(({ name, label }) =>
+      html("button", { type: "button", click: () => link.act({ do: "cue", name }) }, label),
+    ),
   );
 }
 

@@ -27,7 +27,7 @@ export function offerStartles(link, isListed) {
 }
 
 /** A command keeps its button and its place for good, so a change of phase never puts another under the pointer. */
-export function offerCommands(link) {
+export function offerCommands(link, { texts }) {
   const buttons = new Map();
   let available = [];
   link.on("phase", ({ phase, commands }) => {
@@ -40,21 +40,28 @@ export function offerCommands(link) {
     for (const [name, button] of buttons) button.setAttribute("aria-disabled", !commands.includes(name));
   });
 
-  let [display, lateRound] = [{}, null];
+  let [display, lateRound, result] = [{}, null, ""];
   function showGame() {
     const { round, rounds, visitor_score, character_score, visitor_hand, character_hand } = display;
-    const score = `round ${round} of ${rounds} · visitor ${visitor_score}, character ${character_score}`;
+    const own = texts.character ? `, character ${character_score}` : "";
+    const score = `round ${round} of ${rounds} · visitor ${visitor_score}${own}`;
     const late = lateRound === round ? " (late)" : "";
     const hands = character_hand ? ` · ${visitor_hand ?? "?"}${late} against ${character_hand}` : "";
-    setText(byId("game"), rounds ? score + hands : "");
+    setText(byId("game"), rounds ? score + hands + result : "");
   }
-  link.on("online", () => (lateRound = null));
+  link.on("online", () => ([lateRound, result] = [null, ""]));
+  link.on("result", ({ type, ...values }) => {
+    const listed = Object.entries(values).map(([name, value]) => `${spaced(name)} ${value ?? "none"}`);
+    result = ` · last: ${listed.join(", ")}`;
+    showGame();
+  });
   link.on("round", ({ round, late }) => {
     lateRound = late ? round : null;
     showGame();
   });
   link.on("display", (news) => {
     display = news;
+    if (!display.rounds) result = "";
     showGame();
   });
 }

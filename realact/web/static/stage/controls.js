@@ -8,12 +8,13 @@ const GESTURES = { wave: ["W"], smile: ["M"], leave: ["L"] };
 const DOUBLE_CLICK_MS = 700;
 const DOUBLE_CLICK_PIXELS = 30;
 
-export function offerControls(link, scene, { texts, has_game }) {
+export function offerControls(link, scene, { texts }) {
   const buttonByKey = new Map([["C", byId("compare")]]);
   let chosen = null;
   let wantsAnother = false;
   let reachedByKeyboard = false;
   let lastClick = null;
+  let [scenario, throws, answers] = [null, [], []];
 
   /** Start and Leave change the buttons, so the second half of a double click can land on another one. */
   function isStray({ currentTarget: button, detail, timeStamp, x, y }) {
@@ -26,7 +27,7 @@ export function offerControls(link, scene, { texts, has_game }) {
     return false;
   }
 
-  function control(name, label, keys, action, shownKey = keys[0]) {
+  function control(name, label, keys, action, shownKey = keys[0] ?? "") {
     const button = html(
       "button",
       { type: "button", "data-does": name, "aria-keyshortcuts": keys.join(" ") },
@@ -47,30 +48,44 @@ export function offerControls(link, scene, { texts, has_game }) {
   }
 
   const start = control("arrive", texts.start, ["Space"], { do: "arrive" }, texts.space_key);
-  const throws = Object.entries(has_game ? THROWS : {}).map(([hand, keys]) =>
-    control(hand, texts[hand], keys, { do: "throw", hand }),
-  );
   const gestures = Object.entries(GESTURES).map(([cue, keys]) => control(cue, texts[cue], keys, { do: cue }));
   start.classList.add("primary");
-  for (const button of throws) button.classList.add("throw");
-  byId("play").append(start, ...throws, ...gestures);
+  byId("play").append(start, ...gestures);
+
+  /** Replaces the buttons that belong to the scenario: the three hands, or its own, which the digits press. */
+  function offerChoices() {
+    for (const button of [...throws, ...answers]) Object.assign(button, { disabled: true }).remove();
+    scenario = scene.scenario;
+    throws = Object.entries(scenario.has_throws ? THROWS : {}).map(([hand, keys]) =>
+      control(hand, scenario.texts[hand], keys, { do: "throw", hand }),
+    );
+    answers = scenario.buttons.map(({ name, label }, index) => {
+      const digit = throws.length + index + 1;
+      return control(name, label, digit < 10 ? [`${digit}`] : [], { do: "cue", name });
+    });
+    for (const button of throws) button.classList.add("throw");
+    for (const button of answers) button.classList.add("answer");
+    start.after(...throws, ...answers);
+  }
 
   function redraw() {
+    if (scenario !== scene.scenario) offerChoices();
     const here = Boolean(scene.partner);
     const hadFocus = byId("play").contains(document.activeElement);
     const swapped = start.hidden !== here;
     const takesOpening = scene.display.prompt === "play_again";
     if (!scene.takesThrow && !takesOpening) chosen = null;
-    wantsAnother &&= scene.phase === "finish";
+    wantsAnother &&= scene.phase === scenario.end_phase;
     buttonByKey.get("W").classList.toggle("waiting", wantsAnother);
 
     start.hidden = here;
-    for (const button of [...throws, ...gestures]) button.hidden = !here;
+    for (const button of [...throws, ...answers, ...gestures]) button.hidden = !here;
+    scenario.buttons.forEach(({ phases }, index) => (answers[index].ariaDisabled = !phases.includes(scene.phase)));
     for (const button of throws) {
       button.ariaDisabled = !scene.takesChoice && !takesOpening;
       button.ariaPressed = button.dataset.does === chosen;
     }
-    byId("play").classList.toggle("spare", !scene.byButtons);
+    byId("play").classList.toggle("spare", !scene.byButtons && !answers.length);
     if (swapped && hadFocus) byId("play").querySelector("button:not([hidden])").focus();
   }
 
@@ -89,5 +104,6 @@ export function offerControls(link, scene, { texts, has_game }) {
 
   addEventListener("pointerdown", () => (reachedByKeyboard = false));
   byId("comparison").addEventListener("close", () => (reachedByKeyboard = false));
+  offerChoices();
   scene.onChange(redraw);
 }

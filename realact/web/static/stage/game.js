@@ -1,4 +1,4 @@
-// The prompt, the countdown, both hands and the score.
+// Shows any scenario's prompt and score, and the countdown and hands of rock-paper-scissors.
 
 import { byId, html, icon, setText } from "../shared/dom.js";
 
@@ -9,17 +9,16 @@ const POP = [{ transform: "scale(0.8)" }, { transform: "none" }];
 const wantsStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export function showGame(link, scene, setup, sound) {
-  const { texts } = setup;
   let shown = null;
   let nextBeat;
 
   function promptText(prompt) {
+    const { texts } = scene.scenario;
     // A kiosk has no buttons to point to while its camera is away.
     if (setup.kiosk && setup.has_sensor && !scene.watching && !scene.partner && prompt === "invite") return "";
     // The buttons are locked by now, so there is nothing left to ask for.
-    if (prompt === "show" && scene.byButtons && !scene.takesChoice) return texts.shoot;
-    const name = prompt === "invite" && !setup.has_game ? "invite_no_game" : prompt;
-    return (scene.byButtons ? texts[`${name}_by_buttons`] : null) ?? texts[name] ?? "";
+    if (prompt === "show" && scene.scenario.has_throws && scene.byButtons && !scene.takesChoice) return texts.shoot;
+    return filled((scene.byButtons ? texts[`${prompt}_by_buttons`] : null) ?? texts[prompt] ?? "", scene.display);
   }
 
   function showPrompt() {
@@ -27,18 +26,18 @@ export function showGame(link, scene, setup, sound) {
     const now = link.now();
     const changes = [...beats, beats.at(-1) + SHOOT_SECONDS];
     const passed = changes.filter((time) => time <= now).length;
-    const counting = prompt === "countdown" || (prompt === "show" && passed <= beats.length);
+    const counting = beats.length > 0 && (prompt === "countdown" || (prompt === "show" && passed <= beats.length));
 
     clearTimeout(nextBeat);
     if (counting && passed < changes.length) nextBeat = setTimeout(showPrompt, (changes[passed] - now) * 1000);
-    byId("countdown").hidden = prompt !== "countdown";
+    byId("countdown").hidden = !counting || prompt !== "countdown";
     pips.forEach((pip, index) => pip.classList.toggle("passed", index < passed));
 
     // Speech would lag behind the beats, so screen readers leave the counting to the sound.
     byId("prompt").ariaHidden = counting;
     byId("prompt").dataset.prompt = prompt ?? "";
     const word = prompt === "countdown" ? ["ready", ...BEATS][passed] : null;
-    const text = scene.online ? promptText(counting ? (word ?? "shoot") : prompt) : texts.loading;
+    const text = scene.online ? promptText(counting ? (word ?? "shoot") : prompt) : setup.texts.loading;
     if (!setText(byId("prompt"), text)) return;
     byId("prompt").style.setProperty("--longest-word", Math.max(1, ...text.split(" ").map((each) => each.length)));
     if (!wantsStillness.matches) byId("prompt").animate(POP, 140);
@@ -59,21 +58,22 @@ export function showGame(link, scene, setup, sound) {
     const asksForWave = ["invite", "play_again"].includes(scene.display.prompt) && !scene.byButtons;
     byId("wave-sign").toggleAttribute("hidden", !asksForWave);
     if (scene.display === shown) return;
-    showScore(scene.display, texts);
-    showHands(scene.display, texts);
+    showScore(scene.display, scene.scenario);
+    showHands(scene.display, scene.scenario.texts);
     playSounds(scene.display);
     shown = scene.display;
   });
 }
 
-function showScore(display, texts) {
+/** Puts the display's values in place of the names in braces, as in "Round {round} of {rounds}". */
+const filled = (text, display) =>
+  text.replace(/\{(\w+)\}/g, (written, name) => (Object.hasOwn(display, name) ? (display[name] ?? "") : written));
+
+function showScore(display, { texts }) {
   byId("score").hidden = !display.rounds;
   if (!display.rounds) return;
-  const counts = { round: Math.max(1, display.round), rounds: display.rounds };
-  setText(
-    byId("round"),
-    texts.round.replace(/\{(rounds?)\}/g, (_, name) => counts[name]),
-  );
+  byId("score").classList.toggle("one-sided", !texts.character);
+  setText(byId("round"), filled(texts.round, { ...display, round: Math.max(1, display.round) }));
   setText(byId("visitor-score"), `${display.visitor_score}`);
   setText(byId("character-score"), `${display.character_score}`);
 }

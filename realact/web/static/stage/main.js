@@ -1,4 +1,4 @@
-// The stage page: the character, and the game around it.
+// The stage page: the character, and the scenario's display around it.
 
 import { showCaptions } from "../shared/captions.js";
 import { byId } from "../shared/dom.js";
@@ -33,7 +33,7 @@ link.on("setup", (setup) => {
   byId("personalities").append(...personalityButtons(link, setup.personalities));
   byId("overlay").hidden = false;
 
-  const scene = new Scene(link);
+  const scene = new Scene(link, setup.scenario);
   showGame(link, scene, setup, new Sound(byId("sound"), setup.sound));
   showAdvice(scene, setup.texts);
   offerControls(link, scene, setup);

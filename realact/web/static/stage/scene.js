@@ -17,7 +17,10 @@ export class Scene {
   #redrawDue = false;
   #untrack;
 
-  constructor(link) {
+  /** `scenario` is what the stage knows of the running scenario. In a study it changes from block to block. */
+  constructor(link, scenario) {
+    this.scenario = scenario;
+    link.on("scenario", (scenario) => this.#change({ scenario }));
     link.on("online", () => this.#change({ online: true, tracked: false }));
     link.on("offline", () => this.#change({ online: false, display: NO_GAME, partner: null, phase: "" }));
     link.on("phase", ({ phase }) => this.#change({ phase }));
@@ -41,7 +44,7 @@ export class Scene {
   }
 
   get takesThrow() {
-    return ["ready", "go", "hands"].includes(this.phase);
+    return this.scenario.has_throws && ["ready", "go", "hands"].includes(this.phase);
   }
 
   /** Whether a hand can still be chosen by button: not once the character's shows. */
@@ -51,7 +54,7 @@ export class Scene {
 
   /** Whether a wave would bring another game, now or after the verdict. */
   get gameIsOver() {
-    return this.phase === "finish" || this.display.prompt === "play_again";
+    return this.phase === this.scenario.end_phase || this.display.prompt === "play_again";
   }
 
   noteButtonPress() {
