@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from realact.base.errors import suggest
 from realact.character.affect import BasicEmotion, basic_emotion
-from realact.character.fuzzy_settings import ROLES, WARMTHS
+from realact.character.fuzzy_settings import ROLES, WARMTHS, Role, Warmth
 from realact.character.personality import NAMED_TYPES, TRAITS, Personality
 from realact.character.reflex_tree import REACTIONS
 from realact.messages.reflex import Reaction
@@ -44,8 +44,8 @@ _SPELLINGS = {"extroversion": "extraversion", "color": "colour", "gray": "grey",
 @dataclass(slots=True)
 class Notes:
     traits: dict[str, float] = field(default_factory=dict)
-    role: str = ""
-    warmth: str = ""
+    role: Role | None = None
+    warmth: Warmth | None = None
     reaction: Reaction | None = None
     colour: str = ""
     avatar: str = ""

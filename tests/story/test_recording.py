@@ -68,3 +68,8 @@ def test_a_gesture_has_room_for_cloned_repetition(tmp_path):
         return wave.sync["strokeEnd"] - wave.sync["stroke"]
 
     assert stroke_seconds("[character.expressivity]\nrepetition = 3") > stroke_seconds("") + 1
+
+
+def test_realact_test_checks_a_recorded_story(folder):
+    (folder / "story.expect").write_text("run: story.mcap\n\nphase end\na PROTECT block\n")
+    assert "1 passed" in realact("test", folder / "story.expect").stdout

@@ -42,3 +42,21 @@ async def test_a_short_caption_stays_to_be_read_and_the_end_is_told(page, tmp_pa
         with suppress(asyncio.CancelledError):
             await serving
     await expect(page.locator("#notice")).to_have_text("The story is over")
+
+
+async def test_a_story_that_waits_is_started_once_a_page_draws_it(tmp_path):
+    (tmp_path / "short.story").write_text("ANNA: No.\n")
+    site, reading = load_story(tmp_path / "short.story", load_site(simulated=True))
+    story, inputs = reading.story.model_copy(update={"waits": True}), asyncio.Queue()
+    stage = StoryRealizer(story, site.gesture_files, 0)
+    server = StoryPage(story, site, stage, port=0, browser=False)
+    await server.open()
+    with closing(server.server):
+        serving = asyncio.create_task(server.run(SimpleNamespace(now=lambda: 0.0, submit=inputs.put_nowait)))
+        await asyncio.sleep(0.15)
+        assert inputs.empty()
+        stage.poses_given = 100
+        assert (await asyncio.wait_for(inputs.get(), 10)).name == "start"
+        serving.cancel()
+        with suppress(asyncio.CancelledError):
+            await serving
