@@ -6,7 +6,6 @@ import subprocess
 import time
 import tracemalloc
 from bisect import bisect_right
-from typing import get_args
 
 import make_format_fixture
 import pytest
@@ -17,7 +16,6 @@ from recording_helpers import lines_of, of_type, record_inputs, record_visits, t
 from support import REALACT, ROOT, realact
 
 from realact.base.errors import InputError
-from realact.messages.inputs import Input
 from realact.messages.sensing import Cue, Place
 from realact.recording import editing, entries
 from realact.recording.entries import RecordedStep, Snapshot
@@ -198,7 +196,9 @@ def test_format_1_opens_whole():
     steps = list(Replay(recording).steps())
     assert recording.damage is None
     assert steps[-1].t == 20
-    assert {type(each) for step in steps for each in step.inputs} == set(get_args(get_args(Input)[0]))
+    assert {each.type for step in steps for each in step.inputs} == {
+        "frame", "cue", "place", "feedback", "status", "set_personality", "perform", "command", "reconfigure", "hours",
+    }  # fmt: skip
     assert {"arrive", "wave", "smile", "throw"} <= {line["cue"] for line in of_type(lines_of(steps), "cue")}
 
 

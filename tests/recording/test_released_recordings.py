@@ -34,8 +34,7 @@ def assert_plays(trace, expected):
         if line["type"] in ("phase", "round", "display") or ("xml" in line and line["source"] == "face.smile")
     ]
     assert expected
-    # Only the game's displays have beats now.
-    assert [{key: line.get(key, []) for key in then} for line, then in zip(lines, expected, strict=True)] == expected
+    assert [{key: line[key] for key in then} for line, then in zip(lines, expected, strict=True)] == expected
 
 
 def values_in(state, place=Path()):
