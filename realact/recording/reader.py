@@ -11,7 +11,6 @@ from realact.base.errors import InputError
 from realact.recording import seek_marks
 from realact.recording.entries import (
     FORMAT_VERSION,
-    MADE_BY,
     MAX_SECONDS,
     STEP,
     Entry,
@@ -20,11 +19,8 @@ from realact.recording.entries import (
     read_site,
 )
 from realact.recording.mcap_reader import CUT, DAMAGED, DamageError, McapReader, Message
-from realact.recording.recorder import Recorder
 from realact.recording.seek_marks import SeekMark
 from realact.site.loading import Site
-
-__all__ = ["MADE_BY", "RecordedStep", "Recorder", "Recording"]
 
 MAX_OPENING_MESSAGES = 100
 # Each that is tried and found unreadable costs a search, and a file may hold nothing else.
