@@ -243,7 +243,7 @@ class Collector:
         if (key := (setup.site, setup.scenario)) not in self._sites:
             loaded = load_site(setup.site, scenario=setup.scenario, simulated=True)
             # A site's own classes cannot be sent to a worker, which loads them itself.
-            name = loaded.own_scenario and loaded.own_scenario.TABLE
+            name = loaded.own_scenario.TABLE if loaded.own_scenario else None
             table = {name: loaded.scenario_settings.model_dump(mode="json")} if name else {}
             self._sites[key] = replace(loaded, config=loaded.config.model_copy(update=table), own_scenario=None)
         return self._sites[key]

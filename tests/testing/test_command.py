@@ -34,7 +34,7 @@ def visit(tmp_path, monkeypatch):
 
 
 def test_the_example_site_passes():
-    assert "6 passed" in run("test", ROOT / "scenarios", "--seed", 1, "--personality", "HELS", "-j", 1)
+    assert "7 passed" in run("test", ROOT / "scenarios", "--seed", 1, "--personality", "HELS", "-j", 1)
 
 
 def test_the_manuals_expectations_hold(tmp_path):

@@ -16,7 +16,7 @@ SCENARIO = f"scenario = '{Path(__file__).parents[2] / 'scenarios/quiz.py'}'\n"
 
 async def test_a_quiz_is_played_on_the_stage_and_from_the_console(page, tmp_path):
     site = SCENARIO + '[quiz]\nquestions = 2\n[stage.texts]\nyes = "<b>Ja</b>"\n'
-    async with theatre(tmp_path, site, with_stage=False) as show:
+    async with theatre(tmp_path, site, with_stage=False, kiosk=True) as show:
         await page.goto(show.url())
         prompt, yes = page.locator("#prompt"), page.get_by_role("button", name="<b>Ja</b>")
         await expect(prompt).to_have_text("Press Start for a quiz")
@@ -24,7 +24,7 @@ async def test_a_quiz_is_played_on_the_stage_and_from_the_console(page, tmp_path
         await expect(yes).to_be_disabled()
         show.run_to("ask")
         await expect(prompt).to_have_text("Does an octopus have three hearts?")
-        await expect(page.get_by_role("button", name="Rock")).to_have_count(0)
+        await expect(page.get_by_role("button")).to_have_count(2)
         await page.keyboard.press("1")
         await expect(page.locator("#score")).to_have_text("QUESTION 1 OF 2 You 1", use_inner_text=True)
 
