@@ -36,8 +36,8 @@ class StudyHarness(Observer):
     """A harness that acts as the parts' Port, logs every output, and acts for the people in the room."""
 
     def __init__(self, opened):
-        self.conductor, self.pages, self.store = opened.conductor, opened.pages, opened.conductor.store
-        self.rig = Stepper(opened.conductor, [*opened.parts, self])
+        self.procedure, self.pages, self.store = opened.procedure, opened.pages, opened.procedure.store
+        self.rig = Stepper(opened.procedure, [*opened.parts, self])
         self.outputs = []
 
     def observe(self, step):
@@ -54,11 +54,11 @@ class StudyHarness(Observer):
 
     @property
     def screen(self):
-        return screen(self.conductor)
+        return screen(self.procedure)
 
     @property
     def phase(self):
-        return self.conductor.interaction and self.conductor.interaction.phase
+        return self.procedure.interaction and self.procedure.interaction.phase
 
     def pass_time(self, seconds):
         end = self.now() + seconds
@@ -106,7 +106,7 @@ class StudyHarness(Observer):
         self.tap("proceed", answers={"nice": 5})
 
     def _ask(self, kinds, action):
-        self.conductor.ask(kinds.validate_python(action))
+        self.procedure.ask(kinds.validate_python(action))
         self.submit()
 
 

@@ -52,8 +52,8 @@ def run(
     if out:
         prepare_outputs(FORMATS["comma"].files(out).values(), sitting.data, sitting.kind, force)
     with open_study(study, site, sitting, Hosting(port, not no_browser, kiosk, tablet)) as opened:
-        run_live(opened.conductor, opened.parts, duration)
-        anybody = bool(opened.conductor.store.rows(ParticipantRow))
+        run_live(opened.procedure, opened.parts, duration)
+        anybody = bool(opened.procedure.store.rows(ParticipantRow))
     if out and anybody:
         export_tables(study_file, data, out, pilot=sitting.kind == "pilot", force=force)
     elif out:

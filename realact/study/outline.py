@@ -1,6 +1,7 @@
 """A design in a few lines, for a researcher to check that it says what they meant."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from realact.study.assignment import assign, plan_blocks, plan_trials, slots_to_balance
 from realact.study.clips import missing_clips
@@ -26,10 +27,10 @@ def outline(study: Study) -> Iterator[str]:
         if block.kind == "videos":
             facts.append(f"{len(plan_trials(design, planned, order))} trials, {block.compare}")
         elif block.seconds:
-            facts.append(f"{config.scenario} for {block.seconds:g} s")
+            facts.append(f"{Path(config.scenario).name} for {block.seconds:g} s")
         elif block.kind == "interaction":
             scenario = study.scenario_of(config)
-            facts.append(scenario.summary(config.table(scenario)) or config.scenario)
+            facts.append(scenario.summary(config.table(scenario)) or Path(config.scenario).name)
         facts += [f"{name} ({len(design.questionnaires[name].questions)} asked)" for name in block.questionnaires]
         yield f"{planned.position:4}  {block.name}: {'; '.join(facts) or 'text'}"
     if missing := missing_clips(study):

@@ -56,8 +56,8 @@ def film_a_participant(data, path):
 class Participant(Link):
     """Taps through each page as it comes, and notes when the interaction began."""
 
-    def __init__(self, conductor):
-        self._conductor, self._page = conductor, None
+    def __init__(self, procedure):
+        self._procedure, self._page = procedure, None
         self.began, self.done = None, asyncio.Event()
 
     async def run(self, port):
@@ -67,23 +67,23 @@ class Participant(Link):
             await asyncio.sleep(0.05)
 
     def observe(self, step):
-        if self._conductor.interaction and self.began is None:
+        if self._procedure.interaction and self.began is None:
             self.began = step.t
 
     def _take_page(self):
-        conductor = self._conductor
-        page, self._page = self._page, screen(conductor).page
+        procedure = self._procedure
+        page, self._page = self._page, screen(procedure).page
         if page == self._page:
             return
-        if conductor.session:
-            self._tap("proceed", answers={question.name: 5 for question in conductor.session.stop.questions.values()})
-        elif conductor.interlude == "consent":
+        if procedure.session:
+            self._tap("proceed", answers={question.name: 5 for question in procedure.session.stop.questions.values()})
+        elif procedure.interlude == "consent":
             self._tap("consent", agrees=True, video=True)
         else:
             self.done.set()
 
     def _tap(self, do, **fields):
-        self._conductor.ask(actions.PARTICIPANT_ACTIONS.validate_python({"do": do, "page": self._page, **fields}))
+        self._procedure.ask(actions.PARTICIPANT_ACTIONS.validate_python({"do": do, "page": self._page, **fields}))
 
 
 @pytest.mark.asyncio
@@ -91,8 +91,8 @@ async def test_a_session_before_a_camera_is_awaited_played_filmed_and_measured(d
     man, study = film_a_participant(data, tmp_path / "camera.avi"), written(tmp_path, DESIGN)
     site = load_site(sensors=[str(tmp_path / "camera.avi")], realizers=["none"])
     with open_study(study, site, RunOptions(tmp_path / "study-data", "pilot"), Hosting(port=0)) as opened:
-        participant = Participant(opened.conductor)
-        running = asyncio.create_task(serve(opened.conductor, [*opened.parts, participant]))
+        participant = Participant(opened.procedure)
+        running = asyncio.create_task(serve(opened.procedure, [*opened.parts, participant]))
         finishing = asyncio.create_task(participant.done.wait())
         await asyncio.wait([running, finishing], return_when=asyncio.FIRST_COMPLETED)
         for task in (finishing, running):

@@ -23,7 +23,7 @@ async def test_a_throw_is_stamped_when_the_frame_that_holds_it_has_been_drawn(tm
             lab.pass_time(frame_seconds or 1)
             if frame_seconds:
                 markers.note_pose(lab.now())
-        assert stamps[f"block_start/P001/game/{lab.conductor.session.block.condition}"] == 100
+        assert stamps[f"block_start/P001/game/{lab.procedure.session.block.condition}"] == 100
     assert stamps["requested/game.throw"] == pytest.approx(beat - 0.5)
     late = stamps[f"{word}/game.throw/stroke"] - beat
     assert 0.039 < late < 0.081 if frame_seconds else late == pytest.approx(0, abs=0.002)

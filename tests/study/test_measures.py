@@ -72,7 +72,7 @@ def test_the_measures_are_the_participants_though_the_experimenter_was_seen_firs
     block = finished(lab)
     assert (block.distance_mean, block.visitor_smiles, block.partner_changes) == (1.2, 1, 1)
     assert block.smiling_seconds == approx(17.5, abs=1.5)
-    assert progress(lab.conductor).blocks[0].other_person
+    assert progress(lab.procedure).blocks[0].other_person
 
 
 def test_the_experimenter_does_not_stand_in_for_a_participant_who_walks_off(lab):

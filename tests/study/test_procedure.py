@@ -130,11 +130,11 @@ def test_three_unseen_throws_pause_the_game_instead_of_ending_it(tmp_path):
     with lab_of(written(tmp_path)) as lab:
         lab.begin()
         lab.run_to("paused")
-        assert "not seen" in lab.conductor.alert and not lab.screen.stage
+        assert "not seen" in lab.procedure.alert and not lab.screen.stage
         lab.steer("go_on")
         lab.throw("rock")
         assert [row.visitor for row in lab.store.rows(RoundRow)] == [None, None, None, "rock"]
-        assert not lab.conductor.paused
+        assert not lab.procedure.paused
 
 
 def test_a_game_that_was_cut_is_played_again_flagged(tmp_path):

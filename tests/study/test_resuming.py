@@ -37,7 +37,7 @@ def test_a_finished_game_its_answers_and_half_a_sentence_outlive_a_crash(tmp_pat
     study = written(tmp_path, WITH_COMMENT)
     data, before = crash_after_a_game(study)
     with lab_of(study, data=data) as lab:
-        assert "session of P001" in progress(lab.conductor).activity
+        assert "session of P001" in progress(lab.procedure).activity
         lab.steer("resume", participant="P001")
         assert lab.screen == before and (before.answers, before.drafts) == ({"nice": 6}, {"say": "It loo"})
         lab.tap("proceed", answers={"say": "It looked kind."})
@@ -69,9 +69,9 @@ def test_a_crash_on_the_last_clip_goes_back_to_that_clip(tmp_path):
         lab.steer("resume", participant="P001")
         assert (lab.screen.title, lab.screen.watched) == ("Clip 4 of 4", False)
         lab.tap("cannot_play", clip=0)
-        assert ".webm" in progress(lab.conductor).alert
+        assert ".webm" in progress(lab.procedure).alert
         lab.tap("watched", clip=0)
-        assert not progress(lab.conductor).alert
+        assert not progress(lab.procedure).alert
         lab.tap("proceed", answers={"nice": 4})
         trials = [row.id for row in lab.store.rows(TrialRow)]
         assert [(row.trial, row.value) for row in lab.store.rows(AnswerRow)] == list(

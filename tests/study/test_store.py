@@ -152,7 +152,7 @@ def test_erasing_leaves_no_byte_of_the_participant_and_all_of_the_others(tmp_pat
             lab.run_to(None)
             lab.tap("answer", question="say", given=f"first-{secret} " * 200)
             lab.tap("proceed", answers={"nice": 1, "say": secret})
-            lab.steer("drop", participant=lab.conductor.latest, reason=f"why-{secret}")
+            lab.steer("drop", participant=lab.procedure.latest, reason=f"why-{secret}")
             lab.steer("next_participant")
     (data / "real/results").mkdir()
     (data / "real/results/ratings.csv").write_text("P001,zebra-secret")

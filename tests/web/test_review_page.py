@@ -34,7 +34,7 @@ def folder(tmp_path_factory):
         lab.tap("consent", agrees=True)
         lab.play_block()
         lab.play_block()
-        lab.store.enrol(lab.conductor.study.design)
+        lab.store.enrol(lab.procedure.study.design)
         lab.store.update(lab.store.rows(BlockRow)[0], video="P001/film.avi")
         film = FilmRequest(lab.store.folder / "P001/film.avi", began=0.0)
     with closing(FilmWriter()) as filming:

@@ -202,7 +202,7 @@ async def test_a_pair_can_be_answered_only_after_both_clips_have_ended(page, tmp
         await audit(page)
         lab.tap("answer", question="nicer", given=1)
         await page.evaluate("document.querySelector('video').play()")
-        await until(lambda: lab.conductor.session.unwatched == {1})
+        await until(lambda: lab.procedure.session.unwatched == {1})
         lab.tap("proceed", answers={"nicer": 1})
         assert not lab.store.rows(AnswerRow)
         for _ in range(3):

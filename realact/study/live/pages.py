@@ -1,4 +1,4 @@
-"""Serves the stage, the participant's pages and the experimenter's, and joins them to the conductor."""
+"""Serves the stage, the participant's pages and the experimenter's, and joins them to the procedure."""
 
 import asyncio
 from collections import Counter
@@ -55,16 +55,16 @@ class StudyPages(StagePages):
     """`resting` is the character between interactions, or None if another realizer shows it."""
 
     def __init__(
-        self, conductor: Procedure, site: Site, resting: StageRealizer | None, hosting: Hosting, markers: Markers | None
+        self, procedure: Procedure, site: Site, resting: StageRealizer | None, hosting: Hosting, markers: Markers | None
     ) -> None:
         super().__init__(site, draws=False, port=hosting.port, kiosk=hosting.kiosk)
-        self._conductor, self._markers, self._hosting, self._site = conductor, markers, hosting, site
+        self._procedure, self._markers, self._hosting, self._site = procedure, markers, hosting, site
         self._planned: PlannedBlock | None = None
-        self._avatars = AvatarSwitch(conductor.study, site) if resting else None
+        self._avatars = AvatarSwitch(procedure.study, site) if resting else None
         self.tablet: Tablet | None = None
         if hosting.tablet:
-            was_cut = bool(conductor.unfinished) or conductor.interlude == "debrief"
-            self.tablet = Tablet(hosting.tablet, pairing_token(conductor.store.folder, keep=was_cut))
+            was_cut = bool(procedure.unfinished) or procedure.interlude == "debrief"
+            self.tablet = Tablet(hosting.tablet, pairing_token(procedure.store.folder, keep=was_cut))
         self._open: Counter[PageKind] = Counter()
         self._screen_revision = self._progress_revision = -1
 
@@ -88,7 +88,7 @@ class StudyPages(StagePages):
             app.router.add_get("/avatar", self._avatars.send_file)
         app.router.add_get("/stage/socket", partial(self._join_stage, port))
         app.router.add_get("/experimenter/socket", partial(self._join_experimenter, port))
-        app.add_routes(review_routes(self._conductor.store, self._refresh_progress))
+        app.add_routes(review_routes(self._procedure.store, self._refresh_progress))
         self._count("stage", 0, port)
         async with asyncio.TaskGroup() as serving:
             serving.create_task(self._serve(app))
@@ -98,11 +98,11 @@ class StudyPages(StagePages):
 
     def observe(self, step: Step) -> None:
         super().observe(step)
-        if self._screen_revision != self._conductor.revision:
-            self._screen_revision = self._conductor.revision
-            if self._conductor.session:
-                self._prepare(self._conductor.session.planned, step.t)
-            self._reporter.broadcaster.publish_update(step.t, screen(self._conductor))
+        if self._screen_revision != self._procedure.revision:
+            self._screen_revision = self._procedure.revision
+            if self._procedure.session:
+                self._prepare(self._procedure.session.planned, step.t)
+            self._reporter.broadcaster.publish_update(step.t, screen(self._procedure))
 
     def close(self, now: float) -> None:
         super().close(now)
@@ -113,7 +113,7 @@ class StudyPages(StagePages):
         """Give the stage an interaction's scenario and avatar as its block begins, behind the instructions."""
         if planned is self._planned or planned.block.kind != "interaction":
             return
-        study, self._planned = self._conductor.study, planned
+        study, self._planned = self._procedure.study, planned
         config = study.behaviour(planned.block, planned.condition)
         self._reporter.broadcaster.publish_update(now, shown_scenario(study.site_with(config, self._site)))
         if self._avatars:
@@ -121,7 +121,7 @@ class StudyPages(StagePages):
 
     def _blind(self, role: Role) -> Role:
         """The stage without any word of personality, or any way to change it."""
-        study = self._conductor.study
+        study = self._procedure.study
         buttons = {name for config in study.interactions() for name in study.scenario_of(config).BUTTONS}
         setup = role.setup | {"personalities": [], "study": {"tablet": bool(self.tablet)}}
         return Role(setup, {*role.news, "scenario"} - {"personality"}, stage_actions(ParticipantAction, buttons))
@@ -143,7 +143,7 @@ class StudyPages(StagePages):
             return await self._show_stage(request, port, pose, partial(avatars.disconnect_after, shown))
 
     async def _join_participant(self, port: Port, kind: PageKind, request: web.Request) -> web.WebSocketResponse:
-        design = self._conductor.study.design
+        design = self._procedure.study.design
         setup = design.model_dump(include={"title", "language", "wording"}) | {"longest": MAX_ANSWER_CHARACTERS}
         socket = await self._sockets.accept(request)
         page = self._asking_page(socket, Role(setup, {"screen"}, actions.PARTICIPANT_ACTIONS), port)
@@ -154,12 +154,12 @@ class StudyPages(StagePages):
         return socket
 
     async def _join_experimenter(self, port: Port, request: web.Request) -> web.WebSocketResponse:
-        conductor = self._conductor
+        procedure = self._procedure
         setup = {
-            "title": conductor.study.design.title,
-            "kind": conductor.store.kind,
-            "wanted": conductor.wanted,
-            "balance": slots_to_balance(conductor.study.design),
+            "title": procedure.study.design.title,
+            "kind": procedure.store.kind,
+            "wanted": procedure.wanted,
+            "balance": slots_to_balance(procedure.study.design),
             "tablet": bool(self.tablet),
         }
         socket = await self._sockets.accept(request)
@@ -195,7 +195,7 @@ class StudyPages(StagePages):
     def _asking_page(self, socket: web.WebSocketResponse, role: Role, port: Port) -> Page:
         def take(action: Any) -> None:
             if not isinstance(action, actions.PairTablet):
-                self._conductor.ask(action)
+                self._procedure.ask(action)
                 port.submit()
             elif self.tablet:
                 self._reporter.broadcaster.publish_update(port.now(), self.tablet.pairing())
@@ -204,11 +204,11 @@ class StudyPages(StagePages):
 
     async def _send_clip(self, request: web.Request) -> web.FileResponse:
         """By the page and the side, because the file's name has the condition's in it."""
-        conductor = self._conductor
-        trial = conductor.session.stop.trial if conductor.session else None
+        procedure = self._procedure
+        trial = procedure.session.stop.trial if procedure.session else None
         for number, clip in enumerate(trial.clips if trial else ()):
-            if request.path == clip_address(conductor.page, number):
-                file = conductor.study.clip_file(clip)
+            if request.path == clip_address(procedure.page, number):
+                file = procedure.study.clip_file(clip)
                 return web.FileResponse(file, headers={"Content-Type": VIDEO_TYPES[file.suffix.lower()]})
         raise web.HTTPNotFound
 
@@ -217,12 +217,12 @@ class StudyPages(StagePages):
 
     def _report_progress(self, now: float) -> None:
         self._reporter.report_health(now)
-        if self._progress_revision != self._conductor.revision:
-            self._progress_revision = self._conductor.revision
-            self._reporter.broadcaster.publish_update(now, progress(self._conductor, self._missing_pages()))
+        if self._progress_revision != self._procedure.revision:
+            self._progress_revision = self._procedure.revision
+            self._reporter.broadcaster.publish_update(now, progress(self._procedure, self._missing_pages()))
 
     def _pose(self, resting: StageRealizer, now: float) -> bytes:
-        interaction = self._conductor.interaction
+        interaction = self._procedure.interaction
         if self._markers:
             self._markers.note_pose(now)
         if interaction and interaction.stage:
@@ -231,7 +231,7 @@ class StudyPages(StagePages):
 
 
 class _AskingPage(Page):
-    """Its actions are for the conductor, and are no input of any engine."""
+    """Its actions are for the procedure, and are no input of any engine."""
 
     def __init__(
         self, socket: web.WebSocketResponse, role: Role, broadcaster: Broadcast, port: Port, take: Callable[[Any], None]

@@ -53,7 +53,7 @@ class Procedure:
         self, study: Study, store: Store, version: int, laboratory: InteractionSetup, wanted: int | None = None
     ) -> None:
         self.study, self.store, self.wanted = study, store, wanted
-        self._version, self._laboratory, self._lookout = version, laboratory, ArrivalDetector(laboratory.site.config)
+        self._version, self._laboratory, self._arrivals = version, laboratory, ArrivalDetector(laboratory.site.config)
         self.offers_video = bool(study.design.consent.video and laboratory.camera)
         self.session: Session | None = None
         self.interaction: Interaction | None = None
@@ -104,7 +104,7 @@ class Procedure:
             elif action.page == self.page and not (self.paused and isinstance(action, actions.Proceed)):
                 self._serve(action)
             self.revision += 1
-        if self._lookout.watch(inputs) and self.awaits_approach:
+        if self._arrivals.watch(inputs) and self.awaits_approach:
             self._begin_interaction()
         if self.session and self.interaction:
             self._interact(self.session, self.interaction, inputs)
@@ -266,7 +266,7 @@ class Procedure:
         if self.session:
             self.interaction = Interaction(self.session, self._laboratory, self._now)
             self._announce(self.session, "block_start")
-            for part in sorted(self._lookout.failed):
+            for part in sorted(self._arrivals.failed):
                 self._log(self.session, "not_working", part)
 
     def _end_interaction(self) -> None:

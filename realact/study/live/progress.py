@@ -42,44 +42,44 @@ class SessionOverview:
     type: Literal["progress"] = "progress"
 
 
-def progress(conductor: Procedure, troubles: Iterable[str] = ()) -> SessionOverview:
-    """`troubles` are alerts that the conductor does not know of."""
-    store, session, repeatable = conductor.store, conductor.session, conductor.repeatable
-    attempts = store.rows(BlockRow, participant=conductor.latest)
+def progress(procedure: Procedure, troubles: Iterable[str] = ()) -> SessionOverview:
+    """`troubles` are alerts that the procedure does not know of."""
+    store, session, repeatable = procedure.store, procedure.session, procedure.repeatable
+    attempts = store.rows(BlockRow, participant=procedure.latest)
     offered = {
-        "next_participant": not session and conductor.interlude != "consent" and not conductor.is_full,
+        "next_participant": not session and procedure.interlude != "consent" and not procedure.is_full,
         "resume": not session,
-        "pause": bool(session) and not conductor.paused,
-        "go_on": conductor.paused,
-        "start_now": conductor.awaits_approach,
+        "pause": bool(session) and not procedure.paused,
+        "go_on": procedure.paused,
+        "start_now": procedure.awaits_approach,
         "restart_block": bool(session),
     }
     return SessionOverview(
-        _activity(conductor),
-        " ".join(filter(None, [conductor.alert, *troubles])),
+        _activity(procedure),
+        " ".join(filter(None, [procedure.alert, *troubles])),
         [action for action, possible in offered.items() if possible],
-        conductor.latest,
-        _blocks(conductor, attempts),
-        conductor.interaction is not None,
+        procedure.latest,
+        _blocks(procedure, attempts),
+        procedure.interaction is not None,
         [(_label(block), row) for block in attempts for row in store.rows(RoundRow, block=block.id)],
         repeatable.id if repeatable else None,
         store.rows(ParticipantRow),
     )
 
 
-def _activity(conductor: Procedure) -> str:
-    session = conductor.session
-    if session is None and conductor.interlude == "welcome" and conductor.unfinished:
-        who = ", ".join(each.id for each in conductor.unfinished)
+def _activity(procedure: Procedure) -> str:
+    session = procedure.session
+    if session is None and procedure.interlude == "welcome" and procedure.unfinished:
+        who = ", ".join(each.id for each in procedure.unfinished)
         return f"RealAct stopped during the session of {who}. Resume it, or drop them out."
     if session is None:
-        full = " All the participants have been run." if conductor.is_full else ""
-        return INTERLUDES[conductor.interlude].format(conductor.latest) + full
+        full = " All the participants have been run." if procedure.is_full else ""
+        return INTERLUDES[procedure.interlude].format(procedure.latest) + full
     stop = session.stop
-    if conductor.paused:
+    if procedure.paused:
         return "Paused."
-    if conductor.interaction:
-        return f"With the character: {conductor.interaction.phase}."
+    if procedure.interaction:
+        return f"With the character: {procedure.interaction.phase}."
     if stop.kind == "interaction":
         return "Waiting for the participant to stand in front of the character."
     if stop.kind == "text":
@@ -88,7 +88,7 @@ def _activity(conductor: Procedure) -> str:
     return f"{clip}{len(session.answers)} of {len(stop.questions)} questions answered."
 
 
-def _blocks(conductor: Procedure, attempts: list[BlockRow]) -> list[BlockOverview]:
+def _blocks(procedure: Procedure, attempts: list[BlockRow]) -> list[BlockOverview]:
     states: dict[tuple[str, str | None], Literal["done", "running"]] = {
         (row.name, row.condition): "done" if row.status == "complete" else "running"
         for row in attempts
@@ -96,11 +96,11 @@ def _blocks(conductor: Procedure, attempts: list[BlockRow]) -> list[BlockOvervie
     }
     planned = [
         (each.block.name, each.condition.name if each.condition else None)
-        for participant in conductor.store.rows(ParticipantRow, id=conductor.latest)
-        for each in plan_blocks(conductor.study.design, participant.id, participant.order)
+        for participant in procedure.store.rows(ParticipantRow, id=procedure.latest)
+        for each in plan_blocks(procedure.study.design, participant.id, participant.order)
     ]
     changed = {
-        row.block for row in conductor.store.rows(EventRow, participant=conductor.latest, event="partner_changed")
+        row.block for row in procedure.store.rows(EventRow, participant=procedure.latest, event="partner_changed")
     }
     flagged = {(row.name, row.condition) for row in attempts if row.id in changed and row.status != "interrupted"}
     return [BlockOverview(*block, states.get(block, "to come"), block in flagged) for block in planned]

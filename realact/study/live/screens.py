@@ -33,19 +33,19 @@ def clip_address(page: str, clip: int) -> str:
     return f"/participant/clip/{page}/{clip}"
 
 
-def screen(conductor: Procedure) -> ParticipantScreen:
-    wording, session = conductor.study.design.wording, conductor.session
+def screen(procedure: Procedure) -> ParticipantScreen:
+    wording, session = procedure.study.design.wording, procedure.session
     if session is None:
-        return _interlude(conductor)
-    if conductor.paused:
+        return _interlude(procedure)
+    if procedure.paused:
         return ParticipantScreen("paused", "notice", wording.paused_title, wording.paused)
     progress = _filled(wording.progress, part=session.planned.position, parts=len(session.plan))
     if session.stop.kind == "interaction":
-        on_show = conductor.interaction is not None
+        on_show = procedure.interaction is not None
         return ParticipantScreen(
-            conductor.page, "notice", wording.interacting_title, wording.interacting, progress, stage=on_show
+            procedure.page, "notice", wording.interacting_title, wording.interacting, progress, stage=on_show
         )
-    return replace(_stop(session, conductor.page), progress=progress)
+    return replace(_stop(session, procedure.page), progress=progress)
 
 
 def _stop(session: Session, page: str) -> ParticipantScreen:
@@ -70,18 +70,18 @@ def _stop(session: Session, page: str) -> ParticipantScreen:
     )
 
 
-def _interlude(conductor: Procedure) -> ParticipantScreen:
-    design, page = conductor.study.design, conductor.page
+def _interlude(procedure: Procedure) -> ParticipantScreen:
+    design, page = procedure.study.design, procedure.page
     wording = design.wording
-    match conductor.interlude:
+    match procedure.interlude:
         case "consent":
-            video = design.consent.video if conductor.offers_video else ""
+            video = design.consent.video if procedure.offers_video else ""
             return ParticipantScreen(
                 page, "consent", wording.consent_title, design.consent.text, design.title, "", video
             )
         case "debrief":
-            rigged = conductor.store.rows(BlockRow, participant=conductor.latest, policy="fixed")
-            code = _filled(wording.your_code, participant=conductor.latest)
+            rigged = procedure.store.rows(BlockRow, participant=procedure.latest, policy="fixed")
+            code = _filled(wording.your_code, participant=procedure.latest)
             paragraphs = design.debrief, wording.fixed_outcomes if rigged else "", code
             return ParticipantScreen(page, "notice", wording.debrief_title, "\n\n".join(filter(None, paragraphs)))
         case "declined":

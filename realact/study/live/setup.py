@@ -1,4 +1,4 @@
-"""Builds a study's conductor and the parts around it."""
+"""Builds a study's procedure and the parts around it."""
 
 import sys
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ class RunOptions:
 
 @dataclass(frozen=True, slots=True)
 class OpenStudy:
-    conductor: Procedure
+    procedure: Procedure
     pages: StudyPages
     parts: list[Observer]
 
@@ -61,13 +61,13 @@ def open_study(study: Study, site: Site, sitting: RunOptions, hosting: Hosting) 
     with Store(sitting.data, sitting.kind, create=True) as store, store.sole_use():
         version = register(store, study, sitting.amendment)
         laboratory = InteractionSetup(site, _camera(site, sensors))
-        with closing(Procedure(study, store, version.id, laboratory, sitting.wanted)) as conductor:
-            pages = StudyPages(conductor, site, resting, hosting, markers)
+        with closing(Procedure(study, store, version.id, laboratory, sitting.wanted)) as procedure:
+            pages = StudyPages(procedure, site, resting, hosting, markers)
             print(f"{sitting.kind.capitalize()} data goes to {store.folder}.", file=sys.stderr)
-            if study.design.consent.video and not conductor.offers_video:
+            if study.design.consent.video and not procedure.offers_video:
                 print("No webcam is among the sensors, so nobody is asked about video, or filmed.", file=sys.stderr)
             screen = open_kiosk(site, lambda: pages, kiosk=True, browser=hosting.browser) if hosting.kiosk else []
-            yield OpenStudy(conductor, pages, [*links, *sensors, *([markers] if markers else []), pages, *screen])
+            yield OpenStudy(procedure, pages, [*links, *sensors, *([markers] if markers else []), pages, *screen])
 
 
 def _camera(site: Site, sensors: list[Observer]) -> ChildSensor | None:

@@ -38,7 +38,7 @@ link.on("setup", (setup) => {
   showAdvice(scene, setup.texts);
   offerControls(link, scene, setup);
   if (setup.self_view) showSelfView(link, scene);
-  if (setup.study) import("../study/curtain.js").then(({ hangCurtain }) => hangCurtain(setup.study));
+  if (setup.study) import("../study/curtain.js").then(({ coverStage }) => coverStage(setup.study));
   byId("compare").hidden = !setup.avatar || Boolean(setup.study);
   if (!setup.avatar) return reportFrames(link, true);
   showCaptions(link, byId("caption"));

@@ -3,7 +3,7 @@
 import { html } from "../shared/dom.js";
 import { showScreens } from "./screens.js";
 
-export function hangCurtain({ tablet }) {
+export function coverStage({ tablet }) {
   const root = html("div", { class: "study" });
   const curtain = html("dialog", { id: "curtain", closedby: "none", "aria-labelledby": "screen-title" }, root);
   let onShow = false;
