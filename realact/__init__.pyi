@@ -23,11 +23,6 @@ from .messages.inputs import Status as Status
 from .messages.outputs import Display as Display
 from .messages.outputs import Result as Result
 from .messages.outputs import Score as Score
-from .messages.ports import Link as Link
-from .messages.ports import Observer as Observer
-from .messages.ports import Port as Port
-from .messages.ports import Source as Source
-from .messages.ports import Step as Step
 from .messages.sensing import Body as Body
 from .messages.sensing import Cue as Cue
 from .messages.sensing import Face as Face
@@ -40,6 +35,11 @@ from .realizers.link import BmlLink as BmlLink
 from .realizers.settings import RealizerSettings as RealizerSettings
 from .recording.reader import Recording as Recording
 from .recording.replay import Replay as Replay
+from .runtime.ports import Link as Link
+from .runtime.ports import Observer as Observer
+from .runtime.ports import Port as Port
+from .runtime.ports import Source as Source
+from .runtime.ports import Step as Step
 from .runtime.virtual_time import run_virtual as run_virtual
 from .sensors.child import Channel as Channel
 from .sensors.child import ChildSensor as ChildSensor

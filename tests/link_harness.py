@@ -11,10 +11,10 @@ from realact.bml.reader import read_block
 from realact.bml.sent import SentBlock
 from realact.bml.writer import write_block
 from realact.messages.inputs import Feedback, Status
-from realact.messages.ports import Observer, Step
 from realact.realizers.registry import open_realizer
 from realact.realizers.settings import RealizerSettings
 from realact.realizers.stage import StageRealizer
+from realact.runtime.ports import Observer, Step
 from realact.runtime.virtual_time import run_virtual
 from realact.sensors.visitor import ScriptedVisitor, VisitorAction, VisitorScript
 from realact.site.loading import load_site

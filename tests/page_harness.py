@@ -7,8 +7,8 @@ import aiohttp
 
 from realact.app.build import open_stage
 from realact.messages.outputs import Phase
-from realact.messages.ports import Observer
 from realact.recording.recorder import Recorder
+from realact.runtime.ports import Observer
 from realact.runtime.stepping import Stepper
 from realact.site.loading import load_site
 from realact.web.server import Pages

@@ -3,11 +3,11 @@
 import json
 from contextlib import closing
 
-from realact.messages.ports import Observer
 from realact.messages.world import World
 from realact.recording.reader import Recording
 from realact.recording.recorder import Recorder
 from realact.recording.replay import Replay
+from realact.runtime.ports import Observer
 from realact.runtime.stepping import Stepper
 from realact.runtime.trace import trace_line
 from realact.runtime.virtual_time import run_virtual

@@ -6,12 +6,12 @@ import numpy as np
 
 from realact.bml.reader import read_blocks
 from realact.messages.inputs import Feedback, Perform
-from realact.messages.ports import Observer, Source
 from realact.motion.catalogue import build_catalogue
 from realact.motion.pose import JOINTS, MORPHS, Clip
 from realact.motion.skeleton import load_skeleton
 from realact.realizers.stage import StageRealizer
 from realact.realizers.stage.file_player import FilePlayer
+from realact.runtime.ports import Observer, Source
 from realact.runtime.virtual_time import run_virtual
 
 FPS = 30

@@ -4,8 +4,8 @@ import asyncio
 import math
 from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
 
-from realact.messages.ports import Observer
 from realact.messages.sensing import Body, Cue, Face, Frame
+from realact.runtime.ports import Observer
 from realact.runtime.stepping import Stepper
 from realact.site.loading import load_site
 from realact.study.live import actions

@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 from fit_expressivity import GESTURES, motion
 
-from realact.messages.expressivity import Expressivity
+from realact.character.expressivity_scales import Expressivity
 from realact.motion.bvh_reader import Bvh
 from realact.motion.expressivity.estimation import estimate
 from realact.motion.expressivity.known_gestures import known_gestures_for

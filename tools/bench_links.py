@@ -31,9 +31,9 @@ from support import free_port
 
 from realact.bml.sent import SentBlock
 from realact.messages.outputs import Emotion
-from realact.messages.ports import Step
 from realact.realizers.stage import StageRealizer
 from realact.realizers.vmc import VmcLink
+from realact.runtime.ports import Step
 from realact.runtime.transport import SEND_AT_ONCE
 
 TARGET = 2.0

@@ -19,9 +19,9 @@ import aiohttp
 
 from realact.app import build
 from realact.bml.sent import SentBlock
-from realact.messages.ports import Link, Observer, Port, Step
 from realact.messages.sensing import Cue, Frame
 from realact.runtime.host import serve
+from realact.runtime.ports import Link, Observer, Port, Step
 from realact.site.loading import load_site
 
 DATA = Path(__file__).resolve().parents[2] / "shared/data/video"

@@ -19,10 +19,11 @@ from realact.bml.sent import SentBlock
 from realact.character.affect import Affect
 from realact.character.personality import Personality
 from realact.character.style import style_of
-from realact.messages.ports import Output, Step
+from realact.messages.outputs import Output
 from realact.messages.sensing import Cue
 from realact.motion.catalogue import build_catalogue
 from realact.realizers.stage import StageRealizer
+from realact.runtime.ports import Step
 from realact.runtime.stepping import Stepper
 from realact.site.loading import load_site
 

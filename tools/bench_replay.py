@@ -23,10 +23,10 @@ import psutil
 from bench_engine import body_frames, cpu_seconds
 
 from realact.app import build
-from realact.messages.ports import Step
 from realact.recording.reader import Recording
 from realact.recording.recorder import FLUSH_SECONDS, EntryEncoder, RecordingFile
 from realact.recording.replay import Replay
+from realact.runtime.ports import Step
 from realact.runtime.stepping import Stepper
 from realact.runtime.trace import TraceWriter
 from realact.sensors.visitor import ScriptedVisitor

@@ -20,9 +20,9 @@ from pathlib import Path
 import cv2
 
 from realact.engine.perception.settings import PerceptionSettings
-from realact.messages.ports import Observer, Step
 from realact.messages.sensing import Cue, Frame, Interest
 from realact.offline.perceive import CueCollector
+from realact.runtime.ports import Observer, Step
 from realact.runtime.stepping import Steppable
 from realact.runtime.virtual_time import run_virtual
 from realact.sensors.vision import nets

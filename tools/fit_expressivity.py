@@ -2,7 +2,7 @@
 
     python tools/fit_expressivity.py
 
-It prints the two constants for realact/messages/expressivity.py, and then scores the constants that are there now.
+It prints the two constants for realact/character/expressivity_scales.py, and then scores the present ones.
 Run it again after changing the built-in gestures. A motion is nine gestures in a row, as in the thesis.
 """
 
@@ -13,7 +13,7 @@ from itertools import product
 
 import numpy as np
 
-from realact.messages.expressivity import Expressivity
+from realact.character.expressivity_scales import Expressivity
 from realact.messages.style import Style
 from realact.motion.bvh_reader import parse_bvh
 from realact.motion.bvh_writer import BvhWriter

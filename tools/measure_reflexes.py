@@ -13,11 +13,11 @@ from pathlib import Path
 
 import numpy as np
 
-from realact.messages.ports import Observer
 from realact.messages.reflex import BALL_RADIUS, Reflex
 from realact.motion.pose import JOINTS, Clip
 from realact.motion.skeleton import load_skeleton
 from realact.realizers.stage import StageRealizer
+from realact.runtime.ports import Observer
 from realact.runtime.virtual_time import run_virtual
 from realact.sensors.visitor import ScriptedVisitor, VisitorScript
 from realact.site.loading import load_site

@@ -28,8 +28,8 @@ from realact.app.monitoring.summary_file import read_days
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Hours, Input
 from realact.messages.outputs import Decision, Emotion, Phase
-from realact.messages.ports import Observer, Source, Step
 from realact.messages.sensing import THROWS, Cue, Place
+from realact.runtime.ports import Observer, Source, Step
 from realact.runtime.stepping import Stepper
 from realact.site.loading import Site, load_site
 

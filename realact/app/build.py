@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from realact.engine.core import Engine
-from realact.messages.ports import Observer, Source
 from realact.realizers.registry import open_realizer
 from realact.realizers.settings import LOCAL, RealizerSettings
+from realact.runtime.ports import Observer, Source
 from realact.runtime.stepping import DelayedSource
 from realact.sensors.registry import open_sensor
 from realact.sensors.settings import SensorSettings

@@ -11,10 +11,10 @@ from pathlib import Path
 from realact.app import build
 from realact.base.errors import InputError, RunError
 from realact.base.settings import parse_toml
-from realact.messages.ports import Link, Observer, Port, Step
 from realact.messages.sensing import Vec3
 from realact.messages.world import World
 from realact.runtime.host import run_live
+from realact.runtime.ports import Link, Observer, Port, Step
 from realact.runtime.virtual_time import run_virtual
 from realact.sensors.calibration.fit import Calibration, fit
 from realact.sensors.calibration.marks import CalibrationWalk, FloorMark

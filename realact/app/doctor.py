@@ -18,10 +18,10 @@ from realact.app import build
 from realact.base.disk import MB
 from realact.base.errors import InputError, RunError
 from realact.engine.scenarios.registry import SCENARIOS
-from realact.messages.ports import Link
 from realact.realizers.descriptor import REALIZERS
 from realact.realizers.settings import RealizerSettings
 from realact.runtime.host import run_live
+from realact.runtime.ports import Link
 from realact.runtime.stepping import Stepper
 from realact.runtime.transport import Address, mqtt_connection
 from realact.runtime.virtual_time import run_virtual

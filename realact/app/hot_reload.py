@@ -19,10 +19,11 @@ from realact.base.settings import read_text
 from realact.bml.sent import SentBlock
 from realact.engine.core import Engine
 from realact.messages.inputs import Hours, Status
-from realact.messages.ports import Link, Observer, Output, Port, Step
+from realact.messages.outputs import Output
 from realact.messages.world import World
 from realact.realizers.current_state import CurrentState
 from realact.runtime.host import Host
+from realact.runtime.ports import Link, Observer, Port, Step
 from realact.site.loading import Site
 from realact.site.statuses import Statuses
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from realact.base.errors import InputError, RunError
-from realact.messages.ports import Link, Observer, Port, Step
+from realact.runtime.ports import Link, Observer, Port, Step
 from realact.runtime.transport import StatusReporter
 
 RETRY_SECONDS = 3.0

@@ -12,9 +12,9 @@ from realact.app.kiosk.parts import open_kiosk
 from realact.app.late_sensors import retry_until_open
 from realact.app.monitoring import SiteMonitor, open_monitoring
 from realact.app.monitoring.senders import NetworkSensor
-from realact.messages.ports import Observer
 from realact.realizers.settings import LOCAL, RealizerSettings
 from realact.recording.rotation import open_storage
+from realact.runtime.ports import Observer
 from realact.sensors.settings import SensorSettings
 from realact.site.loading import Site
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from realact.app import build
-from realact.messages.ports import Link, Observer
+from realact.runtime.ports import Link, Observer
 from realact.runtime.progress import Progress
 from realact.runtime.stepping import Steppable
 from realact.runtime.terminal_output import SummaryPrinter

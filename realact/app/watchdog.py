@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 
-from realact.messages.ports import Link, Port, Step
+from realact.runtime.ports import Link, Port, Step
 
 WATCHDOG_SECONDS = 180
 """Longer than it takes to give up on a browser and start another, so that the lighter cure comes first."""

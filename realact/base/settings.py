@@ -47,7 +47,7 @@ class Settings(BaseModel):
             return table
         spelled = {}
         for written, value in table.items():
-            key = _folded(written)
+            key = fold_key(written)
             if key not in cls.model_fields:
                 raise _KeyedError(written, f"unknown key; {cls._remedy_for(key)}")
             if key in spelled:
@@ -102,17 +102,18 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
         raise InputError(f"{source}: nested too deeply to be settings.") from error
 
 
-def _folded(word: str) -> str:
+def fold_key(word: str) -> str:
+    """Return a key or choice as it is declared: in lower case, with underscores."""
     return word.strip().lower().replace("-", "_")
 
 
 def _declared_choice(key: str, value: Any, annotation: Any) -> Any:
     if get_origin(annotation) is not Literal or not isinstance(value, str):
         return value
-    choices = {_folded(str(choice)): choice for choice in get_args(annotation)}
-    if _folded(value) not in choices:
+    choices = {fold_key(str(choice)): choice for choice in get_args(annotation)}
+    if fold_key(value) not in choices:
         raise _KeyedError(key, f"'{value:.60}' is not a choice; {suggest(value, map(str, choices.values()))}")
-    return choices[_folded(value)]
+    return choices[fold_key(value)]
 
 
 def _explain(error: ErrorDetails) -> str:

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from realact.bml import document as bml
 from realact.bml.speech import natural_times
 from realact.bml.vocabulary import find_gesture, find_head_pose
-from realact.messages.expressivity import sync_times
+from realact.character.expressivity_scales import sync_times
 from realact.messages.style import GESTURE_SYNCS, Catalogue, Style
 
 # Our own choices: BML leaves them to the realizer.

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
+from realact.character.expressivity_scales import TEMPO_BASE, Expressivity, fitts_seconds
 from realact.character.settings import ExpressivitySettings
-from realact.messages.expressivity import TEMPO_BASE, Expressivity, fitts_seconds
 
 # Stand-ins. The stage keeps its hands on the screen, so spatial extent is true near 0 and levels off toward the
 # ends of a Style's extent and openness.

@@ -7,9 +7,9 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from realact.base.settings import Settings
 from realact.character.affect import BasicEmotion, basic_emotion
+from realact.character.expressivity_scales import MOST_REPEATS
 from realact.character.personality import NEUTRAL, Personality
 from realact.character.reflex_tree import STAND_IN, Tree
-from realact.messages.expressivity import MOST_REPEATS
 
 Signed = Annotated[float, Field(ge=-1, le=1)]
 Need = Literal["safety", "belonging", "esteem"]

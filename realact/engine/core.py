@@ -41,8 +41,7 @@ from realact.messages.inputs import (
     SetPersonality,
     Status,
 )
-from realact.messages.outputs import Traits
-from realact.messages.ports import Output
+from realact.messages.outputs import Output, Traits
 from realact.messages.sensing import Cue, Followed, Frame, Interest, Place
 from realact.messages.style import Catalogue
 from realact.messages.world import EMPTY_ROOM, World

@@ -1,9 +1,16 @@
 """The messages that the engine reports about itself. Each becomes a line of the trace, with these fields."""
 
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 Priority = Literal["high", "mid", "low"]
+
+
+class Output(Protocol):
+    """Any message that the engine gives out. Observers pick theirs with `match`."""
+
+    @property
+    def type(self) -> str: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,13 +112,3 @@ class Display:
     visitor_score: int = 0
     beats: tuple[float, ...] = ()
     type: Literal["display"] = field(default="display", kw_only=True)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in ("Round", "Winner", "Prompt"):
-        raise AttributeError(name)
-    from importlib import import_module
-
-    if name == "Prompt":
-        return Literal[(*import_module("realact.engine.scenarios.rps.game").RockPaperScissors.TEXTS, "countdown")]
-    return getattr(import_module("realact.engine.scenarios.rps.outputs"), name)

@@ -13,8 +13,9 @@ from realact.base.progress import progress_bar
 from realact.engine.perception.perceiver import Perceiver, PerceptionState
 from realact.engine.perception.settings import PerceptionSettings
 from realact.messages.inputs import Input
-from realact.messages.ports import Output, Source
+from realact.messages.outputs import Output
 from realact.messages.sensing import EVERYTHING, Cue, Frame, Interest, Place
+from realact.runtime.ports import Source
 from realact.runtime.stepping import Stepper
 from realact.runtime.trace import trace_line
 from realact.runtime.virtual_time import virtual_steps

@@ -8,9 +8,9 @@ from realact.base.dice import Dice
 from realact.base.errors import InputError
 from realact.base.outputs import check_outputs
 from realact.character.affect import CALM
+from realact.character.expressivity_scales import Expressivity
 from realact.character.personality import Personality
 from realact.character.style import style_of
-from realact.messages.expressivity import Expressivity
 from realact.messages.style import Effort
 from realact.motion.bvh_reader import Bvh
 from realact.motion.expressivity.synthesis import express

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pkgutil import resolve_name
 
-from realact.messages.ports import Link
 from realact.realizers.descriptor import NAME, RealizerContext, RealizerType
 from realact.realizers.settings import RealizerSettings
+from realact.runtime.ports import Link
 
 STOMP_PORT = 61613
 

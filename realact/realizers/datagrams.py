@@ -6,8 +6,8 @@ import socket
 from abc import abstractmethod
 from functools import partial
 
-from realact.messages.ports import Link, Port
 from realact.realizers.settings import RealizerSettings
+from realact.runtime.ports import Link, Port
 from realact.runtime.transport import StatusReporter, keep_connected, resolve
 
 UNCONFIRMED = "sending by UDP, which cannot tell whether anything is listening"

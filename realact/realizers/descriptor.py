@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from realact.base.plugins import PartSettings, Plugins
-from realact.messages.ports import Link, Source
 from realact.messages.style import Catalogue
+from realact.runtime.ports import Link, Source
 
 if TYPE_CHECKING:
     from realact.realizers.stage import StageRealizer

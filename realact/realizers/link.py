@@ -16,10 +16,10 @@ from realact.bml.feedback import Prediction, Report, as_input, read_feedback
 from realact.bml.framing import XmlFramer
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Feedback
-from realact.messages.ports import Link, Port, Step
 from realact.messages.world import World
 from realact.realizers.current_state import CurrentState
 from realact.realizers.settings import RealizerSettings
+from realact.runtime.ports import Link, Port, Step
 from realact.runtime.transport import StatusReporter, keep_connected, stop
 
 OPENING_SECONDS = 2.0

@@ -6,11 +6,11 @@ import struct
 from pythonosc.parsing.osc_types import write_string
 
 from realact.engine.scenarios.rps.outputs import Round
-from realact.messages.outputs import Emotion, Phase, Result
-from realact.messages.ports import Output, Port, Step
+from realact.messages.outputs import Emotion, Output, Phase, Result
 from realact.messages.sensing import Cue
 from realact.realizers.datagrams import DatagramLink
 from realact.realizers.settings import RealizerSettings
+from realact.runtime.ports import Port, Step
 
 _EMOTION = write_string("/realact/emotion") + write_string(",ff")
 

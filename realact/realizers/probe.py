@@ -5,10 +5,10 @@ import time
 
 from realact.base.errors import InputError, RunError
 from realact.messages.inputs import Input, Status
-from realact.messages.ports import Link
 from realact.realizers.registry import open_realizer
 from realact.realizers.settings import LOCAL, RealizerSettings
 from realact.realizers.stage import StageRealizer
+from realact.runtime.ports import Link
 
 PATIENCE_SECONDS = 5.0
 

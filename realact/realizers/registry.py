@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from realact.messages.ports import Link
 from realact.motion.catalogue import GestureFiles, build_catalogue
 from realact.realizers.descriptor import RealizerContext
 from realact.realizers.settings import RealizerSettings
 from realact.runtime.guarded_link import open_guarded
+from realact.runtime.ports import Link
 
 if TYPE_CHECKING:
     from realact.realizers.stage import StageRealizer

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, ModelWrapValidatorHandler, TypeAdapter, field_validator, model_validator
 
 from realact.base.errors import suggest
-from realact.base.settings import Settings, SitePath
+from realact.base.settings import Settings, SitePath, fold_key
 from realact.messages.sensing import Vec3
 
 BUILT_IN_AVATARS = ("woman", "man")
@@ -82,7 +82,7 @@ class Texts(Settings):
     def _keep_scenario_texts(cls, given: Any, read: ModelWrapValidatorHandler[Self]) -> Self:
         if not isinstance(given, dict):
             return read(given)
-        keys = {written: written.strip().lower().replace("-", "_") for written in given}
+        keys = {written: fold_key(written) for written in given}
         texts = read({written: given[written] for written, key in keys.items() if key in cls.model_fields})
         others = {key: given[written] for written, key in keys.items() if key not in cls.model_fields}
         object.__setattr__(texts, "__pydantic_extra__", _SCENARIO_TEXTS.validate_python(others))

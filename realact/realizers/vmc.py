@@ -5,13 +5,13 @@ import math
 from dataclasses import replace
 
 from realact.messages.inputs import Feedback
-from realact.messages.ports import Port, Step
 from realact.motion.pose import Clip
 from realact.motion.skeleton import load_skeleton
 from realact.realizers.datagrams import DatagramLink
 from realact.realizers.settings import RealizerSettings
 from realact.realizers.stage import StageRealizer
 from realact.realizers.vmc_packets import VmcEncoder
+from realact.runtime.ports import Port, Step
 
 
 class VmcLink(DatagramLink):

@@ -19,10 +19,10 @@ from realact.base.serialization import to_json
 from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Input, Reconfigure
 from realact.messages.outputs import Emotion, Phase, Result
-from realact.messages.ports import Step
 from realact.messages.sensing import Cue, Interest
 from realact.messages.style import GestureInfo
 from realact.messages.world import World
+from realact.runtime.ports import Step
 from realact.site.loading import Site, SiteConfig
 
 FORMAT_VERSION = 1

@@ -8,8 +8,7 @@ from typing import Literal
 from realact.engine.scenarios.focus import FOCUSES
 from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Input
-from realact.messages.outputs import Phase, Result
-from realact.messages.ports import Output
+from realact.messages.outputs import Output, Phase, Result
 from realact.messages.sensing import Body, Cue, Frame, Interest, Sensing, Unseen
 from realact.recording.entries import RecordedResult
 

@@ -15,12 +15,12 @@ from realact.base.background_writer import BackgroundWriter
 from realact.base.errors import RunError
 from realact.engine.core import Engine
 from realact.messages.inputs import Reconfigure, Status
-from realact.messages.ports import Observer, Step
 from realact.recording import entries
 from realact.recording.entries import Entry, RecordedStep, Snapshot, read_site, site_json
 from realact.recording.mcap_writer import McapWriter
 from realact.recording.redaction import redact_input, redact_site
 from realact.recording.seek_marks import SeekMark
+from realact.runtime.ports import Observer, Step
 from realact.site.loading import Site
 
 SNAPSHOT_SECONDS = 60.0

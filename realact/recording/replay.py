@@ -11,13 +11,13 @@ from itertools import chain, count, islice
 from realact.character.personality import Personality
 from realact.engine.core import Engine
 from realact.messages.inputs import Feedback, Hours, Input, Reconfigure, SetPersonality
-from realact.messages.outputs import Phase
-from realact.messages.ports import Observer, Output, Source, Step
+from realact.messages.outputs import Output, Phase
 from realact.recording.entries import MADE_BY, RecordedStep
 from realact.recording.mismatch import Comparer
 from realact.recording.reader import Recording
 from realact.recording.seek import Seeker, check_span, damage_report, take_step
 from realact.runtime.faults import FaultInjector, Faults
+from realact.runtime.ports import Observer, Source, Step
 from realact.runtime.stepping import Stepper
 from realact.site.loading import Site
 

@@ -12,8 +12,8 @@ from typing import BinaryIO, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 from realact.base.background_writer import BackgroundWriter
 from realact.base.disk import MB
 from realact.messages.inputs import Input, Status
-from realact.messages.ports import Source, Step
 from realact.recording.retention import Item, RetentionFolder
+from realact.runtime.ports import Source, Step
 from realact.site.storage import StorageSettings
 
 T = TypeVar("T")

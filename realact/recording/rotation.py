@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from realact.engine.core import Engine
-from realact.messages.ports import Observer, Step
 from realact.recording.entries import Entry, Snapshot
 from realact.recording.recorder import EntryEncoder, RecordingFile
 from realact.recording.rotating_files import RotatingFiles, StepEntries
 from realact.runtime.event_log import EventLogger, LogFile, log_line
+from realact.runtime.ports import Observer, Step
 from realact.site.loading import Site
 from realact.site.storage import StorageSettings
 

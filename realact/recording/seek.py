@@ -7,7 +7,7 @@ from itertools import chain
 from realact.base.errors import InputError, RunError
 from realact.engine.core import Engine
 from realact.messages.inputs import Reconfigure
-from realact.messages.ports import Output
+from realact.messages.outputs import Output
 from realact.recording.entries import Entry, RecordedStep, Snapshot, site_json
 from realact.recording.reader import Recording
 from realact.site.loading import Site

@@ -8,9 +8,9 @@ from typing import BinaryIO
 
 from realact import __version__
 from realact.messages.inputs import Hours, Status
-from realact.messages.outputs import Result
-from realact.messages.ports import Output, Step
+from realact.messages.outputs import Output, Result
 from realact.messages.sensing import Cue
+from realact.runtime.ports import Step
 from realact.runtime.terminal_output import one_line, status_line
 
 MAX_LINE_LENGTH = 2000

@@ -8,7 +8,7 @@ from typing import Any
 
 from realact.base.errors import InputError, RunError
 from realact.messages.inputs import Status
-from realact.messages.ports import Link, Port, Step
+from realact.runtime.ports import Link, Port, Step
 from realact.runtime.transport import stop
 
 RESTART_SECONDS = 2.0

@@ -11,7 +11,8 @@ from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from typing import Any
 
 from realact.messages.inputs import Input
-from realact.messages.ports import Link, Observer, Output, Port, Source, Step
+from realact.messages.outputs import Output
+from realact.runtime.ports import Link, Observer, Port, Source, Step
 from realact.runtime.stepping import Steppable, Stepper, close_all
 from realact.runtime.virtual_time import virtual_steps
 

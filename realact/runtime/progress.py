@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from realact.base.progress import progress_bar
-from realact.messages.ports import Observer, Step
+from realact.runtime.ports import Observer, Step
 
 
 class Progress(Observer):

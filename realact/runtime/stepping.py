@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Protocol
 
 from realact.messages.inputs import Input
-from realact.messages.ports import Link, Observer, Output, Source, Step
+from realact.messages.outputs import Output
+from realact.runtime.ports import Link, Observer, Source, Step
 
 
 class Steppable(Protocol):

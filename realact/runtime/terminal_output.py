@@ -8,9 +8,9 @@ from contextlib import suppress
 from realact.base.background_writer import BackgroundWriter
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Status
-from realact.messages.outputs import Phase, Result
-from realact.messages.ports import Observer, Output, Step
+from realact.messages.outputs import Output, Phase, Result
 from realact.messages.sensing import Cue
+from realact.runtime.ports import Observer, Step
 
 WRITE_SECONDS = 0.1
 

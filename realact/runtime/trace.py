@@ -13,9 +13,9 @@ from realact.base.atomic_files import StreamedFile
 from realact.base.background_writer import BackgroundWriter
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Status
-from realact.messages.outputs import Result
-from realact.messages.ports import Observer, Output, Step
+from realact.messages.outputs import Output, Result
 from realact.messages.world import World
+from realact.runtime.ports import Observer, Step
 from realact.runtime.redaction import redact_status
 
 WRITE_SECONDS = 0.05

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 from urllib.parse import unquote, urlsplit
 
 from realact.messages.inputs import Status
-from realact.messages.ports import Port
+from realact.runtime.ports import Port
 
 if TYPE_CHECKING:
     import aiomqtt

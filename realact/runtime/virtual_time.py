@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from realact.messages.ports import Observer, Step
+from realact.runtime.ports import Observer, Step
 from realact.runtime.stepping import Steppable, Stepper
 
 SIMULATED_SECONDS = 60.0

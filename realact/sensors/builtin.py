@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from realact.base.errors import InputError
-from realact.messages.ports import Link, Source
+from realact.runtime.ports import Link, Source
 from realact.sensors.addresses import MQTT_PORT
 from realact.sensors.descriptor import SensorContext, SensorType
 from realact.sensors.settings import SensorSettings

@@ -20,9 +20,9 @@ import psutil
 
 from realact.base.errors import InputError, RunError
 from realact.messages.inputs import Status
-from realact.messages.ports import Link, Port, Step
 from realact.messages.sensing import Cue, Frame, Interest
 from realact.messages.world import World
+from realact.runtime.ports import Link, Port, Step
 from realact.runtime.transport import StatusReporter
 from realact.sensors.memory_growth import MemoryGrowth, megabytes_held
 

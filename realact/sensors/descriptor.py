@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from realact.base.plugins import PartSettings, Plugins
-from realact.messages.ports import Link, Source
+from realact.runtime.ports import Link, Source
 
 if TYPE_CHECKING:
     from realact.engine.scenarios.registry import ScenarioClass

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from realact.messages.inputs import Input, Status
-from realact.messages.ports import Output
+from realact.messages.outputs import Output
 from realact.messages.sensing import Cue, Frame
 from realact.sensors.child import RESTARTING
 from realact.sensors.relay import SensorRelay, StopRun

@@ -5,8 +5,8 @@ from typing import cast
 
 from realact.base.errors import InputError
 from realact.engine.scenarios.registry import ScenarioClass
-from realact.messages.ports import Link, Source
 from realact.runtime.guarded_link import open_guarded
+from realact.runtime.ports import Link, Source
 from realact.sensors.descriptor import SensorContext
 from realact.sensors.settings import SensorSettings
 

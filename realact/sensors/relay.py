@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from realact.engine.scenarios.focus import interest
 from realact.messages.inputs import Input, Status
-from realact.messages.ports import Output
+from realact.messages.outputs import Output
 from realact.messages.sensing import Cue, Frame
 
 EMPTY_AFTER_SECONDS = 3.0

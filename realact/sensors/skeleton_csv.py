@@ -11,8 +11,8 @@ from realact.base.errors import InputError
 from realact.base.settings import read_text
 from realact.base.table import DAY
 from realact.messages.inputs import Input
-from realact.messages.ports import Source
 from realact.messages.sensing import Body, Frame, Vec3
+from realact.runtime.ports import Source
 from realact.sensors.crowd import nearest
 from realact.sensors.skeleton_ntu import NtuSkeletons
 from realact.sensors.skeleton_rows import RowReader, SkeletonRow

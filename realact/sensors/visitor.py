@@ -12,8 +12,8 @@ from realact.engine.scenarios.focus import interest
 from realact.engine.scenarios.registry import DEFAULT, ScenarioClass, find_scenario
 from realact.messages.inputs import Input
 from realact.messages.outputs import Phase
-from realact.messages.ports import Source, Step
 from realact.messages.sensing import THROWS, Cue, Place, Side, StimulusKind, Throw
+from realact.runtime.ports import Source, Step
 
 Metres = Annotated[float, Field(ge=-50, le=50)]
 PATIENCE_STEP_SECONDS = 0.5

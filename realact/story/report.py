@@ -8,7 +8,7 @@ from pathlib import Path
 from realact.engine.scenarios.story.outputs import Overrun
 from realact.engine.scenarios.story.settings import Scene, StoryCharacter, StoryStep
 from realact.messages.inputs import Feedback
-from realact.messages.ports import Observer, Step
+from realact.runtime.ports import Observer, Step
 from realact.story.lexicon import OCEAN
 from realact.story.loading import StoryReading
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from realact.messages.ports import Step
 from realact.messages.world import World
+from realact.runtime.ports import Step
 from realact.runtime.trace import trace_line
 
 Comparison = Literal["=", "!=", "<", "<=", ">", ">=", "contains", "under"]

@@ -18,9 +18,9 @@ from realact.base.errors import InputError, RunError
 from realact.character.personality import Personality
 from realact.engine.core import EngineSettings
 from realact.engine.scenarios.registry import is_file
-from realact.messages.ports import Step
 from realact.recording.reader import Recording
 from realact.recording.replay import Replay
+from realact.runtime.ports import Step
 from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import SIMULATED_SECONDS, virtual_steps
 from realact.sensors.skeleton_table import NoJointsError

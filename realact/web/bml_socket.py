@@ -4,8 +4,8 @@ import asyncio
 
 from aiohttp import WSCloseCode, web
 
-from realact.messages.ports import Port
 from realact.realizers.stage import StageRealizer
+from realact.runtime.ports import Port
 from realact.web.sockets import Sockets
 
 MAX_UNREAD_FEEDBACK = 10_000

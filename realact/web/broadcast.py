@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from itertools import takewhile
 from typing import NamedTuple
 
-from realact.messages.ports import Output
+from realact.messages.outputs import Output
 
 HISTORY_LENGTH = 2000
 

@@ -15,7 +15,7 @@ from aiohttp import web
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
-from realact.messages.ports import Port
+from realact.runtime.ports import Port
 from realact.web.broadcast import Broadcast
 from realact.web.drawing import REPORTS, DrawStatuses
 

@@ -12,12 +12,13 @@ from aiohttp import web
 from pydantic import Field, TypeAdapter
 
 from realact.messages.inputs import Input
-from realact.messages.ports import Link, Output, Port
+from realact.messages.outputs import Output
 from realact.realizers.stage import StageRealizer
 from realact.realizers.stage_settings import StageSettings
 from realact.recording.reader import Recording
 from realact.recording.replay import Replay
 from realact.runtime.host import run_live
+from realact.runtime.ports import Link, Port
 from realact.site.loading import Site
 from realact.web.actions import PageAction
 from realact.web.avatar import open_avatar

@@ -12,14 +12,14 @@ from realact.base.errors import InputError
 from realact.bml.document import Block
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Input, Reconfigure
-from realact.messages.outputs import Phase, Result
-from realact.messages.ports import Output, Step
+from realact.messages.outputs import Output, Phase, Result
 from realact.messages.sensing import Cue
 from realact.realizers.current_state import CurrentState
 from realact.realizers.stage import StageRealizer
 from realact.recording.mismatch import Mismatch
 from realact.recording.replay import Replay, ReplayObserver
 from realact.recording.status_history import StatusHistory, statuses_after
+from realact.runtime.ports import Step
 from realact.site.loading import Site
 from realact.site.statuses import Statuses
 from realact.web.step_publisher import StepPublisher

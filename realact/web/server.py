@@ -4,8 +4,8 @@ from functools import partial
 
 from aiohttp import web
 
-from realact.messages.ports import Port
 from realact.realizers.stage import StageRealizer
+from realact.runtime.ports import Port
 from realact.site.loading import Site
 from realact.site.statuses import Statuses
 from realact.web.bml_socket import realize_for

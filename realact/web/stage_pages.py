@@ -7,7 +7,7 @@ from functools import partial
 
 from aiohttp import web
 
-from realact.messages.ports import Link, Port, Step
+from realact.runtime.ports import Link, Port, Step
 from realact.site.loading import Site
 from realact.web.avatar import open_avatar
 from realact.web.drawing import DrawStatuses

@@ -3,8 +3,8 @@
 from realact.engine.scenarios.rps.game import HOLD, RELEASE
 from realact.engine.scenarios.rps.outputs import GameDisplay
 from realact.messages.inputs import Command, Input
-from realact.messages.ports import Port
 from realact.messages.sensing import Cue
+from realact.runtime.ports import Port
 from realact.web.broadcast import Broadcast
 
 

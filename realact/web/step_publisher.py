@@ -7,11 +7,11 @@ from typing import Literal
 from realact.bml.document import SyncRef
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Feedback, Receipt, Status
-from realact.messages.outputs import Decision, Display, Emotion, Phase, Priority, Result, Traits
-from realact.messages.ports import Output, Step
+from realact.messages.outputs import Decision, Display, Emotion, Output, Phase, Priority, Result, Traits
 from realact.messages.reflex import Reflex
 from realact.messages.sensing import Body, Cue, Frame, Interest
 from realact.messages.world import World
+from realact.runtime.ports import Step
 from realact.sensors.settings import SensorSettings
 from realact.site.statuses import Statuses
 from realact.web.broadcast import Broadcast

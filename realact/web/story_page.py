@@ -12,9 +12,9 @@ from pydantic import TypeAdapter
 from realact.engine.scenarios.story.outputs import SceneBegan
 from realact.engine.scenarios.story.settings import StorySettings
 from realact.messages.inputs import Command
-from realact.messages.ports import Link, Port, Step
 from realact.realizers.stage.file_player import is_in_view
 from realact.realizers.stage.story import StoryRealizer
+from realact.runtime.ports import Link, Port, Step
 from realact.site.loading import Site
 from realact.web.avatar import STATIC
 from realact.web.files import served_files

@@ -6,12 +6,12 @@ from fit_expressivity import CALIBRATION, motion
 
 from realact.bml.sent import SentBlock
 from realact.character.affect import CALM
+from realact.character.expressivity_scales import Expressivity
 from realact.character.personality import Personality
 from realact.character.settings import ExpressivitySettings
 from realact.character.style import Manner
 from realact.engine.core import Engine
 from realact.engine.perception.expressivity import ExpressivityWatcher
-from realact.messages.expressivity import Expressivity
 from realact.messages.sensing import Body, Cue, Frame
 from realact.motion.catalogue import build_catalogue
 from realact.motion.expressivity.estimation import estimate

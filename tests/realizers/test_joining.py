@@ -10,8 +10,8 @@ from realact.app.live_site import LiveSite
 from realact.bml.reader import read_block
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Perform
-from realact.messages.ports import Link
 from realact.runtime.host import serve
+from realact.runtime.ports import Link
 from realact.site.loading import load_site
 
 

@@ -9,12 +9,12 @@ from pythonosc.osc_packet import OscPacket
 
 from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.outputs import Emotion, Phase
-from realact.messages.ports import Step
 from realact.messages.sensing import Cue
 from realact.motion.pose import JOINTS
 from realact.motion.skeleton import forward_kinematics, load_skeleton
 from realact.realizers.stage import StageRealizer
 from realact.realizers.vmc_packets import VmcEncoder, bone_name
+from realact.runtime.ports import Step
 
 SKELETON = load_skeleton("woman")
 FINGERS = [

@@ -7,7 +7,6 @@ import numpy as np
 from recording_helpers import of_type, trace_of
 
 from realact.messages.inputs import ExternalBlock
-from realact.messages.ports import Step
 from realact.realizers.stage import StageRealizer
 from realact.realizers.stage.realizer import MAX_CLIENTS_KEPT
 from realact.realizers.stage.server import BmlServer
@@ -15,6 +14,7 @@ from realact.recording.reader import Recording
 from realact.recording.recorder import Recorder
 from realact.recording.replay import Replay
 from realact.runtime.host import serve
+from realact.runtime.ports import Step
 from realact.runtime.trace import TraceWriter
 from realact.site.loading import load_site
 

@@ -13,8 +13,8 @@ from realact.app.build import OutputFiles, open_files
 from realact.base import atomic_files
 from realact.base.errors import RunError
 from realact.cli.recording import import_
-from realact.messages.ports import Observer
 from realact.motion.bvh_reader import parse_bvh
+from realact.runtime.ports import Observer
 from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import run_virtual
 from realact.sensors.visitor import ScriptedVisitor

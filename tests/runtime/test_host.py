@@ -6,9 +6,9 @@ import pytest
 
 from realact.base.background_writer import BackgroundWriter
 from realact.base.errors import RunError
-from realact.messages.ports import Link, Observer
 from realact.messages.sensing import Cue
 from realact.runtime.host import serve
+from realact.runtime.ports import Link, Observer
 from realact.sensors.visitor import ScriptedVisitor, VisitorAction, VisitorScript
 from realact.site.loading import load_site
 

@@ -10,9 +10,9 @@ from support import ROOT
 
 from realact.base.errors import InputError, RunError
 from realact.messages.inputs import Status
-from realact.messages.ports import Step
 from realact.messages.sensing import Cue, Interest
 from realact.messages.world import Partner, World
+from realact.runtime.ports import Step
 from realact.sensors import child
 from realact.sensors.child import ChildSensor
 

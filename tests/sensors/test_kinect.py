@@ -16,9 +16,9 @@ from realact.base.errors import RunError
 from realact.engine.scenarios.focus import interest
 from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Status
-from realact.messages.ports import Observer
 from realact.messages.sensing import Face, Frame, Hand, Unseen
 from realact.runtime.host import serve
+from realact.runtime.ports import Observer
 from realact.sensors.kinect import v2
 from realact.sensors.kinect.azure import AzureKinect
 from realact.sensors.kinect.skeleton_reader import SkeletonReader

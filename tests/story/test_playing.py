@@ -17,12 +17,12 @@ from realact.engine.scenarios.story.floor import CLEARANCE, around, way
 from realact.engine.scenarios.story.outputs import Overrun, Position, Said, Sensed, Thrown, View
 from realact.messages.inputs import Feedback
 from realact.messages.outputs import Emotion, Phase
-from realact.messages.ports import Step
 from realact.messages.reflex import Reflex
 from realact.messages.style import GESTURE_SYNCS
 from realact.motion.catalogue import build_catalogue
 from realact.motion.performer import Performer
 from realact.realizers.stage.story import StoryRealizer
+from realact.runtime.ports import Step
 
 BACK_TO_BACK = "Cast:\nAnn: woman, LLLLH, at 0 0\nBen: man, HHHHL, at -1.2 0\nScene 1\n"
 

@@ -11,8 +11,8 @@ from study_harness import HEAD, LIKING, written
 from typer.testing import CliRunner
 
 from realact.cli.app import app
-from realact.messages.ports import Link
 from realact.runtime.host import serve
+from realact.runtime.ports import Link
 from realact.sensors.vision.files import Video
 from realact.site.loading import load_site
 from realact.study.live import actions

@@ -14,8 +14,8 @@ from realact.app.kiosk import x11
 from realact.app.kiosk.browser import ANSWER_SECONDS, Browser, NoAnswerError
 from realact.app.kiosk.window import Window
 from realact.base.errors import InputError, RunError
-from realact.messages.ports import Link, Port, Step
 from realact.messages.world import World
+from realact.runtime.ports import Link, Port, Step
 from realact.runtime.transport import StatusReporter
 from realact.sensors.memory_growth import MemoryGrowth
 from realact.site.kiosk import KioskSettings

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from wakepy import keep
 
 from realact.app.kiosk import x11
-from realact.messages.ports import Link, Port
+from realact.runtime.ports import Link, Port
 from realact.runtime.transport import StatusReporter
 
 NUDGE_SECONDS = 20.0

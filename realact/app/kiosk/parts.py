@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from realact.app.watchdog import open_watchdog
-from realact.messages.ports import Observer
+from realact.runtime.ports import Observer
 from realact.site.loading import Site
 
 if TYPE_CHECKING:

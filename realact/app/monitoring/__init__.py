@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from realact.app.monitoring.monitor import SiteMonitor
-from realact.messages.ports import Link, Observer, Port
+from realact.runtime.ports import Link, Observer, Port
 from realact.site.loading import Site
 
 if TYPE_CHECKING:

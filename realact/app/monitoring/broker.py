@@ -10,7 +10,7 @@ import aiomqtt
 from pydantic_core import to_json
 
 from realact.app.monitoring.report import FORMAT, Report
-from realact.messages.ports import Port
+from realact.runtime.ports import Port
 from realact.runtime.transport import Address, StatusReporter, keep_connected, mqtt_connection
 
 LOOK_SECONDS = 0.5

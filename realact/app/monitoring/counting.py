@@ -15,8 +15,8 @@ from realact.engine.scenarios.registry import ScenarioClass
 from realact.engine.scenarios.scenario import Scenario
 from realact.messages.inputs import Hours, Reconfigure, Status
 from realact.messages.outputs import Display, Phase, Result
-from realact.messages.ports import Observer, Step
 from realact.messages.sensing import Cue
+from realact.runtime.ports import Observer, Step
 
 Clock = Callable[[], datetime]
 TICK_SECONDS = 1.0

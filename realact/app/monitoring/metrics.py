@@ -11,8 +11,8 @@ from realact.app.monitoring.figures import Figures
 from realact.app.monitoring.parts import NAMED, expected_parts
 from realact.app.monitoring.report import Report
 from realact.bml.sent import SentBlock
-from realact.messages.ports import Observer, Step
 from realact.messages.sensing import Frame
+from realact.runtime.ports import Observer, Step
 from realact.site.loading import SiteConfig
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"

@@ -18,9 +18,9 @@ from realact.app.monitoring.privacy import Sign, privacy_sign
 from realact.app.monitoring.report import Report, write_report
 from realact.app.monitoring.senders import Senders
 from realact.messages.inputs import Hours, Reconfigure
-from realact.messages.ports import Link, Port, Step
 from realact.messages.sensing import Frame
 from realact.recording.expiry import Holding, Retention
+from realact.runtime.ports import Link, Port, Step
 from realact.runtime.transport import StatusReporter
 from realact.site.loading import SiteConfig
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import typer
 
 from realact.app.calibration import fit_walk
-from realact.messages.ports import Link
+from realact.runtime.ports import Link
 from realact.sensors.calibration.fit import settings_for_calibration
 from realact.sensors.calibration.marks import STILL_SECONDS, WALK_SECONDS, CalibrationWalk, FloorMark
 from realact.sensors.registry import open_sensor

@@ -29,8 +29,7 @@ from realact.engine.behaviours.idle import IdleController
 from realact.engine.behaviours.request import Channel, Request, Situation
 from realact.engine.behaviours.scheduler import Scheduler
 from realact.messages.inputs import Feedback
-from realact.messages.outputs import Emotion, Traits
-from realact.messages.ports import Output
+from realact.messages.outputs import Emotion, Output, Traits
 from realact.messages.style import Catalogue
 from realact.messages.world import Zone
 

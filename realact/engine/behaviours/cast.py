@@ -7,7 +7,7 @@ from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.settings import CharacterSettings, EmotionSettings
 from realact.engine.behaviours.actor import Actor, ActorState
 from realact.messages.inputs import Feedback
-from realact.messages.ports import Output
+from realact.messages.outputs import Output
 from realact.messages.style import Catalogue
 
 

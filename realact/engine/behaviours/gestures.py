@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from realact.bml.document import Gesture, Head, Mode, Time
+from realact.character.expressivity_scales import sync_times
 from realact.engine.behaviours.request import Part, Request, Situation
-from realact.messages.expressivity import sync_times
 from realact.messages.outputs import Priority
 from realact.messages.style import GESTURE_SYNCS, GestureInfo, Style
 

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass, field, replace
 
 from realact.bml.document import Mode, Posture, PostureElement, Time
+from realact.character.expressivity_scales import ACTIVATION_BASE
 from realact.character.personality import ByType
 from realact.engine.behaviours.controller import Character, Controller
 from realact.engine.behaviours.gestures import gesture
 from realact.engine.behaviours.request import Request, Situation
-from realact.messages.expressivity import ACTIVATION_BASE
 from realact.messages.style import Catalogue, GestureKind, Style
 
 # The pause is that of RealAct's model. Whatever is not a posture shift is a self-adaptor.

@@ -7,8 +7,7 @@ repeats by the hand's turns.
 import math
 from dataclasses import dataclass, field
 
-from realact.engine.perception.arms import ARM_JOINTS, ArmJoints
-from realact.messages.expressivity import (
+from realact.character.expressivity_scales import (
     ARM,
     EXTENT_BASE,
     MOST_REPEATS,
@@ -20,6 +19,7 @@ from realact.messages.expressivity import (
     radius,
     top_speed,
 )
+from realact.engine.perception.arms import ARM_JOINTS, ArmJoints
 from realact.messages.sensing import Frame, Vec3
 
 # Metres above the sacroiliac, on a body of standard size.

@@ -20,8 +20,7 @@ from realact.engine.behaviours import face, gestures, reactions
 from realact.engine.behaviours.cast import Cast, CastMember
 from realact.engine.perception.perceiver import Perceiver
 from realact.engine.scenarios.focus import FOCUSES, Focus
-from realact.messages.outputs import Display, Phase, Result
-from realact.messages.ports import Output
+from realact.messages.outputs import Display, Output, Phase, Result
 from realact.messages.sensing import Cue, Sensing
 
 SHORTEST_WAIT_SECONDS = 0.01

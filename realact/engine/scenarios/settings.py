@@ -20,7 +20,7 @@ from pydantic import (
 
 from realact.base.errors import InputError, suggest
 from realact.base.plugins import PluginError
-from realact.base.settings import Settings, beside_its_file
+from realact.base.settings import Settings, beside_its_file, fold_key
 from realact.engine.scenarios.registry import BUILT_IN, DEFAULT, SCENARIOS, ScenarioClass, find_scenario, is_file
 
 
@@ -72,7 +72,7 @@ class ScenarioSettings(Settings):
     def _read_tables(cls, given: Any, read: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
         if not isinstance(given, dict):
             return read(given)
-        keys = {written: written.strip().lower().replace("-", "_") for written in given}
+        keys = {written: fold_key(written) for written in given}
         chosen = next((str(given[each]).strip().lower() for each in given if keys[each] == "scenario"), "")
         known = _tables_of((*BUILT_IN, chosen))
         tables: dict[str, Any] = {name: {} for name in known}

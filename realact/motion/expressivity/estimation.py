@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from realact.messages.expressivity import ACTIVATION_BASE, MEASURES_PER_UNIT, NEUTRAL_MEASURES, Expressivity
+from realact.character.expressivity_scales import ACTIVATION_BASE, MEASURES_PER_UNIT, NEUTRAL_MEASURES, Expressivity
 from realact.motion.expressivity.known_gestures import KnownGestures
 from realact.motion.expressivity.phrases import Phrase, find_phrases, median_of
 from realact.motion.expressivity.wrists import RATE, Wrists

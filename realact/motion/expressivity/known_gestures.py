@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from realact.messages.expressivity import sync_times
+from realact.character.expressivity_scales import sync_times
 from realact.messages.style import Style
 from realact.motion.catalogue import load_gestures
 from realact.motion.expressivity.phrases import Phrase, find_phrases

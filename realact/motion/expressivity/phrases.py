@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from realact.messages.expressivity import (
+from realact.character.expressivity_scales import (
     EXTENT_BASE,
     NEUTRAL_MEASURES,
     OUTER_COUNTS,

@@ -6,7 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from realact.messages.expressivity import ACTIVATION_BASE, TEMPO_BASE, Expressivity, fitts_seconds, repeat_seconds
+from realact.character.expressivity_scales import (
+    ACTIVATION_BASE,
+    TEMPO_BASE,
+    Expressivity,
+    fitts_seconds,
+    repeat_seconds,
+)
 from realact.motion.algebra import ease
 from realact.motion.expressivity.phrases import Phrase
 from realact.motion.expressivity.wrists import RATE

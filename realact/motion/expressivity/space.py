@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from realact.messages.expressivity import ARM, EXTENT_BASE, SPREAD
+from realact.character.expressivity_scales import ARM, EXTENT_BASE, SPREAD
 from realact.motion.algebra import ease
 from realact.motion.expressivity.wrists import FORWARD, OUT, UPWARD, Wrists
 from realact.motion.pose import Floats

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from realact.messages.expressivity import extra_strokes, repeat_seconds
+from realact.character.expressivity_scales import extra_strokes, repeat_seconds
 from realact.messages.style import Style
 from realact.motion.tracks import Curve, Signal, on_demand
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from realact.messages.expressivity import ARM, TEMPO_BASE, Expressivity
+from realact.character.expressivity_scales import ARM, TEMPO_BASE, Expressivity
 from realact.motion.algebra import add, inverse, multiply, scale
 from realact.motion.expressivity.phrases import Phrase, extents_of, find_phrases
 from realact.motion.expressivity.retiming import Retimer, Timing

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from realact.messages.expressivity import ARM
+from realact.character.expressivity_scales import ARM
 from realact.motion.algebra import Num, Vec, add, length, scale, subtract
 from realact.motion.mocap.figure import Figure
 from realact.motion.mocap.posing import UP, Axes, PosedFigure

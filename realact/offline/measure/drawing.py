@@ -8,7 +8,7 @@ from html import escape
 import cv2
 import numpy as np
 
-from realact.messages.expressivity import ARM
+from realact.character.expressivity_scales import ARM
 from realact.motion.expressivity.estimation import ExpressivityEstimate, PhraseMeasures
 from realact.motion.expressivity.wrists import RATE, Wrists
 from realact.motion.pose import Floats

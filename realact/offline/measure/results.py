@@ -5,7 +5,7 @@ from typing import Any
 
 import tomlkit
 
-from realact.messages.expressivity import Expressivity
+from realact.character.expressivity_scales import Expressivity
 from realact.motion.expressivity.estimation import ExpressivityEstimate
 from realact.motion.expressivity.wrists import RATE
 from realact.offline.measure.wrist_files import MeasuredPerson

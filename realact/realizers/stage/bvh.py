@@ -8,10 +8,10 @@ from typing import BinaryIO
 
 from realact.base.atomic_files import StreamedFile
 from realact.base.errors import InputError, RunError
-from realact.messages.ports import Observer, Step
 from realact.motion.bvh_writer import BvhWriter
 from realact.motion.pose import Clip
 from realact.realizers.stage.realizer import BATCH_FRAMES, StageRealizer
+from realact.runtime.ports import Observer, Step
 
 FPS = 30
 LIVE_BATCH_FRAMES = 30

@@ -19,11 +19,12 @@ from realact.bml.sent import SentBlock
 from realact.bml.timeline import Sender, Stop, Timeline
 from realact.bml.writer import write_block
 from realact.messages.inputs import ExternalBlock, Feedback, Input, Perform, Status
-from realact.messages.ports import Observer, Output, Source, Step
+from realact.messages.outputs import Output
 from realact.messages.sensing import Vec3
 from realact.messages.style import Catalogue
 from realact.messages.world import EMPTY_ROOM, World
 from realact.realizers.stage.realizer import StageRealizer
+from realact.runtime.ports import Observer, Source, Step
 
 STAGE = StageRealizer.name
 READER = "reader"

@@ -11,7 +11,6 @@ from realact.bml.reader import read_block
 from realact.bml.sent import SentBlock
 from realact.bml.timeline import Sender, Timeline
 from realact.messages.inputs import ExternalBlock, Input
-from realact.messages.ports import Port, Source, Step
 from realact.messages.sensing import Vec3
 from realact.messages.world import EMPTY_ROOM, World
 from realact.motion.catalogue import GestureFiles
@@ -19,6 +18,7 @@ from realact.motion.performer import Performer
 from realact.motion.pose import Clip
 from realact.realizers.stage.body import StageBody
 from realact.realizers.stage.targets import PROPS
+from realact.runtime.ports import Port, Source, Step
 
 FORGET_SECONDS = 1.0
 MAX_CLIENTS_KEPT = 256

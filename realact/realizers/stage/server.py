@@ -14,8 +14,8 @@ from functools import partial
 from realact.base.errors import RunError
 from realact.bml.feedback import PARSING_FAILURE, BmlWarning, write_feedback
 from realact.bml.framing import TooLargeError, XmlFramer
-from realact.messages.ports import Link, Port
 from realact.realizers.stage.realizer import Client, StageRealizer
+from realact.runtime.ports import Link, Port
 from realact.runtime.transport import stop
 
 HOST = "127.0.0.1"

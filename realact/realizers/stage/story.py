@@ -12,13 +12,13 @@ from realact.bml.speech import Utterance, natural_times
 from realact.engine.scenarios.story.outputs import END, Position, Said, Thrown, View
 from realact.engine.scenarios.story.settings import StorySettings
 from realact.messages.inputs import Feedback, Input
-from realact.messages.outputs import Phase
-from realact.messages.ports import Output, Source, Step
+from realact.messages.outputs import Output, Phase
 from realact.messages.reflex import Flight, Reflex
 from realact.messages.sensing import Vec3
 from realact.motion.catalogue import GestureFiles
 from realact.motion.pose import Clip
 from realact.realizers.stage import StageRealizer
+from realact.runtime.ports import Source, Step
 
 _LATER = 3600.0
 

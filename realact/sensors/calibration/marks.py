@@ -8,7 +8,7 @@ from statistics import median
 
 from realact.base.errors import RunError
 from realact.messages.inputs import Input, Status
-from realact.messages.ports import Output
+from realact.messages.outputs import Output
 from realact.messages.sensing import Frame, Vec3
 from realact.sensors.child import RESTARTING
 from realact.sensors.relay import SensorRelay, StopRun

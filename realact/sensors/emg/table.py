@@ -12,8 +12,8 @@ from realact.base.errors import InputError
 from realact.base.settings import read_text
 from realact.base.table import MAX_TITLE_LINES, Table, fold
 from realact.messages.inputs import Input, Status
-from realact.messages.ports import Source
 from realact.messages.sensing import Frame
+from realact.runtime.ports import Source
 from realact.sensors.emg.smiles import SmileMeter, smiling
 from realact.sensors.settings import EmgSignal, SensorSettings
 from realact.sensors.skeleton_columns import read_headings

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from realact.messages.ports import Port
+from realact.runtime.ports import Port
 from realact.runtime.transport import StatusReporter
 
 FIRST_QUIET_SECONDS, LONGEST_QUIET_SECONDS = 1.0, 60.0

@@ -6,7 +6,7 @@ from functools import partial
 import aiomqtt
 
 from realact.base.errors import InputError
-from realact.messages.ports import Port
+from realact.runtime.ports import Port
 from realact.runtime.transport import Address, keep_connected, mqtt_connection
 from realact.sensors.addresses import MQTT_TOPIC
 from realact.sensors.network import schema

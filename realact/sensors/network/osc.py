@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import Any
 
 from realact.base.errors import RunError
-from realact.messages.ports import Port
+from realact.runtime.ports import Port
 from realact.runtime.transport import Address
 from realact.sensors.network import schema
 from realact.sensors.network.osc_packets import OscReader

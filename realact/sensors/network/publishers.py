@@ -12,8 +12,8 @@ from pythonosc.osc_message_builder import build_msg
 
 from realact.base.errors import InputError, RunError
 from realact.messages.inputs import Input, Status
-from realact.messages.ports import Link, Port, Step
 from realact.messages.sensing import Frame
+from realact.runtime.ports import Link, Port, Step
 from realact.runtime.transport import Address, keep_connected, mqtt_connection, stop
 from realact.sensors.addresses import MQTT_TOPIC
 from realact.sensors.network import schema, zeromq

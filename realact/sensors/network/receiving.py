@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 
 from realact.messages.inputs import Input
-from realact.messages.ports import Link, Port
 from realact.messages.sensing import Body, Cue, Frame, Place
+from realact.runtime.ports import Link, Port
 from realact.runtime.transport import Address
 from realact.sensors.crowd import nearest
 from realact.sensors.emg.smiles import SmileMeter, smiling

@@ -9,7 +9,7 @@ import zmq.asyncio
 from zmq.utils.monitor import parse_monitor_message
 
 from realact.base.errors import InputError
-from realact.messages.ports import Port
+from realact.runtime.ports import Port
 from realact.runtime.transport import Address, keep_connected
 from realact.sensors.network import schema
 from realact.sensors.network.receiving import NetworkSensor, Receiver, read_json

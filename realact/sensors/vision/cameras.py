@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from realact.messages.ports import Link, Source
+from realact.runtime.ports import Link, Source
 from realact.sensors.child import Channel, ChildSensor
 from realact.sensors.vision.frame_tracker import FrameTracker, TrackerFactory
 from realact.sensors.vision.settings import CameraSettings

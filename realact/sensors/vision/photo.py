@@ -4,8 +4,8 @@ import math
 from pathlib import Path
 
 from realact.messages.inputs import Input
-from realact.messages.ports import Source
 from realact.messages.sensing import Body, Face, Frame, Hand, Unseen
+from realact.runtime.ports import Source
 from realact.sensors.vision.faces import judge_smile
 from realact.sensors.vision.files import read_photo
 from realact.sensors.vision.hands import judge_throw

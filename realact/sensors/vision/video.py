@@ -4,8 +4,8 @@ import math
 from pathlib import Path
 
 from realact.messages.inputs import Input
-from realact.messages.ports import Source, Step
 from realact.messages.sensing import Interest
+from realact.runtime.ports import Source, Step
 from realact.sensors.vision.files import Video
 from realact.sensors.vision.frame_tracker import FrameTracker
 

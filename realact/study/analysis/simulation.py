@@ -15,8 +15,8 @@ from realact.engine.scenarios.registry import ScenarioClass
 from realact.engine.scenarios.rps.outputs import GameDisplay
 from realact.messages.inputs import Input
 from realact.messages.outputs import Phase
-from realact.messages.ports import Source, Step
 from realact.messages.sensing import THROWS, Cue
+from realact.runtime.ports import Source, Step
 from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import virtual_steps
 from realact.site.loading import SiteConfig, load_site

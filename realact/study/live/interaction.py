@@ -13,8 +13,7 @@ from realact.app.build import open_stage
 from realact.base.errors import RunError
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Command, Feedback, Input, Status
-from realact.messages.outputs import Display, Phase, Result
-from realact.messages.ports import Output
+from realact.messages.outputs import Display, Output, Phase, Result
 from realact.messages.sensing import Cue, Frame, Place
 from realact.recording.recorder import Recorder
 from realact.runtime.stepping import Stepper

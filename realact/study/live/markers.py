@@ -15,9 +15,9 @@ from realact.base.errors import RunError
 from realact.bml.sent import SentBlock
 from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Feedback
-from realact.messages.outputs import Result
-from realact.messages.ports import Link, Output, Port, Step
+from realact.messages.outputs import Output, Result
 from realact.messages.sensing import Cue
+from realact.runtime.ports import Link, Port, Step
 from realact.study.live.procedure import Milestone
 
 STREAM = "RealAct"

@@ -14,9 +14,9 @@ from typing import NamedTuple
 from realact.bml.sent import SentBlock
 from realact.engine.perception.proxemics import distance
 from realact.messages.outputs import Emotion, Phase
-from realact.messages.ports import Observer, Step
 from realact.messages.sensing import Cue, Followed, Vec3
 from realact.messages.world import EMPTY_ROOM, World
+from realact.runtime.ports import Observer, Step
 from realact.study.rows import SampleRow
 
 LEAST_SHARE = 0.25

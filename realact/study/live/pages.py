@@ -11,8 +11,8 @@ from typing import Any, Literal
 from aiohttp import web
 
 from realact.messages.inputs import Status
-from realact.messages.ports import Port, Step
 from realact.realizers.stage import StageRealizer
+from realact.runtime.ports import Port, Step
 from realact.site.loading import Site
 from realact.study.assignment import PlannedBlock, slots_to_balance
 from realact.study.live import actions

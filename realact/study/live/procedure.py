@@ -14,8 +14,7 @@ from typing import Literal
 from realact.engine.scenarios.focus import interest
 from realact.engine.scenarios.rps.game import UNSEEN_LIMIT
 from realact.messages.inputs import Input, Status
-from realact.messages.outputs import Display, Phase, Result
-from realact.messages.ports import Output
+from realact.messages.outputs import Display, Output, Phase, Result
 from realact.messages.world import EMPTY_ROOM
 from realact.study.live import actions, corrections
 from realact.study.live.arrival_detector import ArrivalDetector

@@ -8,8 +8,8 @@ from realact.bml import document as bml
 from realact.bml.sent import SentBlock
 from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.outputs import Decision, Phase, Result
-from realact.messages.ports import Observer, Step
 from realact.messages.sensing import Cue
+from realact.runtime.ports import Observer, Step
 from realact.study.rows import BlockRow, EventRow, ResultRow, RoundRow
 from realact.study.store import Store
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from realact.app import build
 from realact.app.kiosk.parts import open_kiosk
-from realact.messages.ports import Observer
+from realact.runtime.ports import Observer
 from realact.sensors.child import ChildSensor
 from realact.site.loading import Site
 from realact.study.amendments import register

@@ -5,9 +5,9 @@ from typing import Protocol
 
 from realact.base.errors import InputError
 from realact.messages.outputs import Display
-from realact.messages.ports import Observer, Step
 from realact.messages.reflex import Flight, Reflex
 from realact.messages.sensing import Vec3
+from realact.runtime.ports import Observer, Step
 
 MAX_VIDEO_FRAMES = 108_000
 _CANDIDATES_PER_TILE = 16

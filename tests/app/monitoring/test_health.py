@@ -12,8 +12,8 @@ from page_harness import until
 
 from realact.app.monitoring import SiteMonitor, monitor
 from realact.messages.inputs import Status
-from realact.messages.ports import Step
 from realact.recording.retention import DAY, RetentionFolder
+from realact.runtime.ports import Step
 from realact.site.loading import SiteConfig
 
 

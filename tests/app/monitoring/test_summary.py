@@ -19,8 +19,8 @@ from realact.app.monitoring.figures import Figures
 from realact.app.monitoring.summary_file import SummaryFile, as_csv, read_days
 from realact.engine.scenarios.rps.game import RockPaperScissors
 from realact.messages.inputs import Command, Hours, Status
-from realact.messages.ports import Step
 from realact.messages.sensing import Cue
+from realact.runtime.ports import Step
 from realact.runtime.virtual_time import run_virtual
 from realact.sensors.visitor import ScriptedVisitor, VisitorAction, VisitorScript
 from realact.site.loading import load_site

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from fit_expressivity import CALIBRATION, HELD_OUT, measured, motion, through_a_kinect
 
-from realact.messages.expressivity import NEUTRAL_MEASURES, Expressivity
+from realact.character.expressivity_scales import NEUTRAL_MEASURES, Expressivity
 from realact.motion.expressivity.estimation import estimate
 from realact.motion.expressivity.known_gestures import known_gestures_for
 from realact.motion.expressivity.repeats import find_repeats

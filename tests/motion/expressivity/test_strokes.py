@@ -6,9 +6,9 @@ from fit_expressivity import HELD_OUT
 from motion_checks import Motion, standing
 
 from realact.character.affect import CALM
+from realact.character.expressivity_scales import sync_times
 from realact.character.settings import ExpressivitySettings
 from realact.character.style import Manner
-from realact.messages.expressivity import sync_times
 from realact.messages.style import Style
 from realact.motion.expressivity.estimation import estimate, raw_measures
 from realact.motion.expressivity.known_gestures import KnownGestures, perform_in_turn, wrists_of_clip

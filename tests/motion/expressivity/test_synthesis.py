@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import find_peaks
 
-from realact.messages.expressivity import Expressivity, fitts_seconds
+from realact.character.expressivity_scales import Expressivity, fitts_seconds
 from realact.motion.bvh_reader import Bvh
 from realact.motion.expressivity.synthesis import express
 from realact.motion.mocap.figure import Figure, read_figure

@@ -11,12 +11,12 @@ from stage_harness import Listener
 from realact.bml.document import FaceLexeme, PostureElement
 from realact.bml.reader import read_block, read_blocks
 from realact.bml.sent import SentBlock
-from realact.messages.ports import Step
 from realact.messages.world import World
 from realact.motion.pose import JOINTS
 from realact.realizers.stage import StageRealizer
 from realact.realizers.stage.bvh import BvhExport
 from realact.realizers.stage.file_player import FilePlayer
+from realact.runtime.ports import Step
 from realact.runtime.stepping import Stepper
 from realact.runtime.virtual_time import run_virtual, virtual_steps
 from realact.sensors.visitor import ScriptedVisitor

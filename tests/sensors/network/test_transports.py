@@ -12,8 +12,8 @@ from support import REALACT, free_port, realact
 
 from realact.base.errors import InputError, RunError
 from realact.messages.inputs import Status
-from realact.messages.ports import Step
 from realact.messages.sensing import Cue, Frame
+from realact.runtime.ports import Step
 from realact.runtime.transport import Address
 from realact.sensors.network.publishers import MqttPublisher
 

@@ -18,8 +18,7 @@ from realact.engine.scenarios.story.senses import Senses
 from realact.engine.scenarios.story.settings import StorySettings, StoryStep, overruled
 from realact.engine.scenarios.story.tasks import ActingVerb, MovementVerb, Plan, SceneVerb, SenseVerb, Task
 from realact.engine.scenarios.task_runner import TaskRunner
-from realact.messages.outputs import Phase
-from realact.messages.ports import Output
+from realact.messages.outputs import Output, Phase
 
 OPENING_SECONDS, CLOSING_SECONDS = 1.0, 1.5
 LONGEST_PAUSE_SECONDS = 2.5

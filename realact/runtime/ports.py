@@ -11,13 +11,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from realact.messages.inputs import Input
-
-
-class Output(Protocol):
-    """Any message that the engine gives out. Observers pick theirs with `match`."""
-
-    @property
-    def type(self) -> str: ...
+from realact.messages.outputs import Output
 
 
 @dataclass(frozen=True, slots=True)
