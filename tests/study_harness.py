@@ -9,7 +9,7 @@ from realact.runtime.ports import Observer
 from realact.runtime.stepping import Stepper
 from realact.site.loading import load_site
 from realact.study.live import actions
-from realact.study.live.pages import Hosting
+from realact.study.live.pages import ServingOptions
 from realact.study.live.screens import screen
 from realact.study.live.setup import RunOptions, open_study
 from realact.study.study import Study
@@ -111,26 +111,26 @@ class StudyHarness(Observer):
 
 
 @contextmanager
-def _opened(study, sensor, realizer, hosting, **sitting):
+def _opened(study, sensor, realizer, hosting, **run_options):
     site = load_site(study.site_file, sensors=[sensor], realizers=[realizer])
-    sitting = RunOptions(**{"data": study.path.parent / "data", "kind": "real"} | sitting)
+    run_options = RunOptions(**{"data": study.path.parent / "data", "kind": "real"} | run_options)
     with ExitStack() as stack:
-        lab = StudyHarness(stack.enter_context(open_study(study, site, sitting, hosting)))
+        lab = StudyHarness(stack.enter_context(open_study(study, site, run_options, hosting)))
         stack.enter_context(closing(lab.rig))
         yield lab
 
 
 @contextmanager
-def lab_of(study, *, sensor="none", realizer="none", **sitting):
+def lab_of(study, *, sensor="none", realizer="none", **run_options):
     """With no server."""
-    with _opened(study, sensor, realizer, Hosting(), **sitting) as lab:
+    with _opened(study, sensor, realizer, ServingOptions(), **run_options) as lab:
         lab.submit()
         yield lab
 
 
 @asynccontextmanager
-async def served_lab(study, *, sensor="none", realizer="none", tablet=None, **sitting):
-    with _opened(study, sensor, realizer, Hosting(port=0, tablet=tablet), **sitting) as lab:
+async def served_lab(study, *, sensor="none", realizer="none", tablet=None, **run_options):
+    with _opened(study, sensor, realizer, ServingOptions(port=0, tablet=tablet), **run_options) as lab:
         for link in lab.rig.links:
             await link.open()
         running = asyncio.gather(*(link.run(lab) for link in lab.rig.links))

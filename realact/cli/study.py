@@ -40,7 +40,7 @@ def run(
     from realact.site.loading import load_site
     from realact.study.analysis.export import FORMATS
     from realact.study.analysis.results import export_tables, prepare_outputs
-    from realact.study.live.pages import Hosting
+    from realact.study.live.pages import ServingOptions
     from realact.study.live.setup import RunOptions, kind_of_data, open_study
     from realact.study.rows import ParticipantRow
     from realact.study.store import data_folder
@@ -48,14 +48,14 @@ def run(
 
     study = Study(study_file)
     site = load_site(study.site_file, sensors=sensors, realizers=realizers)
-    sitting = RunOptions(data_folder(study_file, data), kind_of_data(study, site, pilot=pilot), participants, amend)
+    run_options = RunOptions(data_folder(study_file, data), kind_of_data(study, site, pilot=pilot), participants, amend)
     if out:
-        prepare_outputs(FORMATS["comma"].files(out).values(), sitting.data, sitting.kind, force)
-    with open_study(study, site, sitting, Hosting(port, not no_browser, kiosk, tablet)) as opened:
+        prepare_outputs(FORMATS["comma"].files(out).values(), run_options.data, run_options.kind, force)
+    with open_study(study, site, run_options, ServingOptions(port, not no_browser, kiosk, tablet)) as opened:
         run_live(opened.procedure, opened.parts, duration)
         anybody = bool(opened.procedure.store.rows(ParticipantRow))
     if out and anybody:
-        export_tables(study_file, data, out, pilot=sitting.kind == "pilot", force=force)
+        export_tables(study_file, data, out, pilot=run_options.kind == "pilot", force=force)
     elif out:
         print("Nobody has taken part, so there is nothing to export.")
 

@@ -61,7 +61,7 @@ class EngineSettings(ScenarioSettings):
 
 @dataclass(slots=True)
 class EngineState(Generic[M]):
-    """Everything that changes as the engine runs. The first `glanced` of the bystanders have had their glance."""
+    """Everything that changes as the engine runs. `glanced` counts the bystanders, in order, already looked at."""
 
     perception: PerceptionState
     actors: list[ActorState]
@@ -91,35 +91,35 @@ class Engine:
         snapshot: bytes | None = None,
         own_scenario: ScenarioClass | None = None,
     ) -> None:
-        kind = _kind_of_scenario(settings, own_scenario)
+        kind = _scenario_class(settings, own_scenario)
         self._state: EngineState[Any] = (
             from_json(_state_type(kind), snapshots.migrate(snapshot)) if snapshot else _fresh(settings, kind)
         )
         self._own_scenario = own_scenario
         self._outputs: list[Output] = []
-        self._heeded: list[Input] = []
+        self._admitted_inputs: list[Input] = []
         self._wire(settings, catalogue, lead_realizer)
 
     def _wire(self, settings: EngineSettings, catalogue: Catalogue, lead_realizer: str | None) -> None:
         state, outputs = self._state, self._outputs
         self._settings, self._lead_realizer = settings, lead_realizer
         self._room = Perceiver(settings.perception, state.perception)
-        kind = _kind_of_scenario(settings, self._own_scenario)
+        kind = _scenario_class(settings, self._own_scenario)
         self._cast = Cast(_members(settings, kind), settings.emotion, catalogue, state.actors, outputs)
         self._actor = self._cast.lead
         self._scenario = kind(ScenarioContext(self._cast, self._room, outputs, settings.table(kind)), state.scenario)
 
     @property
-    def heeded(self) -> Sequence[Input]:
+    def admitted_inputs(self) -> Sequence[Input]:
         """The last step's inputs, without the people whom perception ignores. Only these may be stored."""
-        return self._heeded
+        return self._admitted_inputs
 
     def snapshot(self) -> bytes:
-        """The whole state between two steps, as JSON."""
+        """Return the whole state between two steps, as JSON."""
         return to_json(_state_type(type(self._scenario)), self._state)
 
     def standing(self) -> list[Output]:
-        """What it last said of the room, its traits, the phase, the display and its interest, for a latecomer."""
+        """Return the latest world, traits, phase, display and interest, for an observer that joins late."""
         state = self._state
         if state.interest is None:
             return []
@@ -129,11 +129,11 @@ class Engine:
         return [state.world, *traits, *scenario, state.interest, *followed]
 
     def resting_pose(self) -> tuple[Behaviour, ...]:
-        """Give the shifts that take a fresh body to the spot and stance of the character."""
+        """Return the shifts that take a fresh body to the spot and stance of the character."""
         return self._actor.resting_pose()
 
     def next_due(self) -> float:
-        """When it needs a step if no input comes first."""
+        """Return when the engine needs a step if no input comes first."""
         return min(self._cast.next_due(), self._state.scenario.deadline, self._room.next_due())
 
     def step(self, now: float, inputs: Sequence[Input] = ()) -> list[Output]:
@@ -142,10 +142,12 @@ class Engine:
         self._cast.set_clock(now, now)
         if not state.begun:
             self._begin()
-        self._heeded = []
+        self._admitted_inputs = []
         for message in inputs:
-            self._heeded.append(self._settings.perception.admit(message) if isinstance(message, Frame) else message)
-            self._receive(now, self._heeded[-1])
+            self._admitted_inputs.append(
+                self._settings.perception.admit(message) if isinstance(message, Frame) else message
+            )
+            self._receive(now, self._admitted_inputs[-1])
         if now >= self._room.next_due():
             self._answer(self._room.advance(now))
         while now >= state.scenario.deadline:
@@ -196,13 +198,13 @@ class Engine:
                 self._reconfigure(message)
 
     def _reconfigure(self, edit: Reconfigure) -> None:
-        """The visit and the character's state carry over. Only another kind of scenario starts afresh."""
+        """Apply edited settings. The visit and the character's state stay; only a new kind of scenario restarts."""
         before, state, now = self._settings, self._state, self._actor.now
         table = {key: value for key, value in edit.config.items() if key in EngineSettings.model_fields}
         settings = EngineSettings.from_table(table, "the edited config")
         if name := find_scenario(settings.scenario, self._own_scenario).TABLE:
             settings = settings.model_copy(update={name: edit.config.get(name, {})})
-        kind = _kind_of_scenario(settings, self._own_scenario)
+        kind = _scenario_class(settings, self._own_scenario)
         restarts = kind is not type(self._scenario)
         if restarts:
             closed, state.scenario = state.scenario.phase == "closed", kind.MEMORY(state.scenario.dice)
@@ -238,19 +240,19 @@ class Engine:
                 self._actor.state.adoption.forget()
                 self._state.watcher = ExpressivityWatcher()
         if moved:
-            self._keep_up_with_the_room(before)
+            self._follow_partner_movement(before)
 
     def _report_world(self) -> None:
-        """The target `bystander` is whoever was last glanced at."""
+        """Update and report the world. The target `bystander` is whoever was last glanced at."""
         state, others = self._state, self._room.others
         state.glanced = min(state.glanced, len(others))
         bystander = others[state.glanced - 1] if others else None
         state.world = locate(self._room.partner, others, bystander, self._settings.character.eye_follow, state.world)
         self._outputs.append(state.world)
 
-    def _keep_up_with_the_room(self, before: World) -> None:
+    def _follow_partner_movement(self, before: World) -> None:
         state, actor, partner = self._state, self._actor, self._state.world.partner
-        actor.mind_distance(partner.zone if partner else "near")
+        actor.set_visitor_zone(partner.zone if partner else "near")
         if partner is None:
             return
         direction = bearing(partner.position)
@@ -283,7 +285,7 @@ class Engine:
             self._outputs.append(self._state.interest)
 
 
-def _kind_of_scenario(settings: EngineSettings, own: ScenarioClass | None) -> ScenarioClass:
+def _scenario_class(settings: EngineSettings, own: ScenarioClass | None) -> ScenarioClass:
     scenario = find_scenario(settings.scenario, own)
     return scenario.variant(settings.table(scenario))
 

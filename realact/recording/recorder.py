@@ -39,7 +39,7 @@ class EntryEncoder:
         RecordedStep(0.0, []).message()
 
     def entries(self, step: Step, *, with_snapshot: bool = False) -> list[Entry]:
-        made: list[Entry] = [RecordedStep.of(replace(step, inputs=self._engine.heeded))]
+        made: list[Entry] = [RecordedStep.of(replace(step, inputs=self._engine.admitted_inputs))]
         if self._first_state:
             made.insert(0, Snapshot(step.t, self._first_state, self._site))
             self._first_state, self._snapshot_due = None, step.t + SNAPSHOT_SECONDS

@@ -1,4 +1,4 @@
-"""What one clause says: who does it, which phrases of the lexicon it has, and toward whom or what."""
+"""Parses clauses: who acts, which phrases of the lexicon occur, and toward whom or what."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -27,8 +27,8 @@ _PACES = {**dict.fromkeys(WORDS["quick"], 1.35), **dict.fromkeys(WORDS["slow"], 
 
 
 @dataclass(slots=True)
-class Parsed:
-    """With no `subjects`, it goes on about the last ones, unless it is `of_a_thing`."""
+class ParsedClause:
+    """A parsed clause. With no `subjects`, it keeps the last ones, unless it is `of_a_thing`."""
 
     clause: Clause
     matches: list[Match]
@@ -39,7 +39,7 @@ class Parsed:
 
     @property
     def is_attribution(self) -> bool:
-        """As in 'she says' or '(to Ben)', which need no phrase of the lexicon."""
+        """Whether it attributes speech, as 'she says' or '(to Ben)' do. These need no phrase of the lexicon."""
         words = self.clause.words
         return any(word.stem in _SAYING for word in words) or (bool(self.objects) and words[0].lower == "to")
 
@@ -51,7 +51,7 @@ class Parsed:
 
     @property
     def is_bare_subject(self) -> bool:
-        """As the Ann of 'Ann, smiling, waves', but not the Ben of 'so does Ben'."""
+        """Whether it is only a subject, like the Ann of 'Ann, smiling, waves' but not the Ben of 'so does Ben'."""
         words = self.clause.words
         if not self.subjects or self.subjects[-1].end < len(words):
             return False
@@ -76,14 +76,17 @@ class Parsed:
         near = self.clause.words[max(0, match.at[0] - 2) : match.at[-1] + 2]
         return next((_STRENGTHS[word.lower] for word in near if word.lower in _STRENGTHS), 1.0)
 
-    def is_supposed(self, match: Match) -> bool:
-        """As in 'wants to leave' or 'might cry'. Will may be somebody's name."""
+    def is_hypothetical(self, match: Match) -> bool:
+        """Return whether the action is hypothetical, as in 'wants to leave' or 'might cry'. Will may be a name."""
         before = self.clause.words[: match.at[0]]
         is_about_to = [word.lower for word in before[-2:]] == ["about", "to"]
         return is_about_to or any(word.stem in _SUPPOSING and word.written not in ("Will", "WILL") for word in before)
 
-    def is_the_objects(self, match: Match) -> bool:
-        """As in 'he frightens her', 'he sees her wave', 'he makes her laugh' or 'he knows Ann is sad'."""
+    def applies_to_object(self, match: Match) -> bool:
+        """Return whether the phrase applies to the clause's object.
+
+        As in 'he frightens her', 'he sees her wave', 'he makes her laugh' or 'he knows Ann is sad'.
+        """
         words, first, start = self.clause.words, self.matches[0], match.at[0]
         verb = words[start]
         if verb.stem in _CAUSING and any(each.start == start + 1 for each in self.objects):
@@ -100,12 +103,15 @@ class Parsed:
         return is_seen or (follows_a_deed and words[mention.start - 1].lower == "after")
 
     def is_asked(self, match: Match) -> bool:
-        """As in 'she tells him to leave', which says nothing of what he is like."""
+        """Return whether the action is only asked for.
+
+        As in 'she tells him to leave', which says nothing of what he is like.
+        """
         words, mention = self.clause.words, self._object_before(match)
         return bool(mention and words[mention.start - 1].stem in _ASKING and words[match.at[0] - 1].lower == "to")
 
     def is_passive(self, match: Match) -> bool:
-        """As in 'she is hugged by him', but not 'she is seated by him'."""
+        """Return whether the phrase is passive, as in 'she is hugged by him' but not 'she is seated by him'."""
         words, start = self.clause.words, match.at[0]
         if not match.action or match.action.posture or words[start].lower.endswith("ing"):
             return False
@@ -113,7 +119,7 @@ class Parsed:
         return has_an_agent and any(word.lower in _BEING for word in words[max(0, start - 2) : start])
 
     def _object_before(self, match: Match) -> Mention | None:
-        """With at most three words of grammar between them."""
+        """Return the object that precedes the phrase, with at most three grammar words between them."""
         words, start = self.clause.words, match.at[0]
         mention = next((each for each in reversed(self.objects) if each.start and each.end <= start), None)
         if mention is None or start - mention.end > 3:
@@ -126,7 +132,7 @@ class Parsed:
         return mention.pronoun in ("his", "their") or (mention.pronoun == "her" and before_a_noun)
 
     def place(self, match: Match, named: Collection[str]) -> str:
-        """The direction, or the thing, that follows the phrase."""
+        """Return the direction, or the thing, that follows the phrase."""
         words = self.clause.words
         people = {index for each in self.objects for index in range(each.start, each.end)}
         for index in range(match.at[0], len(words)):
@@ -144,7 +150,7 @@ class Parsed:
         return "right" if leaves and any(word.lower == "together" for word in words) else ""
 
 
-def parse(words: list[Word], people: People, lexicon: Lexicon, after_a_quotation: bool = False) -> list[Parsed]:
+def parse(words: list[Word], people: People, lexicon: Lexicon, after_a_quotation: bool = False) -> list[ParsedClause]:
     first = next(iter(people.mentions(words[:5])), None)
     if after_a_quotation and first and first.start == 1 and words[0].lower not in GRAMMAR_WORDS:
         # 'says Ann' is 'Ann says'.
@@ -154,7 +160,7 @@ def parse(words: list[Word], people: People, lexicon: Lexicon, after_a_quotation
     if of_neither:
         words = [*words[1:nor], *words_of("and"), *words[nor + 1 :]]
     words, excluded = without_exclusions(words, people, lexicon)
-    parsed: list[Parsed] = []
+    parsed: list[ParsedClause] = []
     for clause in _with_lists_joined(clauses_of(words), people):
         still_negated = clause.joiner == "nor" or (clause.joiner == "or" and bool(parsed) and parsed[-1].negated[-1])
         still_negated |= of_neither and not parsed
@@ -164,7 +170,7 @@ def parse(words: list[Word], people: People, lexicon: Lexicon, after_a_quotation
 
 
 def _with_lists_joined(clauses: list[Clause], people: People) -> list[Clause]:
-    """The 'and' of 'Ann and Ben wave' or 'waves at Ann and Ben' joins no clauses."""
+    """Rejoin clauses that were split inside a list of people, as in 'Ann and Ben wave' or 'waves at Ann and Ben'."""
     joined: list[Clause] = []
     for clause in reversed(clauses):
         if joined and joined[-1].joiner in ("and", ","):
@@ -180,11 +186,11 @@ def _is_all(mentions: Sequence[Mention], clause: Clause) -> bool:
     return sum(each.end - each.start for each in mentions) == len(clause.words)
 
 
-def _parse(clause: Clause, mentions: list[Mention], lexicon: Lexicon, still_negated: bool) -> Parsed:
+def _parse(clause: Clause, mentions: list[Mention], lexicon: Lexicon, still_negated: bool) -> ParsedClause:
     words = clause.words
     named = {index for each in mentions if not each.pronoun for index in range(each.start, each.end)}
     found = lexicon.described.find(words)
-    matches = [match for match in found if named.isdisjoint(match.at) and _is_meant(match, words, found)]
+    matches = [match for match in found if named.isdisjoint(match.at) and _is_body_language(match, words, found)]
     # The subject of 'without smiling Ann waves' comes after its first verb.
     verbs = [match.at[0] for match in matches if match.action and (match.at[0], words[0].lower) != (1, "without")]
     verb = min(verbs, default=len(words))
@@ -205,7 +211,7 @@ def _parse(clause: Clause, mentions: list[Mention], lexicon: Lexicon, still_nega
         # In 'Tears run down her cheeks', they are hers.
         subjects = [each for each in mentions if each.pronoun in ("his", "her")][:1]
     first = min([match.at[0] for match in matches] + [mention.start for mention in mentions], default=len(words))
-    return Parsed(
+    return ParsedClause(
         clause,
         matches,
         subjects,
@@ -216,7 +222,10 @@ def _parse(clause: Clause, mentions: list[Mention], lexicon: Lexicon, still_nega
 
 
 def _owns_the_subject(mention: Mention, words: Sequence[Word], matches: Sequence[Match]) -> bool:
-    """Ben's dog is not Ben, but Ben's hands and Ben's wide grin are."""
+    """Return whether the person only owns the subject.
+
+    Ben's dog is not Ben, but Ben's hands and Ben's wide grin are.
+    """
     has_an_s = mention.end < len(words) and words[mention.end].lower == "'s"
     if not has_an_s and mention.pronoun not in WORDS["possessives"]:
         return False
@@ -249,8 +258,11 @@ def _names_a_thing(opening: Sequence[Word], *, is_first: bool) -> bool:
     return opening[0].lower in ("it", "something") or (leads and bool(unknown))
 
 
-def _is_meant(match: Match, words: Sequence[Word], others: Sequence[Match]) -> bool:
-    """Leaves out the words that only look like body language: her face, a cold drink, leaves her bag, runs a hand."""
+def _is_body_language(match: Match, words: Sequence[Word], others: Sequence[Match]) -> bool:
+    """Return whether a match really is body language.
+
+    These only look like it: her face, a cold drink, leaves her bag, runs a hand.
+    """
     if len(match.at) > 1:
         return True
     index, action = match.at[0], match.action

@@ -31,13 +31,15 @@ _STAGE_DIRECTION = re.compile(
 
 
 class Word(NamedTuple):
+    """A word as it is written, in lower case, and stemmed."""
+
     written: str
     lower: str
     stem: str
 
 
 class Clause(NamedTuple):
-    """`joiner` is the word or comma before it, if any."""
+    """The words of a clause. `joiner` is the word or comma before it, if any."""
 
     joiner: str
     words: list[Word]
@@ -49,7 +51,10 @@ class Clause(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
-    """The same for every form of a word: shakes, shook, shaking; angry, angrily. But cheerful is not cheer."""
+    """Return the stem that every form of a word shares.
+
+    Shakes, shook and shaking share one, as do angry and angrily. But cheerful is not cheer.
+    """
     if (plain := word.removesuffix("ly")).endswith("ful") or word in WORDS["unstemmed"]:
         return plain if plain.endswith("ful") else word
     found: str = _STEMMER.stemWord(_PLAIN_FORMS.get(word, word)[:40])
@@ -71,7 +76,7 @@ def sentences_of(text: str) -> list[str]:
 
 
 def _subject_first(direction: re.Match[str]) -> str:
-    """'Enter Ann and Ben' is 'Ann and Ben enters'."""
+    """Rewrite a stage direction such as 'Enter Ann and Ben' as 'Ann and Ben enters'."""
     verb, who = direction[1].lower(), direction[2]
     if not who and verb != "exeunt":
         return direction[0]
@@ -79,7 +84,7 @@ def _subject_first(direction: re.Match[str]) -> str:
 
 
 def quotations_of(text: str) -> Iterator[tuple[str, bool]]:
-    """The pieces of a text in order, each with whether it is between quotation marks."""
+    """Yield the pieces of a text in order, each with whether it is between quotation marks."""
     pieces = _QUOTED.split(text)
     for index, piece in enumerate(pieces if len(pieces) > 1 else _SINGLY_QUOTED.split(text)):
         if any(map(str.isalnum, piece)):
@@ -106,7 +111,7 @@ def clauses_of(words: Sequence[Word]) -> list[Clause]:
 
 
 def _is_between_adjectives(words: Sequence[Word], comma: int) -> bool:
-    """As in 'a small, reluctant nod'."""
+    """Return whether the comma is between adjectives, as in 'a small, reluctant nod'."""
     if not 2 <= comma < len(words) - 2 or words[comma - 2].lower not in ("a", "an"):
         return False
     after = words[comma + 1]
@@ -114,7 +119,7 @@ def _is_between_adjectives(words: Sequence[Word], comma: int) -> bool:
 
 
 def negations(words: Sequence[Word], inherited: bool = False) -> list[bool]:
-    """Whether each word is negated. Two negations cancel, as in "cannot stop laughing"."""
+    """Return whether each word is negated. Two negations cancel, as in "cannot stop laughing"."""
     flags, negated = [], inherited
     for index, word in enumerate(words):
         flags.append(negated)
@@ -129,7 +134,7 @@ def negations(words: Sequence[Word], inherited: bool = False) -> list[bool]:
 
 
 def is_addressed(sentence: str) -> bool:
-    """Whether a sentence among the narration must be somebody's words: narrators do not say I or you."""
+    """Return whether a sentence among the narration must be speech, since narrators do not say I or you."""
     return any(word.lower.partition("'")[0] in WORDS["speakers"] for word in words_of(sentence))
 
 

@@ -13,6 +13,8 @@ _OF_A_LIST = ("and", "or", "nor")
 
 
 class Remainder(NamedTuple):
+    """A sentence's words without its exclusions, and the people who were excluded."""
+
     words: list[Word]
     excluded: tuple[StoryPerson, ...]
 
@@ -46,7 +48,7 @@ def without_exclusions(words: list[Word], people: People, lexicon: Lexicon) -> R
 
 
 def _past_excluder(words: Sequence[Word], start: int, follows_a_crowd: bool) -> int | None:
-    """Where the names would begin, if words such as 'except' or 'not at' are here."""
+    """Return the index at which the names would begin, if words such as 'except' or 'not at' are at `start`."""
     ahead = tuple(word.lower for word in words[start : start + 2])
     phrase = next((each for each in _EXCLUDERS if each == ahead[: len(each)]), ())
     denies_a_verb = phrase == ("not",) and start > 0 and words[start - 1].lower in WORDS["auxiliaries"]
@@ -59,7 +61,10 @@ def _past_excluder(words: Sequence[Word], start: int, follows_a_crowd: bool) -> 
 def _named_from(
     words: Sequence[Word], start: int | None, mentions: Mapping[int, Mention], *, is_subject: bool
 ) -> list[Mention]:
-    """Past the verb, a name that more words follow begins a clause: 'waves at all but Ben leaves'."""
+    """Return the list of names that begins at `start`.
+
+    Past the verb, a name that more words follow begins a clause instead: 'waves at all but Ben leaves'.
+    """
     named: list[Mention] = []
     while start is not None and start in mentions:
         mention = mentions[start]

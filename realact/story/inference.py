@@ -1,4 +1,4 @@
-"""From the meanings of a character's body language to their personality and their emotions.
+"""Infers a character's personality and emotions from the meanings of their body language.
 
 Su et al. (2007) accumulate the adjectives and take the most frequent. The arithmetic here is a stand-in for theirs.
 """
@@ -38,7 +38,10 @@ class Evidence:
 
 
 class Inference:
-    """Each phrase has one vote, shared among its meanings by how often each recurs in this character's part."""
+    """Infers one character's traits and emotions.
+
+    Each phrase has one vote, shared among its meanings by how often each recurs in this character's part.
+    """
 
     def __init__(self, evidence: Sequence[Evidence], meanings: Mapping[str, Meaning]) -> None:
         self._meanings = meanings
@@ -57,7 +60,7 @@ class Inference:
 
     @property
     def meanings(self) -> list[str]:
-        """The most frequent first."""
+        """The meanings that the evidence supports, the most frequent first."""
         return sorted((name for name, total in self._totals.items() if total > 0), key=lambda name: -self._totals[name])
 
     @property
@@ -69,7 +72,7 @@ class Inference:
         ]
 
     def feelings(self) -> Iterator[tuple[Evidence, BasicEmotion, float]]:
-        """The strongest emotion after each phrase that shows one. Every scene begins afresh."""
+        """Yield the strongest emotion after each phrase that shows one. Every scene begins afresh."""
         felt: defaultdict[BasicEmotion, float] = defaultdict(float)
         scene = None
         for evidence, votes in self._votes:

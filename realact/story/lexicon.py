@@ -61,7 +61,7 @@ class Meaning(Settings):
 
     @property
     def pulls(self) -> list[float]:
-        """On each of the five traits, from -1 to 1."""
+        """The meaning's weight on each of the five traits, from -1 to 1."""
         signs = dict(re.findall(r"([OCEAN])([+-]+)", self.traits))
         return [0.5 * (signs.get(trait, "").count("+") - signs.get(trait, "").count("-")) for trait in OCEAN]
 
@@ -91,7 +91,10 @@ class _File(Settings):
 
 
 class Match(NamedTuple):
-    """`at` has the index of each word of the phrase. A meaning that is stated outright has no `action`."""
+    """A phrase of the lexicon that was found in a text.
+
+    `at` has the index of each word of the phrase. A meaning that is stated outright has no `action`.
+    """
 
     at: tuple[int, ...]
     name: str
@@ -105,7 +108,7 @@ class _Pattern(NamedTuple):
     action: LexiconAction | None
 
 
-class _Phrasebook:
+class _PhraseIndex:
     def __init__(self) -> None:
         self._by_first_stem: defaultdict[str, list[_Pattern]] = defaultdict(list)
 
@@ -118,7 +121,10 @@ class _Phrasebook:
                 self._index(_Pattern(stems[::-1], -1, name, action))
 
     def find(self, words: Sequence[Word]) -> list[Match]:
-        """Each word serves one phrase at most: the longest, then the tightest, then the latest defined."""
+        """Return the phrases in `words`.
+
+        Each word serves one phrase at most: the longest, then the tightest, then the latest defined.
+        """
         found = [
             (at, pattern)
             for start, word in enumerate(words)
@@ -148,7 +154,7 @@ class Lexicon:
     def __init__(self, files: Sequence[Path], catalogue: Catalogue) -> None:
         self.meanings: dict[str, Meaning] = {}
         self.actions: dict[str, LexiconAction] = {}
-        self.described, self.said = _Phrasebook(), _Phrasebook()
+        self.described, self.said = _PhraseIndex(), _PhraseIndex()
         ranks: dict[tuple[str, str], int] = {}
         for rank, path in enumerate((BUILT_IN, *files)):
             file = _read(path) if rank else _built_in()
@@ -197,7 +203,10 @@ def _stems_of(phrase: str) -> Iterator[frozenset[str]]:
 
 
 def _follow(stems: Sequence[frozenset[str]], words: Sequence[Word], start: int) -> tuple[int, ...]:
-    """Where the rest of a phrase is, if it is there. A preposition begins another thought."""
+    """Return the indexes of a phrase's words from `start`, or () if it is not there.
+
+    The search stops at a preposition, which begins another thought.
+    """
     at = [start]
     for wanted in stems[1:]:
         for index in range(at[-1] + 1, min(len(words), at[-1] + MAX_GAP + 2)):

@@ -19,7 +19,7 @@ from realact.story.lexicon import Lexicon
 from realact.story.notes import COLOURS
 from realact.story.people import StoryPerson
 from realact.story.reading import Gloss, Reader
-from realact.story.script import lay_out
+from realact.story.script import parse_layout
 
 GESTURES = Path(__file__).with_name("gestures.toml")
 MEANINGS_KEPT = 4
@@ -42,7 +42,7 @@ def read_story(
     text: str, path: Path, config: EngineSettings, catalogue: Catalogue, lexicons: tuple[Path, ...] = ()
 ) -> StoryReading:
     """Read a script. The catalogue must have the GESTURES. `lexicons` go over those that the script names."""
-    script = lay_out(text, path)
+    script = parse_layout(text, path)
     lexicon = Lexicon([*script.lexicons, *lexicons], catalogue)
     reader = Reader(script, lexicon)
     inferences = {person: Inference(reader.evidence[person], lexicon.meanings) for person in reader.people.cast}

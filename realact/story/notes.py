@@ -1,4 +1,4 @@
-"""What an author says of a character, in the cast list or in square brackets. It overrides what is inferred."""
+"""Reads an author's notes on a character, in the cast list or in square brackets. They override inference."""
 
 import re
 from dataclasses import dataclass, field
@@ -43,6 +43,8 @@ _SPELLINGS = {"extroversion": "extraversion", "color": "colour", "gray": "grey",
 
 @dataclass(slots=True)
 class Notes:
+    """The settings that an author has given for one character."""
+
     traits: dict[str, float] = field(default_factory=dict)
     role: Role | None = None
     warmth: Warmth | None = None
@@ -52,7 +54,10 @@ class Notes:
     place: str = ""
 
     def take(self, item: str, folder: Path) -> bool:
-        """Whether the item set anything. Raises ValueError if it names a setting but is no value for it."""
+        """Apply one item of a note, and return whether it set anything.
+
+        Raise ValueError if it names a setting but has no valid value for it.
+        """
         if item.lower().endswith(AVATAR_SUFFIXES):
             self.avatar = str(folder / re.sub(r"(?i)^avatar[ =:]+", "", item).replace("\\", "/"))
             return True
@@ -79,12 +84,15 @@ class Notes:
 
 
 def items_of(text: str) -> list[str]:
-    """The comma in a list of numbers separates no items."""
+    """Split a note into its items. The comma in a list of numbers separates no items."""
     return [item for each in _ITEM.findall(text.replace("\u2212", "-")) if (item := each.strip(" ").rstrip("."))]
 
 
 def read_place(text: str) -> str:
-    """Directions such as 'back left', or 'x z' in metres; empty if it is neither. Raises ValueError if too far."""
+    """Read directions such as 'back left', or 'x z' in metres.
+
+    Return an empty string if the text is neither. Raise ValueError if the point is too far away.
+    """
     if point := _POINT.fullmatch(text):
         if max(abs(float(each)) for each in point.groups()) > FARTHEST_METRES:
             raise ValueError(f"'{text}' is off the stage; keep x and z within {FARTHEST_METRES:g} m.")
@@ -94,7 +102,10 @@ def read_place(text: str) -> str:
 
 
 def read_feeling(item: str) -> tuple[BasicEmotion | None, float] | None:
-    """'angry 0.8', 'angry' or 'calm'. Raises ValueError if a level follows something that is no emotion."""
+    """Read an emotion and its level from 'angry 0.8', 'angry' or 'calm'.
+
+    Raise ValueError if a level follows something that is no emotion.
+    """
     name, level = found.groups() if (found := _SETTING.fullmatch(item.lower().removeprefix("feels "))) else ("", "")
     if name in ("calm", "neutral") and not level:
         return None, 0.0

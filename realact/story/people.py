@@ -1,4 +1,4 @@
-"""Who is in a story, and whom a name, "the man" or a pronoun means."""
+"""Finds who is in a story, and whom a name, "the man" or a pronoun means."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -33,14 +33,17 @@ _OF_THINGS = ("crash", "fall")
 
 @dataclass(slots=True, eq=False)
 class StoryPerson:
+    """A person in a script, with their gender if it is known."""
+
     name: str
     gender: Gender | None
 
 
 class Mention(NamedTuple):
-    """Words `start` to `end` of a clause. A pronoun's `people` are known only once the subject is.
+    """A reference to people, in words `start` to `end` of a clause.
 
-    A pronoun for several does not mean those who are `excluded`.
+    A pronoun's `people` are known only once the subject is. A pronoun for several does not mean those who are
+    `excluded`.
     """
 
     start: int
@@ -60,7 +63,7 @@ def gender_in(words: Sequence[Word]) -> Gender | None:
 
 
 class People:
-    """With a cast list, it has those in it. Without one, it has whoever speaks or acts."""
+    """The people of a story: those in its cast list or, without one, whoever speaks or acts."""
 
     def __init__(self, script: Script, lexicon: Lexicon) -> None:
         self.cast: list[StoryPerson] = []
@@ -98,7 +101,10 @@ class People:
         return found
 
     def resolve(self, mention: Mention, subjects: Sequence[StoryPerson] = ()) -> tuple[StoryPerson, ...]:
-        """A pronoun means whoever was spoken of last, but not the `subjects` of its own clause."""
+        """Return the people whom a mention means.
+
+        A pronoun means whoever was spoken of last, but not the `subjects` of its own clause.
+        """
         if not (pronoun := mention.pronoun):
             return mention.people
         latest = [each for each in (*reversed(self._recent), *self.cast) if each not in self._voices]
@@ -133,11 +139,11 @@ class People:
             self._recent[person] = None
 
     def forget(self) -> None:
-        """In a new place, 'they' are not those of the last one."""
+        """Forget who was spoken of last, since in a new place 'they' are not those of the last one."""
         self._recent, self._group = {}, ()
 
     def _only_heard(self, paragraphs: Sequence[Paragraph]) -> set[StoryPerson]:
-        """Such as a narrator, whom no pronoun means."""
+        """Return the people who are only heard, such as a narrator. No pronoun means them."""
         voices = {person for each in paragraphs if each.unseen and (person := self._called.get(_key(each.name)))}
         for paragraph in paragraphs:
             if voices and paragraph.kind == "action":
@@ -226,15 +232,17 @@ class People:
                 each.gender not in (gender, None) for each in self.cast
             ):
                 self._add(gender, line)
-        self._refuse_doubts(paragraphs, narration)
+        self._require_unambiguous_cast(paragraphs, narration)
 
-    def _refuse_doubts(self, paragraphs: Sequence[Paragraph], narration: Sequence[tuple[int, list[Word]]]) -> None:
+    def _require_unambiguous_cast(
+        self, paragraphs: Sequence[Paragraph], narration: Sequence[tuple[int, list[Word]]]
+    ) -> None:
         """Ask for a cast list if 'the Fox bows' and is not cast, or if 'Vanity' is cast and never does anything."""
         certain = {self._called.get(_key(each.name)) for each in paragraphs if each.kind == "speech"}
         guessed: dict[StoryPerson, int] = {}
         for line, words in narration:
             for clause in clauses_of(words):
-                if (name := self._uncast_doer(clause.words)) is not None:
+                if (name := self._unknown_subject(clause.words)) is not None:
                     raise self._script.error(line, f"cannot tell whether '{name}' is a character; {_ADD_A_CAST}")
             acts = any(match.action for match in self._lexicon.described.find(words))
             for mention in self.mentions(words):
@@ -247,14 +255,14 @@ class People:
             if person not in certain:
                 raise self._script.error(line, f"cannot tell whether '{person.name}' is a character; {_ADD_A_CAST}")
 
-    def _uncast_doer(self, words: Sequence[Word]) -> str | None:
+    def _unknown_subject(self, words: Sequence[Word]) -> str | None:
         if len(words) < 3 or words[0].lower not in ("a", "an", "the") or not words[1].written.istitle():
             return None
         is_cast = any(mention.start <= 1 for mention in self.mentions(words[:3]))
         return f"{words[0].written} {words[1].written}" if not is_cast and self._is_a_deed(words[2:]) else None
 
     def _names_in(self, words: Sequence[Word]) -> Iterator[str]:
-        """Common first names anywhere, and other capitalised words where they do something."""
+        """Yield common first names anywhere, and other capitalised words where they do something."""
         clauses = clauses_of(words)
         for number, clause in enumerate(clauses):
             rest = clause.words[1:] if clause.words[0].stem in WORDS["saying"] else clause.words
@@ -284,7 +292,7 @@ class People:
         return word.lower in _FIRST_NAMES or not is_a_word
 
     def _is_a_deed(self, words: Sequence[Word]) -> bool:
-        """'Zed waves' is, but not 'Rain falls' or 'Lights go out'."""
+        """Return whether the words are something a person does: 'Zed waves', not 'Rain falls' or 'Lights go out'."""
         verb, matches = words[0], self._lexicon.described.find(words)
         is_inflected = verb.lower.endswith(("s", "ed", "ly")) or not verb.lower.startswith(verb.stem[:-1])
         of_people = any(not match.action or match.action.event not in _OF_THINGS for match in matches)
@@ -302,7 +310,7 @@ def _narration(paragraph: Paragraph) -> Iterator[list[Word]]:
 
 
 def _end_of_noun(words: Sequence[Word], start: int) -> int | None:
-    """Of 'a passing man', 'the waiter' or 'her son'."""
+    """Return the index after a noun phrase such as 'a passing man', 'the waiter' or 'her son'."""
     if words[start].lower not in ("a", "an", "the", *_POSSESSIVES):
         return None
     for index in range(start + 1, min(len(words), start + _ADJECTIVES_BEFORE_A_NOUN + 2)):

@@ -11,7 +11,7 @@ from realact.bml.reader import read_block
 from realact.engine.scenarios.story.settings import StoryStep
 from realact.messages.reflex import Reaction
 from realact.motion.performer import POSTURES
-from realact.story.clauses import Parsed, parse
+from realact.story.clauses import ParsedClause, parse
 from realact.story.english import GRAMMAR_WORDS, WORDS, is_addressed, negations, quotations_of, sentences_of, words_of
 from realact.story.inference import Evidence
 from realact.story.lexicon import Lexicon, Match
@@ -30,7 +30,7 @@ _WITHOUT_A_DOER = ("crash", "fall", "throw")
 
 @dataclass(frozen=True, slots=True)
 class Gloss:
-    """A phrase and what was made of it. With no `name`, it was not understood."""
+    """A phrase and how it was interpreted. With no `name`, it was not understood."""
 
     line: int
     phrase: str
@@ -162,7 +162,10 @@ class Reader:
                 self._say(speaker, piece, goes_with=self._steps[first:] if leads_in else ())
 
     def _narrate(self, sentence: str, quotation: str) -> None:
-        """`quotation` came just before the sentence, and its speaker is that sentence's subject."""
+        """Read a sentence of narration.
+
+        `quotation` came just before the sentence, and its speaker is that sentence's subject.
+        """
         first, is_spoken = len(self._steps), is_addressed(sentence) or sentence.endswith("?")
         if not is_spoken:
             self._sentence(sentence, after_a_quotation=bool(quotation))
@@ -177,7 +180,7 @@ class Reader:
             self._say(speaker, sentence)
 
     def _next_speaker(self) -> StoryPerson:
-        """Where no speaker is named, two people take turns."""
+        """Return who speaks where no speaker is named. Two people take turns."""
         others = (each for each in (*self._speakers[::-1], *self.people.cast) if each not in self._speakers[-1:])
         return next(others, self.people.cast[0])
 
@@ -233,12 +236,12 @@ class Reader:
         if not set(waiting) <= set(self._subjects):
             self.glosses.append(Gloss(self._line, text))
 
-    def _take_subjects(self, parsed: Parsed | None) -> None:
+    def _take_subjects(self, parsed: ParsedClause | None) -> None:
         if parsed and parsed.subjects:
             self._subjects = tuple(dict.fromkeys(who for each in parsed.subjects for who in self.people.resolve(each)))
             self._in_a_crowd = parsed.subjects[0].pronoun in CROWDS
 
-    def _clause(self, parsed: Parsed, doers: tuple[StoryPerson, ...], is_alongside: bool) -> None:
+    def _clause(self, parsed: ParsedClause, doers: tuple[StoryPerson, ...], is_alongside: bool) -> None:
         self._objects = objects = self._objects_of(parsed, doers)
         self.people.speak_of(objects)
         self.people.speak_of(doers)
@@ -249,7 +252,7 @@ class Reader:
             for match in parsed.matches
             if doers
             or (match.action and (match.action.event in _WITHOUT_A_DOER or match.action.pause))
-            or (objects and parsed.is_the_objects(match))
+            or (objects and parsed.applies_to_object(match))
         ]
         first = len(self._steps)
         for match in matches:
@@ -259,7 +262,7 @@ class Reader:
             if objects and parsed.is_passive(match):
                 self._match(parsed, match, objects, doers, joins)
             else:
-                is_theirs = objects and parsed.is_the_objects(match)
+                is_theirs = objects and parsed.applies_to_object(match)
                 self._match(parsed, match, objects if is_theirs else doers, objects, joins)
         if matches and parsed.subjects and not (parsed.is_attribution or any(match.action for match in matches)):
             self._steps += [
@@ -270,7 +273,7 @@ class Reader:
         elif any(word.lower not in GRAMMAR_WORDS for word in parsed.clause.words):
             self.glosses += [] if _AGE.fullmatch(parsed.clause.text) else [Gloss(self._line, parsed.clause.text)]
 
-    def _objects_of(self, parsed: Parsed, doers: tuple[StoryPerson, ...]) -> tuple[StoryPerson, ...]:
+    def _objects_of(self, parsed: ParsedClause, doers: tuple[StoryPerson, ...]) -> tuple[StoryPerson, ...]:
         objects: list[StoryPerson] = []
         for mention in parsed.objects:
             gender = {"his": "man", "her": "woman"}.get(mention.pronoun)
@@ -281,7 +284,7 @@ class Reader:
 
     def _match(
         self,
-        parsed: Parsed,
+        parsed: ParsedClause,
         match: Match,
         doers: tuple[StoryPerson, ...],
         objects: tuple[StoryPerson, ...],
@@ -299,11 +302,11 @@ class Reader:
         for doer in doers:
             self._weigh(doer, meanings, weight)
         who, name = ", ".join(each.name for each in doers), f"{'not ' * denied}{match.name}"
-        is_supposed = action is not None and (is_asked or parsed.is_supposed(match))
-        name += " (not acted)" * is_supposed
+        is_hypothetical = action is not None and (is_asked or parsed.is_hypothetical(match))
+        name += " (not acted)" * is_hypothetical
         shown = tuple(f"{'not ' * (weight < 0)}{each}" for each in meanings if action and doers)
         self.glosses.append(Gloss(self._line, parsed.clause.text, who, name, shown))
-        if action is None or denied or is_supposed:
+        if action is None or denied or is_hypothetical:
             return
         for doer in doers if action.reaction else ():
             self.reactions.setdefault(doer, action.reaction)

@@ -70,10 +70,10 @@ def _emotions(scene: Scene) -> str:
     for step in scene.steps:
         if step.feel:
             felt.setdefault(step.who, []).append(step)
-    return "; ".join(f"{who} {', then '.join(_spells(feelings))}" for who, feelings in felt.items()) or "calm"
+    return "; ".join(f"{who} {', then '.join(_emotion_runs(feelings))}" for who, feelings in felt.items()) or "calm"
 
 
-def _spells(feelings: list[StoryStep]) -> Iterator[str]:
+def _emotion_runs(feelings: list[StoryStep]) -> Iterator[str]:
     for emotion, spell in groupby(feelings, lambda each: each.feel):
         yield f"{emotion} {max(each.level for each in spell):.2f}" if emotion != "calm" else emotion
 

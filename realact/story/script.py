@@ -1,4 +1,4 @@
-"""The layout of a script: which lines are headings, the cast, speech, action or the author's notes.
+"""Parses a script's layout: which lines are headings, the cast, speech, action or the author's notes.
 
 It takes a screenplay, a play, plain prose, or the table of Su et al. (2007). It does not read the English.
 """
@@ -52,7 +52,10 @@ _IGNORED_KEYS = ("author", "authors", "by", "credit", "source", "date", "draft d
 
 @dataclass(slots=True)
 class Paragraph:
-    """`name` is the speaker's, or that of whoever or whatever a note is about. A voice-over is `unseen`."""
+    """A paragraph of action, speech or notes.
+
+    `name` is the speaker's, or that of whoever or whatever a note is about. A voice-over is `unseen`.
+    """
 
     line: int
     kind: Literal["action", "speech", "note"]
@@ -62,7 +65,7 @@ class Paragraph:
 
 
 @dataclass(slots=True)
-class Draft:
+class WrittenScene:
     """A scene as it is written."""
 
     line: int
@@ -72,24 +75,26 @@ class Draft:
 
     @property
     def is_elsewhere(self) -> bool:
-        """A screenplay's INT. or EXT. names a new place."""
+        """Whether the scene is in a new place, as a screenplay's INT. or EXT. says."""
         return bool(re.search(r"\b(?:int|ext)[./]", self.title, re.IGNORECASE))
 
 
 @dataclass(slots=True)
 class Script:
+    """A script split into its title, lists and scenes, before its English is read."""
+
     path: Path
     title: str = ""
     cast: list[Paragraph] = field(default_factory=list)
     places: list[Paragraph] = field(default_factory=list)
     lexicons: list[Path] = field(default_factory=list)
-    scenes: list[Draft] = field(default_factory=list)
+    scenes: list[WrittenScene] = field(default_factory=list)
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.path}: line {line}: {problem}")
 
 
-def lay_out(text: str, path: Path) -> Script:
+def parse_layout(text: str, path: Path) -> Script:
     lines = re.split(r"\r\n?|\n", _EMPHASIS.sub("", unicodedata.normalize("NFC", text)))
     layout = _Layout(Script(path))
     for number, line in enumerate(with_labelled_speeches(lines), 1):
@@ -130,7 +135,7 @@ class _Layout:
             self._body(_BRACKETED_ASIDE.sub(r"\g<name> (\g<aside>)", text if self._cued else _SHOT.sub("", text)))
 
     def _row(self, raw: str) -> bool:
-        """A row of the paper's table: scene, story script, actions and duration."""
+        """Read a row of the paper's table (scene, story script, actions, duration). Return whether it was one."""
         cells = [" ".join(cell.split()) for cell in re.split(r"[\t|]", raw.strip().strip("|"))]
         if len(cells) < 3 or not (cells[0].isdecimal() or cells[0].lower() == "scene"):
             return False
@@ -180,7 +185,10 @@ class _Layout:
         return True
 
     def _list_entry(self, text: str) -> bool:
-        """A list ends at the first line that is no entry, or that is about somebody who is in it already."""
+        """Add an entry to the open list, and return whether the line was one.
+
+        A list ends at the first line that is no entry, or that is about somebody who is in it already.
+        """
         listing = self._listing
         if listing is None:
             return False
@@ -236,7 +244,7 @@ class _Layout:
         return label if label and self._is_label(label) else None
 
     def _is_label(self, label: re.Match[str]) -> bool:
-        """'Old Man:' is one, but not 'She whispers:'."""
+        """Return whether the match is a speaker's label. 'Old Man:' is one, but not 'She whispers:'."""
         words = label["name"].split()
         if label.re is _TAGGED or self._is_listed(label["name"]):
             return True
@@ -287,14 +295,14 @@ class _Layout:
         if scenes and not scenes[-1].paragraphs and not title.lower().startswith("scene"):
             scenes[-1].title = f"{scenes[-1].title}: {title}"
         elif scenes and not scenes[-1].paragraphs and scenes[-1].seconds is None:
-            scenes[-1] = Draft(self._line, title)
+            scenes[-1] = WrittenScene(self._line, title)
         else:
-            scenes.append(Draft(self._line, title))
+            scenes.append(WrittenScene(self._line, title))
         if seconds is not None:
             self._set_seconds(seconds)
 
     def _take_title(self) -> None:
-        """Lines before the first heading that are not sentences are a title page."""
+        """Take the lines before the first heading as a title page, if they are not sentences."""
         scenes = self.script.scenes
         if len(scenes) == 1 and not scenes[0].title:
             above = [
@@ -318,9 +326,9 @@ class _Layout:
             raise self.script.error(self._line, f"a scene must last from 1 s to {MAX_SCENE_SECONDS / 60:g} minutes.")
         scene.seconds = seconds
 
-    def _scene(self) -> Draft:
+    def _scene(self) -> WrittenScene:
         if not self.script.scenes:
-            self.script.scenes.append(Draft(self._line, ""))
+            self.script.scenes.append(WrittenScene(self._line, ""))
         return self.script.scenes[-1]
 
     def _check_length(self, text: str) -> None:

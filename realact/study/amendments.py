@@ -1,4 +1,4 @@
-"""Once real data exists, the design changes only by a logged amendment."""
+"""Stores versions of the design. Once real data exists, the design changes only by a logged amendment."""
 
 import json
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _ABSENT = object()
 
 
 def register(store: Store, study: Study, amendment: str | None = None) -> DesignRow:
-    """The stored version of the study's design, which is added if it is new. `amendment` is the reason for that."""
+    """Return the stored version of the study's design, adding it if it is new. `amendment` is the reason."""
     frozen, latest = study.frozen(), store.latest_design()
     changes = list(differences(_comparable(json.loads(latest.design)), _comparable(frozen))) if latest else []
     if latest and not changes:
@@ -52,7 +52,7 @@ def _assigned_by(design: Design) -> object:
 
 
 def differences(old: Any, new: Any, place: str = "") -> Iterator[str]:
-    """A line for each value that differs. The order of a table's keys counts only where it orders levels or items."""
+    """Yield a line for each value that differs. Key order counts only where it orders levels or items."""
     if isinstance(old, dict) and isinstance(new, dict):
         if place.endswith((".levels", ".items")) and old.keys() == new.keys() and list(old) != list(new):
             yield from differences(", ".join(old), ", ".join(new), place)

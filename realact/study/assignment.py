@@ -1,4 +1,4 @@
-"""Who gets which conditions in which order, and the blocks and trials that follow from that.
+"""Assigns conditions and their order to participants, and plans the blocks and trials that follow.
 
 Participants fill numbered slots. Each run of slots holds every row of a balanced Latin square once in every
 between-subjects group, in a seeded order. A drop-out's slot goes to the next participant, which keeps the balance.
@@ -17,7 +17,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class PlannedBlock:
-    """`position` counts from 1. `condition` is None for a block that is the same for all, or that shows videos."""
+    """A block at its place in one participant's session.
+
+    `position` counts from 1. `condition` is None for a block that is the same for all, or that shows videos.
+    """
 
     position: int
     block: StudyBlock
@@ -27,13 +30,15 @@ class PlannedBlock:
 
 @dataclass(frozen=True, slots=True)
 class VideoClip:
+    """The clip of one item in one condition."""
+
     item: str
     condition: str
 
 
 @dataclass(frozen=True, slots=True)
 class PlannedTrial:
-    """One clip, or the left and the right one. Only an attention `check` has an `expected` answer."""
+    """A trial with one clip, or a left and a right one. Only an attention `check` has an `expected` answer."""
 
     number: int
     clips: tuple[VideoClip, ...]
@@ -49,7 +54,7 @@ class PlannedTrial:
 
 
 def balanced_latin_square(size: int) -> list[list[int]]:
-    """Williams's design: each number comes equally often in each place, and after each other number.
+    """Return Williams's design: each number comes equally often in each place, and after each other number.
 
     An odd size needs the mirrored rows as well.
     """
@@ -59,13 +64,13 @@ def balanced_latin_square(size: int) -> list[list[int]]:
 
 
 def slots_to_balance(design: Design) -> int:
-    """With a multiple of this many participants, the design is exactly balanced."""
+    """Return the number of participants whose multiples balance the design exactly."""
     groups = _groups(design)
     return len(groups) * len(balanced_latin_square(len(groups[0])))
 
 
 def assign(design: Design, slot: int) -> tuple[str, ...]:
-    """The names of the conditions of this slot, which counts from 0, in the order in which they come."""
+    """Return the names of the conditions of this slot, which counts from 0, in the order in which they come."""
     groups = _groups(design)
     square = balanced_latin_square(len(groups[0]))
     turn, place = divmod(slot, len(groups))
@@ -77,7 +82,7 @@ def assign(design: Design, slot: int) -> tuple[str, ...]:
 
 
 def plan_blocks(design: Design, participant: str, conditions: Sequence[str]) -> list[PlannedBlock]:
-    """Neighbouring blocks that come in each condition are repeated together."""
+    """Return a participant's blocks in order. Adjacent blocks that come in each condition repeat together."""
     steps: list[tuple[StudyBlock, Condition | None]] = []
     for repeated, run in groupby(design.blocks, key=lambda block: block.in_each_condition):
         blocks = list(run)
@@ -91,7 +96,10 @@ def plan_blocks(design: Design, participant: str, conditions: Sequence[str]) -> 
 
 
 def plan_trials(design: Design, planned: PlannedBlock, conditions: Sequence[str]) -> list[PlannedTrial]:
-    """Single clips keep the slot's order of conditions. Pairs, their sides and the checks' places are drawn."""
+    """Return the trials of a videos block in order.
+
+    Single clips keep the slot's order of conditions. Pairs, their sides and the checks' places are random.
+    """
     block, dice = planned.block, Dice(f"{planned.seed}/trials")
     shown: list[tuple[Sequence[VideoClip], AttentionCheck | None]]
     if block.compare == "single":
@@ -110,7 +118,7 @@ def plan_trials(design: Design, planned: PlannedBlock, conditions: Sequence[str]
 
 
 def differing_factors(design: Design, one: str, other: str) -> list[str]:
-    """As in PERFORM, the two clips of a pair differ in one factor only."""
+    """Return the factors in which two conditions differ. As in PERFORM, a pair's clips differ in only one."""
     levels, others = design.conditions[one].levels, design.conditions[other].levels
     return [factor for factor, level in levels.items() if others[factor] != level]
 

@@ -1,4 +1,4 @@
-"""The clips of a study's videos blocks, and making those that are missing with `realact render`."""
+"""Finds the missing clips of a study's videos blocks, and makes them with `realact render`."""
 
 import subprocess
 import sys
@@ -14,7 +14,7 @@ from realact.study.study import Study, behaviour_keys
 
 
 def missing_clips(study: Study) -> list[tuple[StudyBlock, VideoClip]]:
-    """Blocks that share an item share its clips."""
+    """Return each clip whose file is missing, once. Blocks that share an item share its clips."""
     by_file = {study.clip_file(clip): (block, clip) for block, clip in study.clips()}
     return [wanted for file, wanted in by_file.items() if not file.is_file()]
 
@@ -28,7 +28,10 @@ def require_clips(study: Study) -> None:
 
 
 def render_clip(study: Study, block: StudyBlock, clip: VideoClip) -> None:
-    """Every condition gets the same seed, and so the same visitor. A clip that is cut short never gets its name."""
+    """Render one clip to its file.
+
+    Every condition gets the same seed, and so the same visitor. The file gets its name only once it is complete.
+    """
     file, config = study.clip_file(clip), study.behaviour(block, study.design.conditions[clip.condition])
     if file.suffix.lower() != ".webm":
         raise InputError(f"{file}: RealAct renders only .webm clips; put your own there, or change `clips`.")

@@ -21,7 +21,7 @@ _REPORT_MARK = b" UTC by RealAct "
 
 
 class Copies(NamedTuple):
-    """Files that are as RealAct wrote them, that have been `changed` since, and that are `gone` from their place.
+    """The exported files, by state: `unchanged` since RealAct wrote them, `changed`, or `gone` from their place.
 
     The `earlier` ones were written before the participant came.
     """

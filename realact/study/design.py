@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from realact.base.errors import suggest
 from realact.base.settings import Settings
 from realact.study.analysis.settings import AnalysisSettings, SimulateSettings
-from realact.study.questions import Label, Name, Prose, Question, Questionnaire, refuse_repeats, spell_out
+from realact.study.questions import Label, Name, Prose, Question, Questionnaire, expand_shorthands, refuse_repeats
 from realact.study.wording import Wording
 
 MAX_CONDITIONS = 256
@@ -31,7 +31,7 @@ Word = Annotated[str, AfterValidator(_usable_in_a_file_name)]
 
 
 class Factor(Settings):
-    """Each level holds the site settings that make it."""
+    """An independent variable of the study. Each level holds the site settings that make it."""
 
     name: Name
     varies: Literal["within", "between"] = "within"
@@ -50,7 +50,10 @@ class Condition:
 
 
 class Consent(Settings):
-    """`video` is the separate question about filming. Without it nobody is asked, and nobody is filmed."""
+    """The [consent] table.
+
+    `video` is the separate question about filming. Without it nobody is asked, and nobody is filmed.
+    """
 
     text: Prose = Field(min_length=1)
     video: Prose = ""
@@ -103,7 +106,7 @@ class StudyBlock(Settings):
 
     @property
     def in_each_condition(self) -> bool:
-        """A videos block takes all of a participant's conditions at once."""
+        """Whether the block is repeated in each condition. A videos block is not: it takes them all at once."""
         if self.each_condition is None:
             return self.kind == "interaction" and not self.practice
         return self.each_condition
@@ -129,7 +132,10 @@ class StudyBlock(Settings):
 
 
 class Design(Settings):
-    """`site` and `clips` are relative to the design's file. `settings` apply in every condition."""
+    """A study's design file.
+
+    `site` and `clips` are relative to the design's file. `settings` apply in every condition.
+    """
 
     title: Label
     seed: int = Field(0, ge=0)
@@ -142,7 +148,9 @@ class Design(Settings):
     debrief: Prose = ""
     factors: tuple[Factor, ...] = Field((), max_length=8)
     blocks: tuple[StudyBlock, ...] = Field(min_length=1, max_length=200)
-    questionnaires: dict[Name, Annotated[Questionnaire, BeforeValidator(spell_out)]] = Field(default_factory=dict)
+    questionnaires: dict[Name, Annotated[Questionnaire, BeforeValidator(expand_shorthands)]] = Field(
+        default_factory=dict
+    )
     wording: Wording = Wording()
     analysis: AnalysisSettings = AnalysisSettings()
     simulate: SimulateSettings = SimulateSettings()
@@ -154,11 +162,13 @@ class Design(Settings):
 
     @cached_property
     def questions(self) -> dict[str, Question]:
-        """Of all the questionnaires. No two share a name."""
+        """The questions of all the questionnaires, by name. No two share a name."""
         return {question.name: question for page in self.questionnaires.values() for question in page.questions}
 
     def questions_for(self, participant: str, questionnaire: str) -> tuple[Question, ...]:
-        """A page's questions in this participant's order, which is the same each time that they meet the page."""
+        """Return a page's questions in this participant's order, which is the same each time that they meet the
+        page.
+        """
         return self.questionnaires[questionnaire].in_order(f"{self.seed} {participant} {questionnaire}")
 
     def factors_that_vary(self, how: Literal["within", "between"]) -> list[Factor]:

@@ -13,7 +13,7 @@ RECORDING_SUFFIXES = (".mcap", ".avi")
 
 
 class Erasure(NamedTuple):
-    """The files to delete, and those `left` with the reason for each."""
+    """The files that an erasure deletes, and those `left` with the reason for each."""
 
     files: list[Path]
     left: dict[Path, str]
@@ -44,7 +44,7 @@ def plan_erasure(store: Store, who: ParticipantRow) -> Erasure:
 
 
 def erase(store: Store, who: ParticipantRow) -> Erasure:
-    """Delete the files first, so that an erasure that is cut short can be run again."""
+    """Erase a participant's files and rows. Files go first, so that an interrupted erasure can be run again."""
     with store.sole_use():
         erasure = plan_erasure(store, who)
         delete_files(erasure.files)

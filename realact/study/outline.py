@@ -1,4 +1,4 @@
-"""A design in a few lines, for a researcher to check that it says what they meant."""
+"""Summarises a design in a few lines, for a researcher to check that it says what they meant."""
 
 from collections.abc import Iterator
 from pathlib import Path

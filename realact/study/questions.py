@@ -92,7 +92,10 @@ class Question(Settings):
         return self
 
     def reply(self, given: float | str | None) -> Reply:
-        """A choice is given by its number, from 1. Raises ValueError if `given` does not answer this question."""
+        """Return `given` as it is stored, or raise ValueError if it does not answer this question.
+
+        A choice is given by its number, from 1.
+        """
         match self.kind, given:
             case _, None if self.optional:
                 return Reply()
@@ -115,6 +118,8 @@ class Question(Settings):
 
 
 class ScoredItem(NamedTuple):
+    """A question within a score, and whether it counts in reverse."""
+
     question: Question
     reversed: bool
 
@@ -123,7 +128,7 @@ class ScoredItem(NamedTuple):
 
 
 class Questionnaire(Settings):
-    """One page. A score is the mean of its questions, and "-name" counts that question in reverse.
+    """One page of questions. A score is the mean of its questions, and "-name" counts that one in reverse.
 
     `credit` names its source in the report and the codebook.
     """
@@ -136,7 +141,7 @@ class Questionnaire(Settings):
     credit: Prose = ""
 
     def in_order(self, seed: str) -> tuple[Question, ...]:
-        """The questions as they are shown. Shuffling moves only the scales, so a closing comment stays last."""
+        """Return the questions as they are shown. Shuffling moves only the scales, so a closing comment stays last."""
         if not self.shuffle:
             return self.questions
         rated = [question for question in self.questions if question.kind in ("scale", "side")]
@@ -160,8 +165,8 @@ class Questionnaire(Settings):
         return self
 
 
-def spell_out(written: Any) -> Any:
-    """A questionnaire's table without its shorthands: `based_on`, and `points` or `labels` for all its scales."""
+def expand_shorthands(written: Any) -> Any:
+    """Expand a questionnaire's shorthands: `based_on`, and `points` or `labels` for all its scales."""
     if not isinstance(written, dict):
         return written
     table = {key.lower().replace("-", "_"): value for key, value in written.items()}
@@ -183,7 +188,7 @@ def _with_shared_scale(question: Any, shared: dict[str, Any]) -> Any:
 
 
 def _extended(base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
-    """`table` laid over `base`, with the questions and scores of both."""
+    """Return `table` laid over `base`, with the questions and scores of both."""
     merged = base | table
     for key, join in (("questions", operator.add), ("scores", operator.or_)):
         if key in base and type(table.get(key)) is type(base[key]):
@@ -192,7 +197,7 @@ def _extended(base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _built_in(names: Any) -> dict[str, Any]:
-    """The built-in questionnaire of that name, or those of a list of names joined into one page."""
+    """Return the built-in questionnaire of that name, or those of a list of names joined into one page."""
     tables: dict[str, dict[str, Any]] = parse_toml(read_text(BUILT_IN), BUILT_IN.name)
     found = []
     for name in map(str, names if isinstance(names, list) else [names]):

@@ -37,7 +37,7 @@ _CHANGES: TypeAdapter[Correct | _SetStanding] = TypeAdapter(
 
 
 def review_routes(store: Store, changed: Callable[[], None] = lambda: None) -> list[web.RouteDef]:
-    """Give the routes under /review. `changed` is called after each change to the data."""
+    """Return the routes under /review. `changed` is called after each change to the data."""
     review = _Review(store, changed)
     return [
         web.get("/review", review.send_page),

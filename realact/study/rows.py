@@ -1,4 +1,4 @@
-"""A row of each of the tables in schema.sql. An `id` of 0 is replaced by the database."""
+"""Defines a row type for each table in schema.sql. An `id` of 0 is replaced by the database."""
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -20,12 +20,14 @@ def timestamp() -> str:
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """A row of the database table that `table` names."""
+
     table: ClassVar[str]
 
 
 @dataclass(frozen=True, slots=True)
 class DesignRow(Row):
-    """`design` is JSON. The `note` of an amendment gives its reason."""
+    """One version of the design. `design` is JSON. The `note` of an amendment gives its reason."""
 
     table = "designs"
     design: str
@@ -36,7 +38,10 @@ class DesignRow(Row):
 
 @dataclass(frozen=True, slots=True)
 class ParticipantRow(Row):
-    """`conditions` are names, in order, with spaces between. The `note` says why one was dropped or excluded."""
+    """One participant.
+
+    `conditions` are names, in order, with spaces between. The `note` says why one was dropped or excluded.
+    """
 
     table = "participants"
     id: str
@@ -98,7 +103,7 @@ class BlockRow(Row):
 
     @property
     def can_go_on(self) -> bool:
-        """Whether a running block can be taken up at its page. It cannot if its interaction began and never ended."""
+        """Whether a running block can be resumed at its page. It cannot if its interaction began and never ended."""
         return self.page is not None and (self.config is None or self.page > INTERACTION_PAGE)
 
     @classmethod
@@ -149,7 +154,10 @@ class ResultRow(Row):
 
 @dataclass(frozen=True, slots=True)
 class TrialRow(Row):
-    """`item` and `condition` are the only clip's, or the left one's. An attention check has an `expected` value."""
+    """One showing of a clip or a pair.
+
+    `item` and `condition` are the only clip's, or the left one's. An attention check has an `expected` value.
+    """
 
     table = "trials"
     block: int
@@ -190,6 +198,8 @@ class AnswerRow(Row):
 
 @dataclass(frozen=True, slots=True)
 class EventRow(Row):
+    """One logged event."""
+
     table = "events"
     participant: str | None
     block: int | None

@@ -81,7 +81,7 @@ class Store:
 
     @contextmanager
     def sole_use(self) -> Iterator[None]:
-        """Keeps out another run, and erasing."""
+        """Lock the data against another run and against erasing."""
         if self.read_only:
             raise InputError(f"{self.folder}: this data is read-only; make the folder and its files writable first.")
         try:
@@ -94,7 +94,7 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All of it or none. An inner one is part of the outer."""
+        """Commit all of the enclosed writes or none. An inner transaction is part of the outer."""
         if self._db.in_transaction:
             yield
             return
@@ -112,7 +112,7 @@ class Store:
             raise RunError(f"{self.path}: {error}.") from error
 
     def add(self, row: R) -> R:
-        """Returns the row with its id."""
+        """Insert the row, and return it with its id."""
         values = {field.name: getattr(row, field.name) for field in fields(row)}
         values["id"] = values["id"] or None
         names, marks = ", ".join(values), ", ".join("?" * len(values))
@@ -131,7 +131,7 @@ class Store:
         return replace(row, **changes)
 
     def rows(self, kind: type[R], **equal: object) -> list[R]:
-        """In the order in which they were added. Flags come back as 0 and 1."""
+        """Return the rows whose columns match `equal`, in the order added. Flags come back as 0 and 1."""
         where = " AND ".join(f"{name} IS ?" for name in equal) or "1"
         found = self.query(f"SELECT * FROM {kind.table} WHERE {where} ORDER BY rowid", *equal.values())
         return [kind(**row) for row in found]
@@ -140,14 +140,14 @@ class Store:
         return next(reversed(self.rows(DesignRow)), None)
 
     def design(self, version: int | None = None) -> Design:
-        """The design of that version, or as it was last run."""
+        """Return the design of that version, or as it was last run."""
         row = self.rows(DesignRow, id=version)[0] if version else self.latest_design()
         if row is None:
             raise InputError(f"{self.path}: the study has not been run yet.")
         return Design.from_table(json.loads(row.design)["design"], str(self.path))
 
     def enrol(self, design: Design, *, video_consent: bool = False) -> ParticipantRow:
-        """A new participant, who has consented, in the first slot that nobody holds."""
+        """Add a participant who has consented, in the first slot that nobody holds."""
         with self.transaction():
             self.query("UPDATE study SET enrolled = enrolled + 1")
             number, version = self.query("SELECT enrolled, (SELECT max(id) FROM designs) FROM study")[0]
@@ -156,7 +156,7 @@ class Store:
             return self.add(ParticipantRow(name, slot, " ".join(assign(design, slot)), version, video_consent))
 
     def erase(self, participant: str) -> None:
-        """Deletes the participant's rows, and rewrites the database so that no free page holds them."""
+        """Delete the participant's rows, and rewrite the database so that no free page holds them."""
         with self.transaction():
             self.query("DELETE FROM participants WHERE id = ?", participant)
             self.add(EventRow(None, None, "erased", "A participant's data was erased."))

@@ -31,7 +31,7 @@ NOT_FROZEN = {"site", "lsl", "analysis", "simulate"}
 
 
 class Study:
-    """Reads the design and its site, and checks the settings of every block in every condition."""
+    """A design and its site, read from their files and checked for every block in every condition."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -75,11 +75,11 @@ class Study:
         return site.model_copy(update={key: getattr(config, key) for key in behaviour_keys(config)} | {"stage": stage})
 
     def site_with(self, config: SiteConfig, laboratory: Site) -> Site:
-        """Files were read once, so editing one during a run changes nothing."""
+        """Return the site with this config. Files were read once, so editing one during a run changes nothing."""
         return replace(laboratory, config=config, own_scenario=self._own_scenarios.get(config.scenario))
 
     def site_that_recorded(self, recorded: SiteConfig) -> Site:
-        """Give the site with this design's own code and avatar for one of its recordings, wherever it was made."""
+        """Return the site with this design's code and avatar for one of its recordings, wherever it was made."""
         name = _file_name(recorded.scenario)
         configs = [config for config in self.interactions() if _file_name(config.scenario) == name]
         if not configs:
@@ -93,7 +93,7 @@ class Study:
         return self.site_with(config, load_site(self.site_file))
 
     def interactions(self) -> Iterator[SiteConfig]:
-        """The settings of every interaction that a participant could have."""
+        """Yield the settings of every interaction that a participant could have."""
         return (config for block, config in self._settings_in_use() if block.kind == "interaction")
 
     def clip_file(self, clip: VideoClip) -> Path:
@@ -104,7 +104,7 @@ class Study:
             yield from ((block, VideoClip(item, name)) for item in block.items for name in self.design.conditions)
 
     def frozen(self) -> dict[str, Any]:
-        """All that must stay the same once there is real data."""
+        """Return all that must stay the same once there is real data."""
         site = self.equipment.model_dump(mode="json", include=behaviour_keys(self.equipment), exclude_defaults=True)
         site["stage"] = self.equipment.stage.model_dump(mode="json", include={"texts", "sound"}, exclude_defaults=True)
         site["stage"]["avatar"] = Path(self.equipment.stage.avatar).name
@@ -173,7 +173,7 @@ def policy_of(site: Site) -> str | None:
 
 
 def frozen_design(design: Design) -> Table:
-    """The part of a design that participants meet, as plain data."""
+    """Return the part of a design that participants meet, as plain data."""
     return design.model_dump(mode="json", exclude=NOT_FROZEN)
 
 
@@ -214,6 +214,6 @@ def _over(below: Table, above: Table) -> Table:
 
 
 def _traits(personality: Any) -> Table:
-    """So that a level can change one trait of a named type."""
+    """Return a personality as a table of traits, so that a level can change one trait of a named type."""
     written = ",".join(map(str, personality)) if isinstance(personality, list) else str(personality)
     return asdict(Personality.parse(written))

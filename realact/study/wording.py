@@ -5,6 +5,8 @@ from realact.study.questions import Label
 
 
 class Wording(Settings):
+    """The texts on the participant's pages, with their English defaults."""
+
     welcome: Label = "Welcome. The experimenter will start your session in a moment."
     consent_title: Label = "Your consent"
     agree: Label = "I agree to take part"

@@ -16,7 +16,7 @@ from realact.runtime.ports import Link
 from realact.sensors.vision.files import Video
 from realact.site.loading import load_site
 from realact.study.live import actions
-from realact.study.live.pages import Hosting
+from realact.study.live.pages import ServingOptions
 from realact.study.live.screens import screen
 from realact.study.live.setup import RunOptions, open_study
 
@@ -90,7 +90,7 @@ class Participant(Link):
 async def test_a_session_before_a_camera_is_awaited_played_filmed_and_measured(data, tmp_path):
     man, study = film_a_participant(data, tmp_path / "camera.avi"), written(tmp_path, DESIGN)
     site = load_site(sensors=[str(tmp_path / "camera.avi")], realizers=["none"])
-    with open_study(study, site, RunOptions(tmp_path / "study-data", "pilot"), Hosting(port=0)) as opened:
+    with open_study(study, site, RunOptions(tmp_path / "study-data", "pilot"), ServingOptions(port=0)) as opened:
         participant = Participant(opened.procedure)
         running = asyncio.create_task(serve(opened.procedure, [*opened.parts, participant]))
         finishing = asyncio.create_task(participant.done.wait())

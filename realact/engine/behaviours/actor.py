@@ -157,7 +157,7 @@ class Actor:
         self.state.scheduler.actor = self.state.attention.actor = settings.name
         self.become(self.state.personality if settings.personality == before.personality else settings.personality)
 
-    def mind_distance(self, zone: Zone) -> None:
+    def set_visitor_zone(self, zone: Zone) -> None:
         self.stirred |= zone != self.state.distance.zone
         self.state.idle.crowded = zone == "close"
         self.state.distance.notice(self.now, zone)
@@ -172,7 +172,7 @@ class Actor:
         self._outputs.append(Traits(self.name, self.state.personality.ocean))
 
     def resting_pose(self) -> tuple[Behaviour, ...]:
-        """Give the shifts that take a fresh body to this one's spot on the floor and its stance."""
+        """Return the shifts that take a fresh body to this one's spot on the floor and its stance."""
         idle, spot = self.state.idle, self.state.distance.spot
         walk = () if spot == "home" else (Locomotion(id="step", target=spot),)
         return (*walk, idle.stance_shift(idle.stance)) if idle.stance else walk

@@ -1,4 +1,4 @@
-"""Attention keeps idle behaviour out of the way: of the gaze, of the body, or of both."""
+"""Tracks attention, which holds back idle behaviour of the gaze, of the body, or of both."""
 
 import math
 from dataclasses import dataclass, field
@@ -13,6 +13,8 @@ BODY_SECONDS = 4.0
 
 @dataclass(frozen=True, slots=True)
 class Flag:
+    """The reason why a channel is attending, and the time until which it does."""
+
     reason: str
     until: float
 

@@ -1,4 +1,4 @@
-"""Blinks, which go on whatever the character attends to."""
+"""Generates blinks, which go on whatever the character attends to."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Personal space: stepping back from somebody too close, and toward somebody far."""
+"""Keeps personal space by stepping back from somebody too close, and toward somebody far."""
 
 import math
 from dataclasses import dataclass

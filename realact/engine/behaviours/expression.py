@@ -1,4 +1,4 @@
-"""From valence and arousal to action units of the Facial Action Coding System."""
+"""Maps valence and arousal to action units of the Facial Action Coding System."""
 
 from realact.character.affect import CALM, Affect, BasicEmotion
 from realact.character.personality import ByType, Personality

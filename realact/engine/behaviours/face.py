@@ -1,4 +1,4 @@
-"""The face: the running expression of emotion, brief signals to the visitor, and twitches."""
+"""Controls the face: the running expression of emotion, brief signals to the visitor, and twitches."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -18,6 +18,8 @@ SIDES: tuple[Side, ...] = ("LEFT", "RIGHT")
 
 
 class Signal(NamedTuple):
+    """A facial expression: its action units, and the seconds in which it rises, holds and falls."""
+
     units: ActionUnits
     rise: float
     hold: float

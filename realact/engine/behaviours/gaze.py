@@ -1,4 +1,4 @@
-"""Gaze: Eyes Alive (Lee, Badler and Badler 2002) as RealAct adapts it, with directed looks on top.
+"""Controls gaze by Eyes Alive (Lee, Badler and Badler 2002) as RealAct adapts it, and adds directed looks.
 
 Idle gaze rests on the visitor (mutual) or beside them (averted). After each hold it stays in that state or
 changes, by equations 2 and 3. Their t counts the frames spent in the state; the original counts from the start

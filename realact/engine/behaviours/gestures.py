@@ -1,4 +1,4 @@
-"""Requests for single gestures, timed from the catalogue and the character's Style."""
+"""Builds requests for single gestures, timed from the catalogue and the character's Style."""
 
 from collections.abc import Sequence
 

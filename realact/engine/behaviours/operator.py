@@ -1,4 +1,4 @@
-"""An operator's own BML, made into a request like any other."""
+"""Turns an operator's own BML into an ordinary request."""
 
 from typing import get_args
 
@@ -17,7 +17,7 @@ PATIENCE_SECONDS = 10.0
 
 
 def perform(actor: Actor, order: Perform) -> list[Feedback | Receipt]:
-    """Queue the block behind any throw or wave and ahead of the rest. Give its warnings, and a receipt if asked.
+    """Queue the block behind any throw or wave, ahead of the rest. Return its warnings, and a receipt if asked.
 
     A REPLACE block waits for nothing, and stops the operator's earlier blocks. If it is empty, it stops every gesture.
     """

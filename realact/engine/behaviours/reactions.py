@@ -55,7 +55,7 @@ def forget_visitor(actor: Actor) -> None:
         actor.state.face.renew_by(actor.now)
 
 
-def lose_interest(actor: Actor) -> None:
+def look_back_at_room(actor: Actor) -> None:
     forget_visitor(actor)
     actor.submit(actor.state.gaze.follow(actor.situation("gaze"), "room", "room", 1.0))
 

@@ -32,7 +32,7 @@ INFLUENCES: dict[StimulusKind, dict[BasicEmotion, float]] = {
     "arm": {"surprise": 0.5, "fear": 0.55, "angry": 0.52, "happy": 0.0, "disgust": 0.2, "sad": 0.3},
 }
 # The paper raises only the predominant emotion. The others get this share of their due.
-UNDERTONE = 0.12
+SECONDARY_EMOTION_SHARE = 0.12
 WORTH_A_MOVE, WORTH_SHOWING, WORTH_AN_AFTERMATH = 0.3, 0.15, 0.55
 
 # The engine does not know the body, so these lie between the woman's and the man's.
@@ -43,7 +43,7 @@ WIDEST_LOOK_DEGREES = 55.0
 
 @dataclass(frozen=True, slots=True)
 class Stimulus:
-    """Something sudden that comes from `origin`, in stage space. A ball takes `seconds` to arrive.
+    """A sudden event that comes from `origin`, in stage space. A ball takes `seconds` to arrive.
 
     `target` is its name in BML, if it has one. `emotion` overrules the personality's predominant one.
     """
@@ -57,7 +57,7 @@ class Stimulus:
 
 
 class Placing(NamedTuple):
-    """Where a character stands. `heading` is radians from +Z toward +X."""
+    """A character's position on the floor, and its `heading` in radians from +Z toward +X."""
 
     x: float = 0.0
     z: float = 0.0
@@ -74,7 +74,7 @@ class Placing(NamedTuple):
 def react(
     actor: Actor, stimulus: Stimulus, placing: tuple[float, float, float] = (0.0, 0.0, 0.0), *, playing: bool = False
 ) -> Reflex:
-    """Take all five steps, through the high queue, and report what came of them.
+    """React to the stimulus in the module's five steps, through the high queue, and report the result.
 
     One who is `playing` leaves the right arm to the game, so that neither cuts the other short.
     """
@@ -121,7 +121,7 @@ def _feel(actor: Actor, stimulus: Stimulus, strength: float) -> tuple[BasicEmoti
     actor.feel("startle", stimulus.intensity)
     for name, share in influence.items():
         if share:
-            actor.stir(name, strength * share * (1.0 if name == predominant else UNDERTONE))
+            actor.stir(name, strength * share * (1.0 if name == predominant else SECONDARY_EMOTION_SHARE))
     # Table 1 says how the body shows it, so no emblem breaks out as well.
     actor.state.emblems.next_due = math.inf
     return predominant, rises[predominant]
@@ -171,7 +171,7 @@ def _posture(actor: Actor, reaction: Reaction, threat: Threat, hand: Mode, strok
 
 
 def _move(actor: Actor, posture: Request, emotion: BasicEmotion, level: float, playing: bool) -> float:
-    """Send the posture, with the emotion in the other parts. Gives the seconds that it takes."""
+    """Send the posture, and show the emotion with the other body parts. Return the seconds that it takes."""
     style = actor.situation("gesture").style
     spared: tuple[Part, ...] = ("right_arm",) if playing else ()
     free = expressions(actor.catalogue, emotion, posture.parts + spared) if level >= WORTH_SHOWING else []

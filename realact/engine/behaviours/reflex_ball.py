@@ -18,7 +18,7 @@ _HALVINGS = 20
 
 
 class Landmarks(NamedTuple):
-    """Places on the character, in stage space. `shoulder` is the one on the ball's side."""
+    """Three points on the character, in stage space. `shoulder` is the one on the ball's side."""
 
     chin: Vec3
     breastbone: Vec3

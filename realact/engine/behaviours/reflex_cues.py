@@ -1,4 +1,4 @@
-"""From a `startle` cue to a spontaneous reaction: where the stimulus is, as the character stands now."""
+"""Turns a `startle` cue into a spontaneous reaction, placing the stimulus by where the character now stands."""
 
 from realact.bml.document import Mode
 from realact.engine.behaviours.actor import Actor

@@ -1,4 +1,4 @@
-"""Body language for an emotion, from the gesture library's annotations (García-Rojas et al. 2008, Table 1)."""
+"""Chooses body language for an emotion from the gestures' annotations (García-Rojas et al. 2008, Table 1)."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace

@@ -65,14 +65,14 @@ class Scheduler:
         return f"b{self.issued}"
 
     def submit(self, now: float, request: Request, cause: float) -> str:
-        """Queue it for the next `dispatch`, and give the id that its block will have."""
+        """Queue the request for the next `dispatch`, and return the id that its block will have."""
         self.issued += 1
         queued = QueuedRequest(self.last_id, request, cause, now + request.patience)
         self.queues[request.priority].append(queued)
         return queued.id
 
     def is_busy_with(self, now: float, source: str) -> bool:
-        """Whether a request from this source is live or waiting."""
+        """Return whether a request from this source is live or waiting."""
         groups = self.live, *self.queues.values()
         return any(each.request.source == source and each.until > now for group in groups for each in group)
 

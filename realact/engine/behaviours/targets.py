@@ -1,4 +1,4 @@
-"""Where the targets that BML names are, given who is in the room."""
+"""Places the targets that BML names, given who is in the room."""
 
 import math
 

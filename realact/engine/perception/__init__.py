@@ -1,1 +1,1 @@
-"""Frames to Cues: who the partner is and what they do."""
+"""Turns frames into cues: who the partner is and what they do."""

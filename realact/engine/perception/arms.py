@@ -1,4 +1,4 @@
-"""Which hand plays, where it is, and the rhythm in which it pumps."""
+"""Finds which hand plays, where it is, and the rhythm in which it pumps."""
 
 import math
 from dataclasses import dataclass, field
@@ -17,6 +17,8 @@ PUMP_LAPSES_AFTER = 1.75  # Periods.
 
 
 class ArmJoints(NamedTuple):
+    """The names of one arm's joints."""
+
     shoulder: str
     elbow: str
     wrist: str
@@ -57,7 +59,10 @@ class SeenArm:
             self.bounce.turns.clear()
 
     def _note_beat(self) -> None:
-        """A beat is known once the hand rises from it. It takes two, each after a fall, to give a rhythm."""
+        """Update the pump's rhythm.
+
+        A beat is known once the hand rises from it. It takes two, each after a fall, to give a rhythm.
+        """
         turns = self.bounce.turns
         if len(turns) < 5 or turns[-1][1] < turns[-2][1]:
             return
@@ -74,7 +79,10 @@ class SeenArm:
 
 @dataclass(slots=True)
 class Arms:
-    """`playing` is the side of the hand that pumps, or else of the higher one."""
+    """Both arms as one sensor sees them.
+
+    `playing` is the side of the hand that pumps, or else of the higher one.
+    """
 
     sides: tuple[SeenArm, SeenArm] = field(default_factory=lambda: (SeenArm(), SeenArm()))
     playing: int = RIGHT
@@ -93,7 +101,7 @@ class Arms:
             self.playing = 1 - self.playing
 
     def outplays(self, side: int) -> bool:
-        """Whether this hand is clearly likelier than the other to be the one that plays."""
+        """Return whether this hand is clearly likelier than the other to be the one that plays."""
         arm, other = self.sides[side], self.sides[1 - side]
         if arm.hand is None or arm.hanging:
             return False

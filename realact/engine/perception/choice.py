@@ -27,7 +27,7 @@ class Turn:
     rival_since: float = 0.0
 
     def successor(self, now: float, partner: Person, others: list[Person], *, keeps_credit: bool) -> Person | None:
-        """Who takes over now, if anybody does: at once if they waved, and otherwise after leading for a while."""
+        """Return who becomes the partner now, if anybody: at once if they waved, or else after leading a while."""
         credit = ASKED_METRES if keeps_credit and partner.engagement.signalled > -math.inf else 0.0
         to_beat = partner.engagement.score(now, partner.position, credit) + LEAD_METRES
         best = most_engaged(now, others) if now - self.played > PLAYING_SECONDS else None
@@ -44,7 +44,7 @@ def most_engaged(now: float, people: list[Person]) -> Person | None:
 
 
 def has_waved(now: float, person: Person) -> bool:
-    """Whether they have a recent wave that was not answered."""
+    """Return whether the person has a recent wave that was not answered."""
     return now - person.engagement.waved < SIGNAL_SECONDS
 
 

@@ -1,4 +1,4 @@
-"""How much each person seems to want the character's attention.
+"""Scores how much each person seems to want the character's attention.
 
 The score is in metres, so that it can be weighed against distance: somebody who is turned away counts as standing
 a metre farther off. The weights are our own choice, and are fitted to no data.
@@ -72,7 +72,10 @@ class Engagement:
         return now > self.active_until
 
     def score(self, now: float, head: Vec3, least_signal: float = 0.0) -> float:
-        """Higher is more engaged. A wave or a throw fades, but never to less than `least_signal` metres."""
+        """Return the engagement in metres; higher is more engaged.
+
+        The credit for a wave or a throw fades, but never to less than `least_signal` metres.
+        """
         signal = max(least_signal, SIGNAL_METRES * (1 - (now - self.signalled) / SIGNAL_SECONDS))
         return (
             signal
@@ -88,7 +91,7 @@ class Engagement:
             self.note_activity(now)
 
     def _note_facing(self, now: float, head: Vec3, across: float, deep: float) -> None:
-        """Some sensors swap left and right, so a back cannot be told from a front."""
+        """Update `facing`. Some sensors swap left and right, so a back cannot be told from a front."""
         lengths = math.hypot(across, deep) * distance(head)
         if 0 < lengths < math.inf:
             square = abs(across * head[2] - deep * head[0]) / lengths
@@ -97,5 +100,5 @@ class Engagement:
 
 
 def _moved(a: Vec3, b: Vec3) -> float:
-    """Depth counts half, because a camera can only estimate it."""
+    """Return the distance between two points. Depth counts half, because a camera can only estimate it."""
     return math.hypot(a[0] - b[0], a[1] - b[1], (a[2] - b[2]) / 2)

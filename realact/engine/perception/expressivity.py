@@ -1,4 +1,4 @@
-"""The partner's expressivity, one gesture at a time, at little cost on each frame.
+"""Measures the partner's expressivity, one gesture at a time, at little cost on each frame.
 
 It counts on the scales of `realact motion measure`, but cannot look ahead: its smoothing is fixed, and it counts
 repeats by the hand's turns.
@@ -36,8 +36,11 @@ ARM_PER_SHOULDERS = 1.45
 
 
 @dataclass(slots=True)
-class Lift:
-    """A hand that is up. On each axis, `furthest` is how far it has got in its present `heading`."""
+class HandLift:
+    """The movement of a hand while it is raised.
+
+    On each axis, `furthest` is how far it has got in its present `heading`.
+    """
 
     began: float
     low: list[float]
@@ -73,17 +76,19 @@ class Lift:
             return None
         return Expressivity(
             self.size / self.weight - NEUTRAL_MEASURES.spatial_extent,
-            _unblurred(pace(top_speed(self.speeds), span) - NEUTRAL_MEASURES.temporal_extent),
+            _corrected_for_smoothing(pace(top_speed(self.speeds), span) - NEUTRAL_MEASURES.temporal_extent),
             min(MOST_REPEATS, max(0, max(self.turns) - 1) // 2),
         )
 
 
 @dataclass(slots=True)
 class WatchedHand:
+    """One hand's smoothed position and velocity, from which its gestures are measured."""
+
     wrist: Vec3 | None = None
     time: float = 0.0
     velocity: Vec3 = STILL
-    lift: Lift | None = None
+    lift: HandLift | None = None
 
     def see(self, time: float, seen: Vec3) -> Expressivity | None:
         before, seconds = self.wrist, time - self.time
@@ -101,7 +106,7 @@ class WatchedHand:
             if wrist[1] < RAISED:
                 return None
             start = HANGING if before[1] < RAISED else before
-            self.lift = Lift(time, list(start), list(start), list(before))
+            self.lift = HandLift(time, list(start), list(start), list(before))
         self.lift.add(wrist, math.hypot(*self.velocity), seconds)
         return self._finish() if wrist[1] < LOWERED or time - self.lift.began > LONGEST_SECONDS else None
 
@@ -120,7 +125,7 @@ class ExpressivityWatcher:
     hands: tuple[WatchedHand, WatchedHand] = field(default_factory=lambda: (WatchedHand(), WatchedHand()))
 
     def see(self, frame: Frame, partner: tuple[tuple[str, int], ...]) -> Expressivity | None:
-        """The expressivity of a gesture that has just ended. `partner` has their track in each sensor."""
+        """Return the expressivity of a gesture that has just ended. `partner` has their track in each sensor."""
         if frame.sensor != self.sensor and self.sensor and abs(frame.time - self.seen) < LOST_SECONDS:
             return None
         ended = None
@@ -137,8 +142,11 @@ class ExpressivityWatcher:
         return ended
 
 
-def _unblurred(temporal_extent: float) -> float:
-    """Smoothing takes more off a quick stroke's speed than off a slow one's. The two durations add as squares."""
+def _corrected_for_smoothing(temporal_extent: float) -> float:
+    """Correct a temporal extent for smoothing.
+
+    Smoothing takes more off a quick stroke's speed than off a slow one's. The two durations add as squares.
+    """
     squared = SHARPENING * (math.pow(TEMPO_BASE, -2 * temporal_extent) - BLUR)
     return -0.5 * math.log(max(squared, BRIEFEST), TEMPO_BASE)
 
@@ -149,7 +157,7 @@ def _toward(start: Vec3, end: Vec3, share: float) -> Vec3:
 
 
 def _from_the_chest(joints: dict[str, Vec3], own: ArmJoints, other: ArmJoints) -> Vec3 | None:
-    """Out, up, and forward or back, with the trunk taken to be upright."""
+    """Return the wrist's position from the chest: out, up, and forward or back. The trunk counts as upright."""
     shoulder, opposite, wrist = joints.get(own.shoulder), joints.get(other.shoulder), joints.get(own.wrist)
     if not (shoulder and opposite and wrist):
         return None

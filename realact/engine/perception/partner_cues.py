@@ -1,4 +1,4 @@
-"""What the partner does, gathered from every sensor that sees them."""
+"""Detects what the partner does, from every sensor that sees them."""
 
 import math
 from collections.abc import Iterable
@@ -19,12 +19,15 @@ STARTLE_PAUSE_SECONDS = 3.0
 LATE_THROW_SECONDS = 1.5  # So long after a countdown or a pump, an arm that shoots out is still playing.
 NO_HAND_SECONDS = 0.7
 HINT_SECONDS = 4.0
-NOWHERE_METRES = 1000.0
+MAX_JOINT_METRES = 1000.0
 
 
 @dataclass(slots=True)
 class SensorMotion:
-    """Movement as one sensor sees it. Sensors disagree by centimetres, so their readings are never mixed."""
+    """The partner's movement as one sensor sees it.
+
+    Sensors disagree by centimetres, so their readings are never mixed.
+    """
 
     time: float
     arms: Arms = field(default_factory=Arms)
@@ -130,9 +133,9 @@ def cues_in_photo(photo: Frame, face: bool) -> Iterable[Cue]:
 
 def without_wild_joints(body: Body) -> Body:
     """Drop the joints that are far away, since some exporters write a huge number for one that they lost."""
-    if not isinstance(body.joints, dict) or sum(starmap(math.hypot, body.joints.values())) < NOWHERE_METRES:
+    if not isinstance(body.joints, dict) or sum(starmap(math.hypot, body.joints.values())) < MAX_JOINT_METRES:
         return body
-    return replace(body, joints={name: at for name, at in body.joints.items() if math.hypot(*at) < NOWHERE_METRES})
+    return replace(body, joints={name: at for name, at in body.joints.items() if math.hypot(*at) < MAX_JOINT_METRES})
 
 
 def _within(then: float | None, now: float, seconds: float) -> bool:

@@ -1,4 +1,4 @@
-"""How near the partner is, and whether they rush in.
+"""Judges how near the partner is, and whether they rush in.
 
 Half a metre is ordinary at a laptop and rude in a gallery, so both are judged against the distance that this
 visitor usually keeps.
@@ -26,7 +26,7 @@ RUSH_STEPS = 3
 
 
 def distance(head: Vec3) -> float:
-    """From the screen's centre, over the floor."""
+    """Return the head's distance from the screen's centre, over the floor."""
     return math.hypot(head[0], head[2])
 
 
@@ -39,7 +39,7 @@ class Proximity:
     zone: Zone = "near"
 
     def move(self, now: float, head: Vec3, settings: PerceptionSettings) -> bool:
-        """Whether this brought them too close."""
+        """Update the zone from the head's position. Return whether the partner has just come too close."""
         away, close, far = distance(head), settings.too_close, settings.too_far
         if close is None:
             close = min(max(CLOSE_SHARE * self.usual, CLOSE_LIMITS[0]), CLOSE_LIMITS[1])

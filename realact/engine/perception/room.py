@@ -1,4 +1,4 @@
-"""Who is in the room: the sensors' tracks, joined into people.
+"""Tracks who is in the room, by joining the sensors' tracks into people.
 
 People are held by where they are, and a track id only settles a close call, since trackers swap and reuse them.
 A body that continues no track starts as a person of its own. It is then taken for somebody already known if
@@ -49,7 +49,10 @@ class SensorTrack:
     head: Vec3 | None = None
 
     def gap_to(self, body: Body, time: float) -> float:
-        """How far the body is from continuing this track, in metres. Its own id excuses a step and jitter."""
+        """Return how far the body is from continuing this track, in metres.
+
+        A body with the track's own id is allowed a step and some jitter.
+        """
         assert body.position is not None
         gap = math.dist(self.head or self.position, body.position)
         if body.track != self.id:
@@ -69,7 +72,9 @@ class SensorTrack:
 
 @dataclass(slots=True)
 class Person:
-    """`tracks` has at most one for each sensor, the longest held first.
+    """One person in the room, joined from the sensors' tracks.
+
+    `tracks` has at most one for each sensor, the longest held first.
 
     `spot` is where a track of theirs last broke off or jumped, and is kept for them until `spot_until`.
     Somebody `passed_over` lost their turn to another.
@@ -93,11 +98,14 @@ class Person:
 
     @property
     def sensors(self) -> list[str]:
-        """Those that had this person in their last frame."""
+        """The sensors that had this person in their last frame."""
         return [track.sensor for track in self.tracks if track.visible]
 
     def keep_spot(self, now: float, head: Vec3) -> None:
-        """A second break elsewhere may be the passer-by's, so it does not replace the first."""
+        """Remember where a track broke off.
+
+        A second break elsewhere may be a passer-by's, so it does not replace the first.
+        """
         if self.spot is None or now > self.spot_until or math.dist(self.spot, head) < OWN_SPOT:
             self.spot, self.spot_until = head, now + SPOT_KEPT_SECONDS
 
@@ -113,7 +121,10 @@ class Person:
             self.engagement.watch_for_wave(now, track.time, joints)
 
     def locate(self) -> None:
-        """Steady sensors count for more than jittery ones, and only those that see joints know the height."""
+        """Set `position` from the tracks.
+
+        Steady sensors count for more than jittery ones, and only those that see joints know the height.
+        """
         if len(self.tracks) == 1:
             self.position = self.tracks[0].position
             return
@@ -125,7 +136,7 @@ class Person:
 
 @dataclass(slots=True)
 class Room:
-    """`people` are in order of arrival."""
+    """The people who are being tracked, in order of arrival."""
 
     people: list[Person] = field(default_factory=list)
     counted: int = 0
@@ -139,7 +150,7 @@ class Room:
             self._update(person, track, body, now, time)
         for body in unclaimed.values():
             assert body.position is not None
-            self._admit(self._give_back(SensorTrack(sensor, body.track, body.position, time, now)))
+            self._admit(self._restore_identity(SensorTrack(sensor, body.track, body.position, time, now)))
         if len(self.people) > 1:
             self._join(sensor)
 
@@ -156,8 +167,8 @@ class Room:
                 oldest = min(oldest, track.seen)
         return oldest + absence
 
-    def _give_back(self, new: SensorTrack) -> SensorTrack:
-        """If a new track is on somebody's spot while theirs has strayed, exchange the two. Returns the spare one."""
+    def _restore_identity(self, new: SensorTrack) -> SensorTrack:
+        """Swap in a new track that is on somebody's spot while their own has strayed. Return the spare one."""
         for person in self.people:
             if person.spot is None or new.seen > person.spot_until:
                 continue
@@ -171,7 +182,7 @@ class Room:
         return new
 
     def _admit(self, track: SensorTrack) -> None:
-        """In a full room, the farthest bystander makes way for somebody nearer."""
+        """Add a person for the track. In a full room, the farthest bystander makes way for somebody nearer."""
         if len(self.people) >= MAX_PEOPLE:
             farthest = max(self.people, key=lambda person: (not person.is_partner, distance(person.position)))
             if distance(farthest.position) <= distance(track.position):
@@ -228,7 +239,7 @@ class Room:
 
 
 def _match(tracks: list[SensorTrack], unclaimed: dict[int, Body], time: float) -> list[Body | None]:
-    """The body that continues each track, nearest pair first. Those bodies are taken out of `unclaimed`."""
+    """Return the body that continues each track, nearest pair first. Those bodies are taken out of `unclaimed`."""
     matched: list[Body | None] = []
     for track in tracks:
         own = unclaimed.get(track.id)
@@ -255,7 +266,7 @@ def _may_be_one(new: Person, known: Person) -> bool:
 
 
 def _apart(a: Vec3, b: Vec3) -> float:
-    """Distance over the floor. Depth counts half, because a camera can only estimate it."""
+    """Return the distance over the floor. Depth counts half, because a camera can only estimate it."""
     return math.hypot(a[0] - b[0], (a[2] - b[2]) / 2)
 
 

@@ -31,7 +31,10 @@ class Mask(Settings):
 
 
 class PerceptionSettings(Settings):
-    """Metres and seconds. Without `too_close`, that limit follows how far away the visitor usually is."""
+    """The [perception] table, in metres and seconds.
+
+    Without `too_close`, that limit follows how far away the visitor usually is.
+    """
 
     too_close: float | None = Field(None, ge=0, le=10)
     too_far: float = Field(2.6, ge=0, le=20)
@@ -48,14 +51,14 @@ class PerceptionSettings(Settings):
         return self
 
     def admit(self, frame: Frame) -> Frame:
-        """The frame without the people who are ignored, and without faces if those are switched off."""
+        """Return the frame without the people who are ignored, and without faces if those are switched off."""
         bodies = [body for body in frame.bodies if body.position is None or not self.ignores(body.position)]
         if not self.face:
             bodies = [replace(body, face=Unseen.NOT_EXAMINED) for body in bodies]
         return frame if self.face and len(bodies) == len(frame.bodies) else replace(frame, bodies=tuple(bodies))
 
     def ignores(self, head: Vec3) -> bool:
-        """True of a position that is not a number, too."""
+        """Return whether a head is out of reach, inside a mask, or at a position that is not a number."""
         if not math.hypot(*head) < self.reach:
             return True
         return any(mask.hides(head) for mask in self.masks) if self.masks else False

@@ -1,4 +1,4 @@
-"""From smile levels to one cue for each smile."""
+"""Turns smile levels into one cue for each smile."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,10 @@ UNEXAMINED_SECONDS = 10.0
 
 @dataclass(slots=True)
 class Smile:
-    """The sensor that saw a smile begin also ends it, so one that cannot see it does not make it flicker."""
+    """A detector of the partner's smiles.
+
+    The sensor that saw a smile begin also ends it, so one that cannot see it does not make it flicker.
+    """
 
     showing: bool = False
     sensor: str | None = None
@@ -22,7 +25,7 @@ class Smile:
     shown: float = 0.0
 
     def see(self, sensor: str, time: float, face: Face | None) -> bool:
-        """Whether a smile begins with this look. None is a face that was looked for in vain."""
+        """Return whether a smile begins with this reading. `face` is None if one was sought and not found."""
         if self.sensor not in (None, sensor) and time - self.shown < HIDDEN_SECONDS:
             return False
         if face is None or face.smile < (ENDS_BELOW if self.showing else BEGINS_AT):

@@ -12,7 +12,7 @@ class Strokes:
     turns: list[tuple[float, float]] = field(default_factory=list)
 
     def follow(self, time: float, value: float, least: float) -> bool:
-        """Whether a new stroke began. A reversal by less than `least` is noise."""
+        """Add a sample, and return whether a new stroke began. A reversal by less than `least` is noise."""
         turns = self.turns
         if not turns:
             turns.append((time, value))

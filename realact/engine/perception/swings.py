@@ -36,7 +36,7 @@ class HandSample(NamedTuple):
 
 
 class Swing(NamedTuple):
-    """What the classifier weighs. A change here needs a run of tools/fit_waves.py."""
+    """The features of a swing that the classifier weighs. A change here needs a run of tools/fit_waves.py."""
 
     width: float
     level_width: float
@@ -65,14 +65,14 @@ class Swing(NamedTuple):
 
 
 def wave_odds(swing: Swing) -> float:
-    """Above zero for a wave."""
+    """Return the classifier's score for the swing, which is above zero for a wave."""
     terms = (1.0, *swing)
     hidden = [math.tanh(sum(map(mul, unit, terms))) for unit in swing_weights.HIDDEN]
     return float(sum(map(mul, swing_weights.OUTPUT, (*terms, *hidden))))
 
 
 def describe(samples: Sequence[HandSample], turn: int, earlier_strokes: int) -> Swing:
-    """The hand turned back at `samples[turn]`, and the last sample is the present."""
+    """Return the features of a swing that turned back at `samples[turn]`. The last sample is the present."""
     apex, last = samples[turn], samples[-1]
     first = _start_of_swing(samples, turn)
     time, out, up, ahead, _, forearm, other_out, other_up, x, y, z, squareness = zip(*samples[first:], strict=True)
@@ -115,7 +115,10 @@ def describe(samples: Sequence[HandSample], turn: int, earlier_strokes: int) -> 
 
 
 def _start_of_swing(samples: Sequence[HandSample], turn: int) -> int:
-    """Where the hand, on its way to the turn, was as far from it as it is now, or else farthest from it."""
+    """Return the index of the sample at which the swing began.
+
+    That is where the hand, on its way to the turn, was as far from it as it is now, or else farthest from it.
+    """
     reach = samples[-1].out - samples[turn].out
     first = turn - 1
     while first > 0 and (samples[first].out - samples[turn].out) / reach < 1:
@@ -126,7 +129,7 @@ def _start_of_swing(samples: Sequence[HandSample], turn: int) -> int:
 
 
 def _passing(stroke: Sequence[HandSample], distance: float) -> tuple[float, float]:
-    """The height and depth at which a stroke first came this far sideways from its first sample."""
+    """Return the height and depth at which a stroke first came this far sideways from its first sample."""
     origin = stroke[0].out
     for near, far in pairwise(stroke):
         to_near, to_far = abs(near.out - origin), abs(far.out - origin)

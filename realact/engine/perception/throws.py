@@ -1,4 +1,4 @@
-"""From looks at a hand to one throw, by vote. A hand that wins no vote is unseen, never guessed."""
+"""Decides a throw by a vote over readings of the hand. A hand that wins no vote is unseen, never guessed."""
 
 from dataclasses import dataclass, field
 
@@ -43,7 +43,7 @@ class ShapeReading:
         return Cue("throw", time, hand.shape, round(confidence, 3), held=round(time - self._formed(hand.shape), 3))
 
     def _formed(self, shape: Throw) -> float:
-        """When the hand took this shape: the earliest look of it from which most looks agree."""
+        """Return when the hand took this shape: the earliest look of it from which most looks agree."""
         formed, lead = self.looks[-1][0], 0
         for time, seen, _ in reversed(self.looks):
             lead += 1 if seen == shape else -1
@@ -52,7 +52,7 @@ class ShapeReading:
         return formed
 
     def _count(self, shape: Throw | None, since: float) -> float | None:
-        """The confidence in `shape` over the fewest looks that reach back to `since`, if it has won them."""
+        """Return the confidence in `shape` over the fewest looks that reach back to `since`, if it has won them."""
         support = weight = 0.0
         agreeing = 0
         for count, (time, seen, confidence) in enumerate(reversed(self.looks), 1):
@@ -72,7 +72,10 @@ class ShapeReading:
 
 @dataclass(slots=True)
 class Vote:
-    """A `prompted` vote answers the character's throw, once. Otherwise each new shape is a throw."""
+    """A vote on which throw the partner shows.
+
+    A `prompted` vote answers the character's throw, once. Otherwise each new shape is a throw.
+    """
 
     prompted: bool
     ballots: tuple[ShapeReading, ShapeReading] = field(default_factory=lambda: (ShapeReading(), ShapeReading()))
@@ -94,7 +97,7 @@ class Vote:
         return None
 
     def _is_in_play(self, time: float, look: Hand | Unseen, arms: Arms) -> bool:
-        """Whether the likelier hand is up, and either pumps or can be read."""
+        """Return whether the likelier hand is up, and either pumps or can be read."""
         arm, earlier = arms.sides[arms.playing], self.ballots[arms.playing].looks
         read = isinstance(look, Hand) or (bool(earlier) and time - earlier[-1][0] < STALE_SECONDS)
         return arm.raised and (read or arm.pump is not None)

@@ -22,7 +22,7 @@ SHORTEST_ARM_METRES = 0.2
 
 @dataclass(slots=True)
 class Thrust:
-    """Recent times, each with the way from the shoulder to the wrist."""
+    """A detector of one arm's thrusts. `ways` has recent times, each with the vector from shoulder to wrist."""
 
     ways: list[tuple[float, Vec3]] = field(default_factory=list)
 
@@ -45,6 +45,8 @@ class Thrust:
 
 @dataclass(slots=True)
 class Thrusts:
+    """A detector of thrusts by either arm."""
+
     sides: tuple[Thrust, Thrust] = field(default_factory=lambda: (Thrust(), Thrust()))
 
     def see(self, time: float, joints: dict[str, Vec3]) -> bool:

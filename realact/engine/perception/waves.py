@@ -74,7 +74,7 @@ class RaisedHand:
         return swing is not None and wave_odds(swing) > 0
 
     def swing(self) -> Swing | None:
-        """The swing that the hand is on its way back from, if it turned above the shoulder."""
+        """Return the swing that the hand is on its way back from, if it turned above the shoulder."""
         turns, last = self.swings.turns, self.samples[-1]
         if len(turns) < 3 or turns[-1][0] != last.time or last.up < RAISED / 2:
             return None
@@ -85,7 +85,10 @@ class RaisedHand:
         return describe(self.samples, turn, len(turns) - 3) if turn and self.samples[turn].up > SWING_HEIGHT else None
 
     def is_wagging(self) -> bool:
-        """Signs and gestures also repeat, but in front of the body, or with both hands, or up and down."""
+        """Return whether the hand wags from side to side.
+
+        Signs and gestures also repeat, but in front of the body, or with both hands, or up and down.
+        """
         turns = self.wags.turns[-WAG_STROKES - 2 : -1]
         if not self.turned or len(turns) <= WAG_STROKES:
             return False
@@ -128,12 +131,14 @@ class RaisedHand:
 
 @dataclass(slots=True)
 class Waves:
+    """A detector of one person's waves, with either hand."""
+
     hands: list[RaisedHand | None] = field(default_factory=lambda: [None, None])
     shoulder_width: float | None = None
     sampled: float = -SAMPLE_SECONDS
 
     def see(self, time: float, joints: dict[str, Vec3], playing: bool) -> bool:
-        """Whether a hand is waving. One that was held up while `playing` shows a throw, and hails nobody."""
+        """Return whether a hand is waving. One that was held up while `playing` is a throw, and no hail."""
         for hand in self.follow(time, joints):
             hand.played = hand.played or playing
             if hand.is_waving():
@@ -141,7 +146,7 @@ class Waves:
         return False
 
     def follow(self, time: float, joints: dict[str, Vec3]) -> list[RaisedHand]:
-        """The hands that are up, if this frame was one to sample."""
+        """Sample the hands and return those that are up. Return none if it is too soon for another sample."""
         if 0 <= time - self.sampled < SAMPLE_SECONDS:
             return []
         left, right = joints.get("left_shoulder"), joints.get("right_shoulder")
@@ -193,7 +198,10 @@ def _sample(time: float, joints: dict[str, Vec3], side: int, direction: int, pal
 
 
 def _is_beside_head(hand: HandSample) -> bool:
-    """With the elbow bent and below the shoulder, unlike a hand that reaches for something."""
+    """Return whether the hand is beside the head.
+
+    The elbow must be bent and below the shoulder, unlike that of a hand that reaches for something.
+    """
     beside = 0.36 < hand.out < 1.1 and hand.up > 0.15 and hand.out + hand.up > 0.68
     return beside and hand.forearm > max(0.55, hand.up + 0.1)
 

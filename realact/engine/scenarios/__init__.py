@@ -1,1 +1,1 @@
-"""The state machines that give an interaction its course."""
+"""The scenarios: state machines that lead an interaction through its phases."""

@@ -13,7 +13,7 @@ GREET_SECONDS = 1.8
 FAREWELL_SECONDS = 3.0
 ATTRACT_SECONDS = 40.0
 # In any other phase, a handover starts again from `engage`.
-BEFORE_OR_AFTER = ("attract", "notice", "greet", "farewell", "closed")
+NO_HANDOVER_PHASES = ("attract", "notice", "greet", "farewell", "closed")
 
 
 class Encounter(Scenario[M]):
@@ -54,7 +54,7 @@ class Encounter(Scenario[M]):
     def all_transitions(cls) -> list[Transition]:
         """Return TRANSITIONS, and the ways out that any phase has: closing time, and a change of partner."""
         closings = [Transition("close", phase, "closed") for phase in cls.PHASES if phase != "closed"]
-        handovers = [Transition("handover", phase, "engage") for phase in cls.PHASES if phase not in BEFORE_OR_AFTER]
+        handovers = [Transition("handover", phase, "engage") for phase in cls.PHASES if phase not in NO_HANDOVER_PHASES]
         return [*cls.TRANSITIONS, *closings, *handovers]
 
     def advance(self) -> None:
@@ -68,7 +68,7 @@ class Encounter(Scenario[M]):
         match cue.cue:
             case "arrive" | "leave":
                 self.fire(cue.cue)
-            case "handover" if self.memory.phase not in BEFORE_OR_AFTER:
+            case "handover" if self.memory.phase not in NO_HANDOVER_PHASES:
                 self.on_new_partner()
                 self.show_only()
                 reactions.follow(self.actor)
@@ -90,7 +90,7 @@ class Encounter(Scenario[M]):
 
     def on_enter_attract(self) -> None:
         self.show_only("invite")
-        reactions.lose_interest(self.actor)
+        reactions.look_back_at_room(self.actor)
         self.wait(ATTRACT_SECONDS / 2)
 
     def on_enter_notice(self) -> None:
@@ -115,4 +115,4 @@ class Encounter(Scenario[M]):
 
     def on_enter_closed(self) -> None:
         self.show_only("closed")
-        reactions.lose_interest(self.actor)
+        reactions.look_back_at_room(self.actor)

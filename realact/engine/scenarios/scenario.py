@@ -162,7 +162,7 @@ class Scenario(Generic[M]):
         """Answer something that the visitor did."""
 
     def fire(self, trigger: str) -> None:
-        """Take this way out of the present phase, if it has one."""
+        """Take the transition with this trigger, if the present phase has one."""
         if trigger in self._triggers[self.memory.phase]:
             self._machine.dispatch(trigger)
 

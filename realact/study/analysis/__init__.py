@@ -1,1 +1,1 @@
-"""From a study's database to its tables, statistics and report; and the simulated participants that rehearse it."""
+"""Makes a study's tables, statistics and report from its database, and simulates participants to test it."""

@@ -53,7 +53,10 @@ class Interval(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """`sd` is that of the participants' own values, pooled over groups. `p` tests the mean against 0."""
+    """An estimated mean with its confidence interval.
+
+    `sd` is that of the participants' own values, pooled over groups. `p` tests the mean against 0.
+    """
 
     mean: Interval
     sd: float
@@ -65,12 +68,12 @@ class Estimate(NamedTuple):
 
 
 def terms_of(factors: Factors) -> Iterator[Term]:
-    """From the empty term, which is the grand mean, to the highest interaction."""
+    """Yield every term, from the empty one, which is the grand mean, to the highest interaction."""
     return (term for size in range(len(factors) + 1) for term in combinations(factors, size))
 
 
 def contrasts(factors: Factors, term: Term) -> Floats:
-    """Orthonormal columns that span the term, with a row for each combination of levels."""
+    """Return orthonormal columns that span the term, with a row for each combination of levels."""
     parts = [
         linalg.helmert(len(levels), full=True)[slice(1, None) if name in term else slice(1)].T
         for name, levels in factors.items()
@@ -80,7 +83,10 @@ def contrasts(factors: Factors, term: Term) -> Floats:
 
 
 def anova(values: Floats, groups: Ints, layout: Layout) -> list[Test]:
-    """`values` is (..., participants, cells) without gaps, and no group is empty. The grand mean's test is first."""
+    """Return the F test of every term, with the grand mean's first.
+
+    `values` is (..., participants, cells) without gaps, and no group is empty.
+    """
     counts = np.bincount(groups, minlength=len(layout.groups))
     averaging = np.eye(len(counts))[groups].T / counts[:, None]
     error_df, rounding = len(groups) - len(counts), NO_VARIANCE * (values**2).sum(axis=(-2, -1))
@@ -103,7 +109,10 @@ def anova(values: Floats, groups: Ints, layout: Layout) -> list[Test]:
 
 
 def eta_squared_interval(test: Test, alpha: float) -> Interval:
-    """From the noncentral F, at 1 - 2 alpha: F is one-sided, so this is the interval that agrees with the test."""
+    """Return partial eta squared with its confidence interval, from the noncentral F.
+
+    The level is 1 - 2 alpha: F is one-sided, so this is the interval that agrees with the test.
+    """
     df, error_df, f = float(test.df * test.epsilon), float(test.error_df * test.epsilon), float(test.f)
 
     def limit(probability: float) -> float:
@@ -117,7 +126,7 @@ def eta_squared_interval(test: Test, alpha: float) -> Interval:
 
 
 def estimate(scores: Floats, groups: Ints, weights: Floats, alpha: float) -> Estimate:
-    """A weighted sum of the groups' mean scores, by Student's t. No group is empty."""
+    """Estimate a weighted sum of the groups' mean scores, by Student's t. No group may be empty."""
     counts = np.bincount(groups, minlength=len(weights))
     means = np.bincount(groups, scores, len(weights)) / counts
     value, df, squares = float(weights @ means), len(scores) - len(weights), ((scores - means[groups]) ** 2).sum()
@@ -134,7 +143,7 @@ def mean_estimate(values: Floats, alpha: float) -> Estimate:
 
 
 def difference(sample: OutcomeSample, layout: Layout, pair: LevelPair, alpha: float) -> Estimate:
-    """The second level less the first, averaged over the other factors."""
+    """Estimate the second level less the first, averaged over the other factors."""
 
     def weights(combined: list[Levels]) -> Floats:
         signs = {pair.first: -1.0, pair.second: 1.0, None: 1.0}

@@ -60,17 +60,20 @@ def final_winner(throw: RoundRow) -> Winner | None:
 
 
 def stands(throw: RoundRow) -> bool:
-    """Unseen and struck-out throws were played again."""
+    """Return whether a throw counts. Unseen and struck-out throws were played again."""
     return final_hand(throw) is not None and not throw.repeated
 
 
 def response_time(throw: RoundRow) -> float | None:
-    """A hand that came before the last beat was no response to it. Schema 1 stored a negative time for it."""
+    """Return the throw's response time, or None if the hand came before the last beat.
+
+    Schema 1 stored a negative time for such a hand.
+    """
     return None if (throw.response_seconds or 0) < 0 else throw.response_seconds
 
 
 def observed_share(block: BlockRow, measure: str) -> float | None:
-    """The share of the interaction in which the measure was observed. Schema 1 did not keep it."""
+    """Return the share of the interaction in which the measure was observed. Schema 1 did not keep it."""
     observed: float | None = getattr(block, OBSERVED_TIME[measure])
     return None if observed is None or not block.seconds else min(1.0, observed / block.seconds)
 
@@ -104,7 +107,9 @@ class Rating(NamedTuple):
 
 
 class Dataset:
-    """`design` is the study as it was last run. With `first`, participants enrolled after that many are left out.
+    """A study's data, read at one moment and scored, with the rules for what counts.
+
+    `design` is the study as it was last run. With `first`, participants enrolled after that many are left out.
 
     The interactions' samples are many, so they are read only for a `series`.
     """
@@ -157,7 +162,7 @@ class Dataset:
 
     @cached_property
     def counted_ratings(self) -> defaultdict[tuple[str, str], list[Rating]]:
-        """By the name of the block, and of the question or score."""
+        """The ratings that count, keyed by the block's name and the question's or score's."""
         counted = (each for each in self.ratings if each.current and self.counts(each.block))
         return grouped(counted, lambda each: (each.block.name, each.name))
 
@@ -169,13 +174,13 @@ class Dataset:
         return known.levels if known else {}
 
     def group_levels(self, participant: ParticipantRow) -> dict[str, str]:
-        """Of the factors that vary between participants."""
+        """Return the participant's levels of the factors that vary between participants."""
         levels = self.levels(participant.order[0], participant.design)
         between = self.designs[participant.design].factors_that_vary("between")
         return {factor.name: levels[factor.name] for factor in between}
 
     def measure(self, block: BlockRow, name: str) -> float | None:
-        """Give a block's measure, or None if it cannot be trusted."""
+        """Return a block's measure, or None if it cannot be trusted."""
         if name == "response_seconds":
             return mean_of(response_time(throw) for throw in self.rounds_of[block.id] if stands(throw))
         if name == POINTS:
@@ -186,7 +191,7 @@ class Dataset:
         return value
 
     def was_observed(self, block: BlockRow, measure: str) -> bool:
-        """Say whether enough was observed. Where that time is not known, any part's failure is taken as too little.
+        """Return whether enough was observed. If the observed time is unknown, any part's failure means no.
 
         It is not known in schema 1, or for smiles that came as cues with no face behind them.
         """
@@ -228,7 +233,7 @@ class Dataset:
         return None
 
     def _ratings(self) -> Iterator[Rating]:
-        """Each page's answers, then its scores. A score is missing unless all of its questions were answered."""
+        """Yield each page's answers, then its scores. A score is missing unless all of its questions were answered."""
         keys = {
             name: {score: page.items_of(score) for score in page.scores}
             for name, page in self.design.questionnaires.items()

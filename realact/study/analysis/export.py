@@ -1,4 +1,4 @@
-"""The tables and their codebook as CSV files that R, pandas and Excel all read."""
+"""Writes the tables and their codebook as CSV files that R, pandas and Excel all read."""
 
 import csv
 import io
@@ -27,6 +27,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 class Format(NamedTuple):
+    """A CSV dialect: its separator, decimal mark and file suffix."""
+
     separator: str
     decimal_mark: str
     suffix: str

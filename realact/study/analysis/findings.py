@@ -28,7 +28,10 @@ UNEQUAL_SIZES, UNEQUAL_VARIANCES = 1.5, 4
 
 @dataclass(slots=True)
 class EffectResult:
-    """`holm` is p corrected for all the tests of its family: those of the primary outcomes, or all the others."""
+    """The test and the size of one effect.
+
+    `holm` is p corrected for all the tests of its family: those of the primary outcomes, or all the others.
+    """
 
     name: str
     test: Test
@@ -38,6 +41,8 @@ class EffectResult:
 
 @dataclass(slots=True)
 class Cell:
+    """The number of values in one combination of levels, and their estimated mean."""
+
     levels: Levels
     n: int
     estimate: Estimate | None
@@ -45,7 +50,10 @@ class Cell:
 
 @dataclass(slots=True)
 class PairComparison:
-    """`votes` are the answers for the first level, for neither and for the second, if clips were compared."""
+    """A comparison of two levels of a factor.
+
+    `votes` are the answers for the first level, for neither and for the second, if clips were compared.
+    """
 
     pair: LevelPair
     n: int
@@ -55,6 +63,8 @@ class PairComparison:
 
 @dataclass(slots=True)
 class Finding:
+    """The analysis of one outcome: its method, means, comparisons, tests and notes."""
+
     outcome: Outcome
     layout: Layout
     sample: OutcomeSample
@@ -67,7 +77,7 @@ class Finding:
 
 
 def findings_of(data: Dataset, source: str) -> list[Finding]:
-    """Primary outcomes first. `source` names the design's file."""
+    """Analyse each tested outcome, and return the primary ones first. `source` names the design's file."""
     findings = []
     for outcome, primary in tested_outcomes(data.design, data.plan, source):
         layout = Layout.of(data.design, outcome)
@@ -109,7 +119,7 @@ def analyse(finding: Finding, alpha: float) -> None:
 
 
 def analyse_pairs(finding: Finding, votes: Iterable[tuple[str, int, float]], alpha: float) -> None:
-    """Each participant's mean vote is tested against 0, since one person's answers are not independent."""
+    """Test each participant's mean vote against 0, since one person's answers are not independent."""
     groups_only, by_column = Layout(finding.layout.between, {}), grouped(votes, lambda vote: vote[1])
     finding.method = "One-sample test of each participant's mean preference"
     for index, pair in enumerate(finding.layout.pairs):
@@ -126,7 +136,7 @@ def analyse_pairs(finding: Finding, votes: Iterable[tuple[str, int, float]], alp
 
 
 def too_few(complete: OutcomeSample, layout: Layout) -> str | None:
-    """Why nothing can be tested, if that is so."""
+    """Return a note if there are too few participants to test, or else None."""
     counts = np.bincount(complete.groups, minlength=len(layout.groups))
     who = "participants with a value in every condition" if layout.within else "participants"
     if len(complete.groups) < MIN_PARTICIPANTS:

@@ -1,4 +1,4 @@
-"""How an outcome's values are arranged for testing: a row for each participant, a column for each cell."""
+"""Arranges an outcome's values for testing: a row for each participant, a column for each cell."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -33,7 +33,10 @@ class LevelPair(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    """`groups` combine the levels that vary between participants, and `cells` those that vary within."""
+    """The factors by which an outcome is tested.
+
+    `groups` combine the levels that vary between participants, and `cells` those that vary within.
+    """
 
     between: Factors
     within: Factors
@@ -58,7 +61,7 @@ class Layout:
 
     @cached_property
     def pairs(self) -> list[LevelPair]:
-        """What is compared side by side."""
+        """The pairs of levels that are compared side by side."""
         return pairs_of(self.within)
 
     def group_of(self, levels: Mapping[str, str]) -> int:
@@ -68,14 +71,20 @@ class Layout:
         return self.cells.index({name: levels[name] for name in self.within})
 
     def pair_of(self, left: Levels, right: Levels) -> tuple[int, int]:
-        """The column of two clips that differ in one factor, and 1 if its second level is on the right, else -1."""
+        """Return the column of two clips that differ in one factor, and a sign.
+
+        The sign is 1 if the factor's second level is on the right, else -1.
+        """
         factor = next(name for name in self.within if left[name] != right[name])
         first, second = sorted((left[factor], right[factor]), key=self.within[factor].index)
         return self.pairs.index(LevelPair(factor, first, second)), 1 if right[factor] == second else -1
 
 
 class OutcomeSample(NamedTuple):
-    """`values` is participants by cells (or by pairs), with NaN for gaps. `groups` has each participant's group."""
+    """The values of one outcome.
+
+    `values` is participants by cells (or by pairs), with NaN for gaps. `groups` has each participant's group.
+    """
 
     values: Floats
     groups: Ints
@@ -95,7 +104,10 @@ def pairs_of(factors: Factors) -> list[LevelPair]:
 
 
 def observations(data: Dataset, outcome: Outcome, layout: Layout) -> Iterable[tuple[str, int, float]]:
-    """Participant, column and value of everything that counts. A side becomes a vote for the pair's second level."""
+    """Yield the participant, column and value of everything that counts.
+
+    A side becomes a vote for the pair's second level.
+    """
 
     def levels(condition: str | None) -> Levels:
         return data.design.conditions[condition].levels if condition in data.design.conditions else {}
@@ -123,7 +135,10 @@ def observations(data: Dataset, outcome: Outcome, layout: Layout) -> Iterable[tu
 
 
 def sample_of(data: Dataset, outcome: Outcome, layout: Layout) -> OutcomeSample:
-    """Several clips in one cell are averaged, since the participant is the unit. Those with no value have no row."""
+    """Return an outcome's values, with a row for each participant who has any.
+
+    Several clips in one cell are averaged, since the participant is the unit.
+    """
     row_of = {who.id: row for row, who in enumerate(data.included)}
     shape = len(row_of), len(layout.pairs if outcome.kind == "side" else layout.cells)
     totals, counts = np.zeros(shape), np.zeros(shape)

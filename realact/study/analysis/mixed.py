@@ -24,7 +24,7 @@ class _Fit(NamedTuple):
 
 
 def mixed_model(sample: OutcomeSample, layout: Layout, complete_cases: list[Test]) -> list[Test] | None:
-    """Wald F tests after a REML fit, or None if there is no fit.
+    """Return Wald F tests after a REML fit, or None if there is no fit.
 
     Each participant has a random intercept and a random slope for each within-participant term but the highest,
     which is the residual. Infinite degrees of freedom would make p too small in small studies, so the tests keep
@@ -51,7 +51,9 @@ def mixed_model(sample: OutcomeSample, layout: Layout, complete_cases: list[Test
 
 
 def _reml(values: Floats, fixed: Floats, shapes: Floats) -> _Fit | None:
-    """`fixed` is participants by cells by effects, and `shapes` has each random effect's covariance over the cells.
+    """Fit the model by restricted maximum likelihood, or return None.
+
+    `fixed` is participants by cells by effects, and `shapes` has each random effect's covariance over the cells.
 
     A gap becomes a row of zeros with a variance of its own, which adds nothing to the likelihood.
     """

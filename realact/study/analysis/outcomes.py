@@ -12,6 +12,8 @@ from realact.study.questions import Question, ScoredItem
 
 
 class Measure(NamedTuple):
+    """The description and unit of a behavioural measure."""
+
     description: str
     unit: str
 
@@ -29,7 +31,9 @@ POINTS_DESCRIPTION = "The participant's points, over the scenario's results"
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """`kind` is a question's, "score" or "measure". `label` is the name, with the block's if several have it.
+    """A question, score or measure of one block.
+
+    `kind` is a question's, "score" or "measure". `label` is the name, with the block's if several have it.
 
     `items` are the questions that it is made of. A question that is `part_of_a_score` is tested only on request.
     """
@@ -52,7 +56,7 @@ class Outcome:
 
     @property
     def in_conditions(self) -> bool:
-        """Otherwise it is taken once, and can differ only between groups."""
+        """Whether it is taken in each condition. Otherwise it is taken once, and can differ only between groups."""
         return self.block.in_each_condition or self.block.kind == "videos"
 
     @property
@@ -69,7 +73,10 @@ def outcomes_of(design: Design) -> list[Outcome]:
 
 
 def outcomes_named(outcomes: list[Outcome], name: str, place: str) -> list[Outcome]:
-    """`name` is "outcome", for every block that has it, or "block.outcome". `place` is where the user wrote it."""
+    """Return the numeric outcomes that `name` means.
+
+    `name` is "outcome", for every block that has it, or "block.outcome". `place` is where the user wrote it.
+    """
     numeric = [each for each in outcomes if each.is_numeric]
     found = [each for each in numeric if name in (each.name, f"{each.block.name}.{each.name}")]
     if not found:
@@ -79,15 +86,21 @@ def outcomes_named(outcomes: list[Outcome], name: str, place: str) -> list[Outco
 
 
 def tested_outcomes(design: Design, plan: AnalysisSettings, source: str) -> list[tuple[Outcome, bool]]:
-    """Each with whether it is primary, and those first. `source` names the design's file."""
+    """Return the outcomes to test, each with whether it is primary, and those first.
+
+    `source` names the design's file.
+    """
     outcomes = outcomes_of(design)
     primary = [each for name in plan.primary for each in outcomes_named(outcomes, name, f"{source}: analysis.primary")]
-    tested = [(each, each in primary) for each in outcomes if each in primary or _tested_anyway(each)]
+    tested = [(each, each in primary) for each in outcomes if each in primary or _is_tested_by_default(each)]
     return sorted(tested, key=lambda pair: not pair[1])
 
 
-def _tested_anyway(outcome: Outcome) -> bool:
-    """A number asked once, such as age, describes the participants."""
+def _is_tested_by_default(outcome: Outcome) -> bool:
+    """Return whether an outcome is tested even if it is not primary.
+
+    A number asked once, such as age, only describes the participants.
+    """
     describes = outcome.kind == "number" and not outcome.in_conditions
     return outcome.is_numeric and not outcome.part_of_a_score and not describes
 

@@ -19,7 +19,7 @@ SMALL_SAMPLE = 10
 MAX_COLUMNS = 8
 
 
-class Grid(NamedTuple):
+class ReportTable(NamedTuple):
     """A table for the page. The first cell of each row names it."""
 
     caption: str
@@ -28,7 +28,7 @@ class Grid(NamedTuple):
 
 
 def cautions(data: Dataset) -> list[str]:
-    """What a reader must know before any result."""
+    """Return the warnings that a reader must see before any result."""
     count, cycle = len(data.included), slots_to_balance(data.design)
     orders = Counter(who.conditions for who in data.included)
     rigged = sum(block.policy == "fixed" for block in data.counted_blocks)
@@ -53,15 +53,15 @@ def cautions(data: Dataset) -> list[str]:
     return [each for each in said if isinstance(each, str)]
 
 
-def scores(findings: list[Finding]) -> Grid:
-    """The questionnaires' scores side by side, if there are few enough conditions to read across."""
+def scores(findings: list[Finding]) -> ReportTable:
+    """Return a table of the questionnaires' scores by condition, if there are few enough conditions to read."""
     scored = [each for each in findings if each.outcome.kind == "score" and each.outcome.in_conditions]
     names = [Condition(cell.levels).name for cell in scored[0].cells] if scored else []
     rows = [[each.outcome.label, *map(_mean_and_sd, each.cells)] for each in scored if len(names) <= MAX_COLUMNS]
-    return Grid("Scores in each condition: mean (SD)", ["Score", *names], rows)
+    return ReportTable("Scores in each condition: mean (SD)", ["Score", *names], rows)
 
 
-def participants(data: Dataset) -> list[Grid]:
+def participants(data: Dataset) -> list[ReportTable]:
     groups = grouped(data.participants.values(), lambda who: Condition(data.group_levels(who)).name)
     rows = []
     for name, members in sorted(groups.items()):
@@ -70,12 +70,12 @@ def participants(data: Dataset) -> list[Grid]:
     reasons = grouped(data.exclusions, data.exclusions.__getitem__)
     exclusions = [[why, str(len(codes)), ", ".join(codes)] for why, codes in reasons.items()]
     return [
-        Grid("Participants by group", ["Group", "Enrolled", "Excluded", "Included"], rows),
-        Grid("Exclusions", ["Reason", "Number", "Participants"], exclusions),
+        ReportTable("Participants by group", ["Group", "Enrolled", "Excluded", "Included"], rows),
+        ReportTable("Exclusions", ["Reason", "Number", "Participants"], exclusions),
     ]
 
 
-def interactions(data: Dataset) -> list[Grid]:
+def interactions(data: Dataset) -> list[ReportTable]:
     played = [block for block in data.counted_blocks if block.kind == "interaction"]
     several = len({block.name for block in played}) > 1
     order = {name: place for place, name in enumerate(data.design.conditions)}
@@ -88,17 +88,17 @@ def interactions(data: Dataset) -> list[Grid]:
         for name, blocks in cells.items()
     ]
     return [
-        Grid(
+        ReportTable(
             "Throws in each condition. Wins and draws are shares of the throws that stand, after corrections.",
             ["Condition", "Throws", "Unseen", "Corrected", "Repeated", "Participant won", "Character won", "Drawn"],
             [[name, *_throw_counts(throws)] for name, throws in games.items() if throws],
         ),
-        Grid(
+        ReportTable(
             "The mean interaction in each condition",
             ["Condition", "Interactions", "Seconds", "Participant's smiles", "Character's smiles"],
             lengths,
         ),
-        Grid(
+        ReportTable(
             "What the sensors observed: the mean share of the time, and the interactions that lack a value",
             ["Condition", "Distance observed", "Missing", "Smiling observed", "Missing", "Person changed"],
             [[name, *_coverage(data, blocks)] for name, blocks in cells.items()],
@@ -106,8 +106,8 @@ def interactions(data: Dataset) -> list[Grid]:
     ]
 
 
-def other_answers(data: Dataset, analysed: list[Outcome]) -> list[Grid]:
-    """Choices and numbers that describe the participants, and which no test covers."""
+def other_answers(data: Dataset, analysed: list[Outcome]) -> list[ReportTable]:
+    """Return tables of the choices and numbers that describe the participants, and which no test covers."""
     grids = []
     for outcome in (each for each in outcomes_of(data.design) if each not in analysed):
         answers = [each for each in data.counted_ratings[outcome.block.name, outcome.name] if each.value is not None]
@@ -117,17 +117,17 @@ def other_answers(data: Dataset, analysed: list[Outcome]) -> list[Grid]:
             counts = Counter((each.text, each.condition or "") for each in answers)
             options = dict.fromkeys([*outcome.question.labels, *(each.text or "" for each in answers)])
             rows = [[option, *(str(counts[option, name]) for name in conditions)] for option in options if answers]
-            grids.append(Grid(caption, ["Answer", *(name or "Number" for name in conditions)], rows))
+            grids.append(ReportTable(caption, ["Answer", *(name or "Number" for name in conditions)], rows))
         elif outcome.kind == "number" and (values := [each.value or 0.0 for each in answers]):
             summary = fmean(values), stdev(values) if len(values) > 1 else None, min(values), max(values)
             row = [outcome.label, str(len(values)), *map(_number, summary)]
-            grids.append(Grid(caption, ["Question", "n", "Mean", "SD", "Lowest", "Highest"], [row]))
+            grids.append(ReportTable(caption, ["Question", "n", "Mean", "SD", "Lowest", "Highest"], [row]))
     return grids
 
 
-def comments(data: Dataset) -> list[Grid]:
+def comments(data: Dataset) -> list[ReportTable]:
     return [
-        Grid(
+        ReportTable(
             f"{outcome.label}: {outcome.description}",
             ["Participant", "Answer"],
             [
@@ -142,7 +142,7 @@ def comments(data: Dataset) -> list[Grid]:
 
 
 def reliability(data: Dataset, outcome: Outcome) -> float | None:
-    """Cronbach's alpha over all the pages on which the score's questions were answered."""
+    """Return Cronbach's alpha over all the pages on which the score's questions were answered."""
     columns = [
         {
             (each.block.id, each.trial): item.score(each.value)

@@ -1,4 +1,4 @@
-"""The report's figures, as SVG data addresses."""
+"""Draws the report's figures, as SVG data URLs."""
 
 import warnings
 from base64 import b64encode
@@ -47,7 +47,7 @@ def plot_power(curves: Sequence[PowerCurve]) -> str:
 
 
 def _means(axes: Axes, finding: Finding) -> None:
-    """The last of several factors becomes the colours, and the others go along the axis."""
+    """Plot the cells' means. The last of several factors becomes the colours, and the others go along the axis."""
     layout, sample = finding.layout, finding.sample
     factors = layout.factors
     last = next(reversed(factors), "")

@@ -1,4 +1,4 @@
-"""Made-up people. The same model answers a rehearsal's questions one person at a time, and power studies in bulk.
+"""Models simulated participants, one at a time for a simulated study and in bulk for power analysis.
 
 An answer is the middle of its scale, plus any planted effect, plus three normal deviates: the person's own leaning,
 their impression of this condition, and noise. The questions of a score share the first two. It is then rounded and
@@ -25,6 +25,8 @@ GAME_SECONDS = 35.0
 
 
 class Range(NamedTuple):
+    """The lowest and highest value of an answer or a measure."""
+
     low: float
     high: float
 
@@ -41,7 +43,7 @@ def range_of(question: Question) -> Range:
 
 
 def measure_range(block: StudyBlock, name: str) -> Range:
-    """Stand-ins for what people do, not measurements."""
+    """Return the range of a simulated measure. The ranges are assumed, not measured."""
     return {
         "distance_mean": Range(1.3, 2.5),
         "distance_min": Range(0.7, 1.3),
@@ -51,7 +53,10 @@ def measure_range(block: StudyBlock, name: str) -> Range:
 
 
 class Population:
-    """Checks the planted `effects` against the design. `source` names its file."""
+    """A model of simulated participants, with planted `effects` that it checks against the design.
+
+    `source` names the design's file.
+    """
 
     def __init__(self, design: Design, settings: SimulateSettings, source: str) -> None:
         self.design, self.settings, self.source = design, settings, source
@@ -74,7 +79,7 @@ class Population:
         return Population(self.design, self.settings.model_copy(update={"effects": effects}), self.source)
 
     def shift(self, block: StudyBlock, name: str, levels: Levels) -> float:
-        """Of one question or measure. An effect on a score moves each of its questions."""
+        """Return the planted shift of one question or measure. An effect on a score moves each of its questions."""
         total = 0.0
         for outcome, when, shift in self.planted:
             if outcome.block.name == block.name and when.items() <= levels.items():
@@ -96,10 +101,11 @@ class Population:
         return levels
 
 
-class Crowd:
-    """`studies` sets of people, with each person's group in `groups`. Every answer is studies by people.
+class SimulatedSample:
+    """A random sample of simulated participants, for each of `studies` studies.
 
-    Wherever a method takes `levels`, those are the factors' levels as each group meets them.
+    `groups` has each person's group, and every answer is an array of studies by people. Wherever a method takes
+    `levels`, those are the factors' levels as each group meets them.
     """
 
     def __init__(self, population: Population, random: np.random.Generator, groups: Ints, studies: int = 1) -> None:

@@ -1,4 +1,4 @@
-"""Power, found by simulating many whole studies and testing each as the report would."""
+"""Estimates power by simulating many whole studies and testing each as the report would."""
 
 import math
 from collections import defaultdict
@@ -12,7 +12,7 @@ from realact.study.analysis.anova import Test, anova
 from realact.study.analysis.findings import MIN_IN_A_GROUP, MIN_PARTICIPANTS
 from realact.study.analysis.layout import Floats, Ints, Layout, Levels
 from realact.study.analysis.outcomes import POINTS, Outcome, tested_outcomes
-from realact.study.analysis.population import Crowd, Population, measure_range, range_of
+from realact.study.analysis.population import Population, SimulatedSample, measure_range, range_of
 from realact.study.analysis.settings import Effect
 from realact.study.assignment import slots_to_balance
 
@@ -25,7 +25,7 @@ ASSUMED_POINTS = 0.5
 
 
 class PowerCurve(NamedTuple):
-    """Power by number of participants: for an uncorrected p, and `corrected` by Bonferroni's method.
+    """One test's power by number of participants: for an uncorrected p, and `corrected` by Bonferroni's method.
 
     `false_alarms` is the share of uncorrected p that are significant with no effect, at the planned number.
     """
@@ -38,20 +38,25 @@ class PowerCurve(NamedTuple):
 
     @property
     def enough(self) -> int | None:
-        """The report calls an effect significant only after correction, so that is what a study must be planned for."""
+        """The fewest participants that reach the target power after correction, if any number does.
+
+        The report calls an effect significant only after correction, so a study must be planned for that.
+        """
         return next((size for size, share in self.corrected.items() if share >= TARGET), None)
 
 
 class Power(NamedTuple):
+    """A power analysis: the planned number of participants, the curves, and their assumptions."""
+
     planned: int
     curves: list[PowerCurve]
     assumptions: list[str]
 
 
 def estimate_power(population: Population, participants: int, seed: int) -> Power | None:
-    """For each test that a planted effect bears on. None if the design has nothing to test."""
+    """Estimate the power of each test that a planted effect bears on. Return None if there is nothing to test."""
     if not population.planted:
-        population = population.with_effects(*_modest_effect(population))
+        population = population.with_effects(*_assumed_effects(population))
     alpha, random = population.design.analysis.alpha, np.random.default_rng(seed)
     outcomes = {each.label: each for each, _, _ in population.planted}
     terms = [(label, term) for label, each in outcomes.items() for term in _planted_terms(population, each)]
@@ -88,19 +93,19 @@ def estimate_power(population: Population, participants: int, seed: int) -> Powe
 def p_values(
     population: Population, outcome: Outcome, size: int, random: np.random.Generator, studies: int = STUDIES
 ) -> dict[str, Floats]:
-    """For each term, its p in each of many studies with `size` included participants."""
+    """Return each term's p in each of many simulated studies with `size` included participants."""
     layout = Layout.of(population.design, outcome)
     groups, at_once = np.arange(size) % len(layout.groups), max(1, VALUES_AT_ONCE // (size * len(layout.cells)))
     batches = defaultdict(list)
     for done in range(0, studies, at_once):
-        crowd = Crowd(population, random, groups, min(at_once, studies - done))
+        crowd = SimulatedSample(population, random, groups, min(at_once, studies - done))
         for name, test in _tests(_values(crowd, outcome, layout), groups, outcome, layout):
             batches[name].append(test.p)
     return {name: np.concatenate(each) for name, each in batches.items()}
 
 
 def _family_size(population: Population, outcome: Outcome) -> int:
-    """How many tests the report corrects this outcome's among."""
+    """Return the number of tests in the family within which the report corrects this outcome's."""
     design = population.design
     tested = tested_outcomes(design, design.analysis, population.source)
     tested = [(each, primary) for each, primary in tested if primary or each.name != POINTS]
@@ -123,8 +128,8 @@ def _assumptions(population: Population) -> Iterator[str]:
     )
 
 
-def _values(crowd: Crowd, outcome: Outcome, layout: Layout) -> Floats:
-    """Studies by participants by cells or pairs, averaged over clips as `sample_of` does."""
+def _values(crowd: SimulatedSample, outcome: Outcome, layout: Layout) -> Floats:
+    """Draw an array of studies by participants by cells or pairs, averaged over clips as `sample_of` does."""
     block, clips = outcome.block, range(max(1, len(outcome.block.items)))
 
     def met(cell: Levels) -> list[Levels]:
@@ -148,7 +153,7 @@ def _values(crowd: Crowd, outcome: Outcome, layout: Layout) -> Floats:
 
 
 def _shown_pairs(layout: Layout) -> list[list[tuple[Levels, Levels]]]:
-    """For each of the layout's pairs, the cells that differ in only that."""
+    """Return, for each of the layout's pairs, the pairs of cells that differ in only that."""
     shown: list[list[tuple[Levels, Levels]]] = [[] for _ in layout.pairs]
     for first, second in combinations(layout.cells, 2):
         if len(first.items() - second.items()) == 1:
@@ -166,7 +171,10 @@ def _tests(values: Floats, groups: Ints, outcome: Outcome, layout: Layout) -> It
 
 
 def _planted_terms(population: Population, outcome: Outcome) -> list[str]:
-    """Those with an F above zero when each group is two people whose errors cancel."""
+    """Return the terms that the planted effects bear on.
+
+    They are those with an F above zero when each group is two people whose errors cancel.
+    """
     layout = Layout.of(population.design, outcome)
 
     def shift(levels: Levels) -> float:
@@ -185,7 +193,7 @@ def _planted_terms(population: Population, outcome: Outcome) -> list[str]:
 
 
 def _sizes(population: Population, participants: int) -> tuple[int, list[int]]:
-    """The planned number as far as it can be tested and simulated, and numbers that balance the design."""
+    """Return the planned number, within what can be tested and simulated, and numbers that balance the design."""
     design = population.design
     groups = math.prod(len(factor.levels) for factor in design.factors_that_vary("between"))
     least, cycle = max(MIN_PARTICIPANTS, MIN_IN_A_GROUP * groups), slots_to_balance(design)
@@ -195,8 +203,11 @@ def _sizes(population: Population, participants: int) -> tuple[int, list[int]]:
     return planned, sorted(size for size in balanced if least <= size <= most)
 
 
-def _modest_effect(population: Population) -> Iterator[Effect]:
-    """If the design names none: half a point on the first outcome that can differ, for each factor's last level."""
+def _assumed_effects(population: Population) -> Iterator[Effect]:
+    """Yield the effects to assume if the design names none.
+
+    They are half a point on the first outcome that can differ, for each factor's last level.
+    """
     design = population.design
     for outcome, _ in tested_outcomes(design, design.analysis, population.source):
         if outcome.name == POINTS:

@@ -1,4 +1,4 @@
-"""The report: one HTML page that needs no other file and no network."""
+"""Writes the report: one HTML page that needs no other file and no network."""
 
 import math
 from importlib.util import find_spec
@@ -66,7 +66,7 @@ def _number(value: float, decimals: int = 2) -> str:
 
 
 def _fraction(value: float, decimals: int = 2) -> str:
-    """APA style drops the leading zero of what cannot exceed 1."""
+    """Format a number without its leading zero, as APA style does for what cannot exceed 1."""
     return _number(value, decimals).replace("0.", ".", 1) if abs(value) < 1 else _number(value, decimals)
 
 

@@ -8,7 +8,7 @@ from realact.study.rows import SampleRow
 
 
 def resampled(samples: Sequence[SampleRow], rate: float) -> Iterator[SampleRow]:
-    """Give the state at every multiple of 1 / `rate` seconds, from the first sample to the last.
+    """Yield the state at every multiple of 1 / `rate` seconds, from the first sample to the last.
 
     Each sample holds until the next. Nothing is interpolated, so a gap in what was observed stays a gap.
     """

@@ -16,7 +16,9 @@ Spread = Annotated[float, Field(ge=0, le=10)]
 
 
 class AnalysisSettings(Settings):
-    """`primary` names the outcomes that the study was planned for. `exclude` gives a reason for each participant.
+    """The [analysis] table.
+
+    `primary` names the outcomes that the study was planned for. `exclude` gives a reason for each participant.
 
     Distance and smiling count only if they were observed for the share `min_observed` of an interaction.
     """
@@ -31,7 +33,10 @@ class AnalysisSettings(Settings):
 
 
 class Effect(Settings):
-    """`shift` is added to the outcome, in its own units, wherever the factors have the levels in `when`."""
+    """An effect to plant in simulated data.
+
+    `shift` is added to the outcome, in its own units, wherever the factors have the levels in `when`.
+    """
 
     outcome: Folded
     when: dict[Folded, Folded] = Field(min_length=1)
@@ -39,7 +44,7 @@ class Effect(Settings):
 
 
 class SimulateSettings(Settings):
-    """The made-up population. Spreads are standard deviations, in points of a seven-point scale."""
+    """The [simulate] table. Spreads are standard deviations, in points of a seven-point scale."""
 
     participants: int = Field(24, ge=1, le=MAX_SIMULATED)
     effects: tuple[Effect, ...] = Field((), max_length=200)

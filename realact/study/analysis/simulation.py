@@ -1,4 +1,4 @@
-"""Simulated participants take the real session, page by page, and meet the real engine in virtual time."""
+"""Runs simulated participants through the real session, page by page, and the real engine in virtual time."""
 
 import math
 from contextlib import closing
@@ -24,7 +24,7 @@ from realact.study import amendments
 from realact.study.analysis.dataset import OBSERVED_TIME
 from realact.study.analysis.layout import Levels
 from realact.study.analysis.outcomes import MEASURES
-from realact.study.analysis.population import GAME_SECONDS, Crowd, Population
+from realact.study.analysis.population import GAME_SECONDS, Population, SimulatedSample
 from realact.study.copies import find_copies
 from realact.study.erasure import delete_files
 from realact.study.live import corrections
@@ -93,6 +93,8 @@ class SimulatedPlayer(Source):
 
 
 class StudySimulation:
+    """Runs sessions with simulated participants, and writes them to a simulated store."""
+
     def __init__(self, study: Study, store: Store, population: Population, seed: int) -> None:
         if store.kind != "simulated":
             raise ValueError("simulated participants go only into a simulated store")
@@ -112,7 +114,7 @@ class StudySimulation:
         settings, store = self._settings, self._store
         who = store.enrol(self._study.design)
         session = Session(self._study, store, who, self._version)
-        crowd = Crowd(self._population, self._random, np.zeros(1, dtype=np.intp))
+        crowd = SimulatedSample(self._population, self._random, np.zeros(1, dtype=np.intp))
         leaves_at = self._random.integers(len(session.plan)) + 1 if self._chance(settings.drop_out) else None
         crash_at = self._random.integers(len(session.plan)) + 1 if self._chance(settings.interrupted) else None
         careless = self._chance(settings.inattentive) and any(each.block.checks for each in session.plan)
@@ -134,7 +136,7 @@ class StudySimulation:
             session.proceed()
         return True
 
-    def _answer(self, session: Session, crowd: Crowd, question: Question) -> float | str | None:
+    def _answer(self, session: Session, crowd: SimulatedSample, question: Question) -> float | str | None:
         block, trial = session.planned.block, session.stop.trial
         if trial and trial.check:
             return trial.expected
@@ -158,7 +160,7 @@ class StudySimulation:
         return guess
 
     def _levels(self, session: Session) -> list[Levels]:
-        """Of each clip on show, or of the block's condition, or else those that vary between participants."""
+        """Return the levels of each clip on show, or of the block's condition, or else of the participant's group."""
         design, trial, condition = self._study.design, session.stop.trial, session.planned.condition
         if trial:
             return [design.conditions[clip.condition].levels for clip in trial.clips]
@@ -167,8 +169,11 @@ class StudySimulation:
         own = design.conditions[session.participant.order[0]].levels
         return [{factor.name: own[factor.name] for factor in design.factors_that_vary("between")}]
 
-    def _interact(self, session: Session, crowd: Crowd) -> None:
-        """No sensor runs, so distance and smiling time are drawn. Everything else is measured as in a real session."""
+    def _interact(self, session: Session, crowd: SimulatedSample) -> None:
+        """Simulate an interaction block.
+
+        No sensor runs, so distance and smiling time are drawn. Everything else is measured as in a real session.
+        """
         block, store, meter = session.planned.block, self._store, Meter()
         drawn = {name: round(crowd.behave(block, name, self._levels(session)).item(), 3) for name in MEASURES}
         config, donor = yoke(self._config(session), store, session.block)

@@ -1,4 +1,4 @@
-"""The exported tables. A column says what it holds as well as how to get it, so the codebook cannot drift."""
+"""Defines the exported tables. Each column has both its description and its getter, so the codebook matches."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -37,7 +37,10 @@ class RowSource(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """`type` is text, number, flag, time or a unit. A name that the user chose gets `if_taken` in front, if need be."""
+    """A column of an exported table.
+
+    `type` is text, number, flag, time or a unit. A name that the user chose gets `if_taken` in front, if need be.
+    """
 
     name: str
     type: str
@@ -47,6 +50,8 @@ class Column:
 
 
 class ExportTable(NamedTuple):
+    """An exported table: its name, description, columns, and the sources of its rows."""
+
     name: str
     description: str
     columns: list[Column]
@@ -85,11 +90,11 @@ def tables_of(data: Dataset, rate: float | None = None) -> list[ExportTable]:
         tables.append(
             ExportTable("series", f"{rate:g} rows for each second of an interaction.", _series(data), moments)
         )
-    return [table._replace(columns=_named_apart(table.columns)) for table in tables]
+    return [table._replace(columns=_with_unique_names(table.columns)) for table in tables]
 
 
 def _field(path: str, kind: str, description: str, name: str = "") -> Column:
-    """A field of one of the line's parts, which is empty if the line lacks that part."""
+    """Return a column for a field of one of the line's parts. It is empty if the line lacks that part."""
     owner, _, field = path.rpartition(".")
     part = attrgetter(owner)
     return Column(name or field, kind, description, lambda line: getattr(part(line), field, None))
@@ -115,7 +120,7 @@ def _factors(data: Dataset, names: Iterable[str]) -> Iterator[Column]:
 
 
 def _setting(data: Dataset) -> list[Column]:
-    """Where in the study a row belongs."""
+    """Return the columns that say where in the study a row belongs."""
 
     def place(line: RowSource) -> Value:
         order = line.who.order if line.who else []
@@ -177,7 +182,7 @@ def _participants(data: Dataset) -> list[Column]:
 
 
 def _answers(data: Dataset, outcomes: Sequence[Outcome], by: str, key: Callable[[Any], object]) -> Iterator[Column]:
-    """A column for each outcome, so that one row holds all the answers of a block or of a participant."""
+    """Yield a column for each outcome, so that one row holds all the answers of a block or of a participant."""
     given = {
         (getattr(each.block, by), each.block.name, each.name): each.value if each.text is None else each.text
         for each in data.ratings
@@ -338,7 +343,7 @@ def _series(data: Dataset) -> list[Column]:
     ]
 
 
-def _named_apart(columns: list[Column]) -> list[Column]:
+def _with_unique_names(columns: list[Column]) -> list[Column]:
     taken = {column.name for column in columns if not column.if_taken}
     named = []
     for column in columns:

@@ -15,25 +15,32 @@ class _Request(BaseModel):
 
 
 class OnPage(_Request):
-    """It counts only while the page with that key is shown, so a second tap cannot reach the next one."""
+    """A participant's action, which counts only while the page with the key `page` is shown.
+
+    So a second tap cannot reach the next page.
+    """
 
     page: str
 
 
 class GiveConsent(OnPage):
+    """A participant's answer to the consent form."""
+
     do: Literal["consent"]
     agrees: bool
     video: bool = False
 
 
 class Answer(OnPage):
+    """A participant's answer to one question."""
+
     do: Literal["answer"]
     question: str
     given: Given
 
 
 class Draft(OnPage):
-    """What a field holds while it is being typed in."""
+    """The text of a field that is still being typed in."""
 
     do: Literal["draft"]
     question: str
@@ -41,30 +48,34 @@ class Draft(OnPage):
 
 
 class ReportClip(OnPage):
+    """A report that a clip was watched, or cannot be played."""
+
     do: Literal["watched", "cannot_play"]
     clip: int
 
 
 class Proceed(OnPage):
-    """It brings the page's answers again, in case one was lost with the connection."""
+    """A request for the next page. It repeats the page's answers, in case one was lost with the connection."""
 
     do: Literal["proceed"]
     answers: dict[str, Given] = Field(default_factory=dict)
 
 
-class Steer(_Request):
+class ControlSession(_Request):
+    """An experimenter's command that controls the session."""
+
     do: Literal["next_participant", "pause", "go_on", "start_now", "restart_block"]
 
 
 class Recall(_Request):
-    """Goes back to an earlier participant: to their session, to their debrief, or to take an exclusion back."""
+    """A request to resume an earlier participant's session, show their debrief, or undo their exclusion."""
 
     do: Literal["resume", "debrief", "reinstate"]
     participant: str
 
 
 class Remove(_Request):
-    """The participant's data stays, and their slot is free again."""
+    """A request to drop or exclude a participant. Their data stays, and their slot is free again."""
 
     do: Literal["drop", "exclude"]
     participant: str
@@ -72,22 +83,28 @@ class Remove(_Request):
 
 
 class Repeat(_Request):
+    """A request to strike out a round and play it again."""
+
     do: Literal["repeat"]
     round: int = Field(ge=0, lt=2**63)
 
 
 class Correct(_Request):
+    """A request to correct the participant's hand in a round."""
+
     do: Literal["correct"]
     round: int = Field(ge=0, lt=2**63)
     hand: Throw
 
 
 class PairTablet(_Request):
+    """A request for a link that pairs a tablet."""
+
     do: Literal["pair"]
 
 
 ParticipantAction = GiveConsent | Answer | Draft | ReportClip | Proceed
-ExperimenterAction = Steer | Recall | Remove | Repeat | Correct
+ExperimenterAction = ControlSession | Recall | Remove | Repeat | Correct
 
 PARTICIPANT_ACTIONS: TypeAdapter[ParticipantAction] = TypeAdapter(
     Annotated[ParticipantAction, Field(discriminator="do")]

@@ -9,9 +9,10 @@ from realact.site.loading import SiteConfig
 
 
 class ArrivalDetector:
-    """A network sensor may send only cues, so it is relied on once it has placed somebody.
+    """Detects a participant in front of the character.
 
-    `failed` has the parts that are not working.
+    A network sensor may send only cues, so it is relied on only once it has placed somebody. `failed` has the parts
+    that are not working.
     """
 
     def __init__(self, config: SiteConfig) -> None:
@@ -20,7 +21,7 @@ class ArrivalDetector:
         self.failed: set[str] = set()
 
     def watch(self, inputs: Sequence[Input]) -> bool:
-        """Whether these inputs show somebody within playing distance, or no sensor could."""
+        """Return whether these inputs show somebody within playing distance, or no sensor could."""
         near = False
         for message in inputs:
             if isinstance(message, Status):

@@ -22,7 +22,10 @@ class Appearance:
 
 
 class AvatarSwitch:
-    """Opens every avatar of the study at once, so that a faulty file stops start-up and not a session."""
+    """Switches the stage between a study's avatars.
+
+    It opens all of them at once, so that a faulty file stops start-up and not a session.
+    """
 
     def __init__(self, study: Study, site: Site) -> None:
         configs = {_key(config): config for config in study.interactions()}

@@ -7,7 +7,7 @@ from realact.study.store import Store
 
 
 def close_open_blocks(store: Store) -> None:
-    """Marks the blocks whose interaction was cut when RealAct last stopped. The others wait to be resumed."""
+    """Mark as interrupted the blocks whose interaction was cut when RealAct stopped. Others can be resumed."""
     with store.transaction():
         for block in (each for each in store.rows(BlockRow, status="running") if not each.can_go_on):
             store.update(block, status="interrupted")
@@ -23,14 +23,14 @@ def remove(store: Store, participant: ParticipantRow, standing: Standing, reason
 
 
 def reinstate(store: Store, participant: ParticipantRow) -> None:
-    """Takes an exclusion back. Whoever has been given the slot since then keeps it too."""
+    """Undo an exclusion. Whoever has been given the slot since then keeps it too."""
     with store.transaction():
         store.update(participant, status="complete", note="")
         store.add(EventRow(participant.id, None, "reinstated"))
 
 
 def open_debrief(store: Store) -> str | None:
-    """The participant whose debrief was showing when RealAct was killed, if anybody's was."""
+    """Return the participant whose debrief was showing when RealAct was killed, if anybody's was."""
     last = store.query(
         "SELECT * FROM events WHERE event IN ('debrief_shown', 'debrief_closed') ORDER BY id DESC LIMIT 1"
     )
@@ -38,7 +38,7 @@ def open_debrief(store: Store) -> str | None:
 
 
 def correct(store: Store, played: RoundRow, hand: Throw) -> None:
-    """Giving the hand that was read takes a correction back."""
+    """Store a correction of the participant's hand. Giving the hand that was read undoes a correction."""
     stands = hand == played.visitor
     with store.transaction():
         store.update(

@@ -1,4 +1,4 @@
-"""One block's meeting with the character: a fresh engine and stage, on a clock that starts at 0.
+"""Runs one block's interaction with the character: a fresh engine and stage, on a clock that starts at 0.
 
 So a block's recording replays by itself, and nothing of one condition carries over into the next. The sensors and
 pages keep the host's clock, and times are converted on the way in and out.
@@ -31,7 +31,7 @@ END_SECONDS = 5.0
 
 @dataclass(frozen=True, slots=True)
 class InteractionSetup:
-    """`camera` is the sensor that can film, if there is one."""
+    """The site and equipment that interactions use. `camera` is the sensor that can film, if there is one."""
 
     site: Site
     camera: ChildSensor | None = None
@@ -101,13 +101,13 @@ class Interaction:
         return self._origin + self._own_due()
 
     def command(self, *names: str) -> None:
-        """They take effect in the next step."""
+        """Queue commands for the scenario. They take effect in the next step."""
         self._waiting += [Command(name, self._rig.now) for name in names]
 
     def step(self, now: float, inputs: Sequence[Input]) -> list[Output]:
         # Rounding must not leave the block's clock just short of a deadline that the host's has reached.
         t = max(self.own_time(now), self._own_due() if now >= self.next_due() else 0.0)
-        sensed = [replace(each, time=round(each.time - self._origin, 6)) for each in inputs if _is_let_in(each)]
+        sensed = [replace(each, time=round(each.time - self._origin, 6)) for each in inputs if _is_allowed_input(each)]
         waiting, self._waiting = self._waiting, []
         outputs = self._rig.turn(t, waiting + sensed).outputs
         self.over = self.over or t >= self._seconds
@@ -150,8 +150,8 @@ class Interaction:
         return same
 
 
-def _is_let_in(message: Input) -> bool:
-    """Nothing may end the visit, or change the character."""
+def _is_allowed_input(message: Input) -> bool:
+    """Return whether an input may reach the engine. Nothing may end the visit, or change the character."""
     if isinstance(message, Cue):
         return message.cue != "leave"
     return isinstance(message, Frame | Place | Feedback | Status)

@@ -1,4 +1,4 @@
-"""Markers over the Lab Streaming Layer, for EEG and EMG rigs.
+"""Sends markers over the Lab Streaming Layer, for EEG and EMG rigs.
 
 A movement is marked when it is `requested`, and again when it is `shown`. The stage page asks for a pose only when
 it has drawn the one before, so a moment was on the screen by the request that follows the first pose to hold it.
@@ -30,7 +30,7 @@ Push = Callable[[str, float], None]
 
 
 def open_outlet() -> Push:
-    """Its source id stays the same, so a recorder finds the stream again after a restart."""
+    """Open the marker stream. Its source id is fixed, so a recorder finds it again after a restart."""
     try:
         import pylsl
     except ImportError as error:
@@ -43,6 +43,8 @@ def open_outlet() -> Push:
 
 
 class Markers(Link):
+    """A link that sends a marker for each block boundary, cue, round and movement that is not idle."""
+
     def __init__(self, push: Push, realizer: str | None) -> None:
         self._push, self._realizer = push, realizer
         self._now: Callable[[], float] = lambda: 0.0

@@ -26,6 +26,8 @@ SAME_PLACE_METRES = 0.6
 
 @dataclass(frozen=True, slots=True)
 class Measures:
+    """The behavioural measures of one interaction."""
+
     seconds: float
     distance_mean: float | None
     distance_min: float | None
@@ -47,7 +49,9 @@ class _State(NamedTuple):
 
 
 class Meter(Observer):
-    """Weighs each moment by its length, and leaves out pauses. What no sensor examined is None, never zero.
+    """An observer that measures the participant during an interaction.
+
+    Weighs each moment by its length, and leaves out pauses. What no sensor examined is None, never zero.
 
     If several people were followed, the participant is the one who stood nearest, and the others' time is unobserved.
     Set `paused` for a pause that the engine does not know of.
@@ -89,7 +93,7 @@ class Meter(Observer):
             self._character_smiles += answers
 
     def samples(self, block: int) -> list[SampleRow]:
-        """The time series: a row for each change, and one at the end."""
+        """Return the time series: a row for each change, and one at the end."""
         return self._series(self._participant(), block)
 
     def measures(self) -> Measures:
@@ -110,7 +114,10 @@ class Meter(Observer):
         )
 
     def _identify(self, before: Followed) -> None:
-        """Whoever is found after a loss is the same person, unless a bystander stood in that place."""
+        """Decide which person is being followed.
+
+        Whoever is found after a loss is the same person, unless a bystander stood in that place.
+        """
         number, partner = self._followed.person, self._world.partner
         if number is None or partner is None:
             return
@@ -148,7 +155,7 @@ class Meter(Observer):
 
 
 def _spans(series: list[SampleRow]) -> list[tuple[SampleRow, float]]:
-    """Each sample outside a pause, with the seconds for which it holds."""
+    """Return each sample outside a pause, with the seconds for which it holds."""
     return [(row, following.t - row.t) for row, following in pairwise(series) if row.phase != "paused"]
 
 

@@ -42,8 +42,11 @@ PageKind = Literal["stage", "participant", "tablet"]
 
 
 @dataclass(frozen=True, slots=True)
-class Hosting:
-    """`tablet` is the address on which a tablet can reach this machine."""
+class ServingOptions:
+    """The options for serving a study's pages.
+
+    `tablet` is the address on which a tablet can reach this machine.
+    """
 
     port: int | None = None
     browser: bool = False
@@ -52,10 +55,18 @@ class Hosting:
 
 
 class StudyPages(StagePages):
-    """`resting` is the character between interactions, or None if another realizer shows it."""
+    """Serves a study's pages.
+
+    `resting` is the character between interactions, or None if another realizer shows it.
+    """
 
     def __init__(
-        self, procedure: Procedure, site: Site, resting: StageRealizer | None, hosting: Hosting, markers: Markers | None
+        self,
+        procedure: Procedure,
+        site: Site,
+        resting: StageRealizer | None,
+        hosting: ServingOptions,
+        markers: Markers | None,
     ) -> None:
         super().__init__(site, draws=False, port=hosting.port, kiosk=hosting.kiosk)
         self._procedure, self._markers, self._hosting, self._site = procedure, markers, hosting, site
@@ -119,8 +130,8 @@ class StudyPages(StagePages):
         if self._avatars:
             self._avatars.change_to(config)
 
-    def _blind(self, role: Role) -> Role:
-        """The stage without any word of personality, or any way to change it."""
+    def _blinded_role(self, role: Role) -> Role:
+        """Return the stage's role without any mention of personality, or any way to change it."""
         study = self._procedure.study
         buttons = {name for config in study.interactions() for name in study.scenario_of(config).BUTTONS}
         setup = role.setup | {"personalities": [], "study": {"tablet": bool(self.tablet)}}
@@ -133,7 +144,7 @@ class StudyPages(StagePages):
 
     async def _join_stage(self, port: Port, request: web.Request) -> web.WebSocketResponse:
         avatars = self._avatars
-        self._stage_role = self._blind(
+        self._stage_role = self._blinded_role(
             stage_role(self._site, avatars.current.avatar if avatars else None, kiosk=self._hosting.kiosk)
         )
         with self._counted("stage", port):
@@ -146,7 +157,7 @@ class StudyPages(StagePages):
         design = self._procedure.study.design
         setup = design.model_dump(include={"title", "language", "wording"}) | {"longest": MAX_ANSWER_CHARACTERS}
         socket = await self._sockets.accept(request)
-        page = self._asking_page(socket, Role(setup, {"screen"}, actions.PARTICIPANT_ACTIONS), port)
+        page = self._procedure_page(socket, Role(setup, {"screen"}, actions.PARTICIPANT_ACTIONS), port)
         if kind == "tablet":
             self._reporter.broadcaster.publish_update(port.now(), Pairing("", ""))
         with self._counted(kind, port):
@@ -163,7 +174,7 @@ class StudyPages(StagePages):
             "tablet": bool(self.tablet),
         }
         socket = await self._sockets.accept(request)
-        page = self._asking_page(socket, Role(setup, EXPERIMENTER_NEWS, actions.EXPERIMENTER_ACTIONS), port)
+        page = self._procedure_page(socket, Role(setup, EXPERIMENTER_NEWS, actions.EXPERIMENTER_ACTIONS), port)
         reports = every(PROGRESS_GAP_SECONDS, lambda: self._report_progress(port.now()))
         await self._sockets.converse(socket, page.receive, reports, page.send_news)
         return socket
@@ -177,7 +188,10 @@ class StudyPages(StagePages):
             self._count(kind, -1, port)
 
     def _count(self, kind: PageKind, change: int, port: Port) -> None:
-        """A character that nobody could see is a fault of the block, like a sensor that failed."""
+        """Count a page that opens or closes.
+
+        With no stage page open, nobody can see the character, so that is reported like a sensor that failed.
+        """
         self._open[kind] += change
         self._refresh_progress()
         if kind == "stage" and self._avatars and (self.serving or not change):
@@ -192,7 +206,7 @@ class StudyPages(StagePages):
         elif not (self._avatars or self.tablet or self._open["participant"]):
             yield f"No page is open for the participant. Open {self.url} on their screen."
 
-    def _asking_page(self, socket: web.WebSocketResponse, role: Role, port: Port) -> Page:
+    def _procedure_page(self, socket: web.WebSocketResponse, role: Role, port: Port) -> Page:
         def take(action: Any) -> None:
             if not isinstance(action, actions.PairTablet):
                 self._procedure.ask(action)
@@ -200,10 +214,10 @@ class StudyPages(StagePages):
             elif self.tablet:
                 self._reporter.broadcaster.publish_update(port.now(), self.tablet.pairing())
 
-        return _AskingPage(socket, role, self._reporter.broadcaster, port, take)
+        return _ProcedurePage(socket, role, self._reporter.broadcaster, port, take)
 
     async def _send_clip(self, request: web.Request) -> web.FileResponse:
-        """By the page and the side, because the file's name has the condition's in it."""
+        """Send a clip, addressed by page and side, because its file name would reveal the condition."""
         procedure = self._procedure
         trial = procedure.session.stop.trial if procedure.session else None
         for number, clip in enumerate(trial.clips if trial else ()):
@@ -230,7 +244,7 @@ class StudyPages(StagePages):
         return resting.pose(now).frame_bytes(0)
 
 
-class _AskingPage(Page):
+class _ProcedurePage(Page):
     """Its actions are for the procedure, and are no input of any engine."""
 
     def __init__(

@@ -33,7 +33,7 @@ UNSEEN_ALERT = f"Paused: {UNSEEN_LIMIT} throws in a row were not seen. Check whe
 
 @dataclass(frozen=True, slots=True)
 class Milestone:
-    """An interaction began or ended."""
+    """A report that an interaction began or ended."""
 
     event: Literal["block_start", "block_end"]
     participant: str
@@ -43,7 +43,9 @@ class Milestone:
 
 
 class Procedure:
-    """With no `session`, the participant sees the `interlude`. `revision` grows whenever a page should change.
+    """Leads participants through a study, and takes the experimenter's commands.
+
+    With no `session`, the participant sees the `interlude`. `revision` grows whenever a page should change.
 
     `page` is a key for what the participant sees, and `latest` is whoever is, or last was, in a session.
     """
@@ -52,7 +54,11 @@ class Procedure:
         self, study: Study, store: Store, version: int, laboratory: InteractionSetup, wanted: int | None = None
     ) -> None:
         self.study, self.store, self.wanted = study, store, wanted
-        self._version, self._laboratory, self._arrivals = version, laboratory, ArrivalDetector(laboratory.site.config)
+        self._version, self._interaction_setup, self._arrivals = (
+            version,
+            laboratory,
+            ArrivalDetector(laboratory.site.config),
+        )
         self.offers_video = bool(study.design.consent.video and laboratory.camera)
         self.session: Session | None = None
         self.interaction: Interaction | None = None
@@ -67,7 +73,7 @@ class Procedure:
             self.interlude, self.latest = "debrief", debriefed
         elif self.unfinished:
             self.latest = self.unfinished[-1].id
-        self._turn_page()
+        self._renew_page_key()
 
     @property
     def unfinished(self) -> list[ParticipantRow]:
@@ -87,7 +93,7 @@ class Procedure:
         return corrections.last_counted(self.store, self.session.block) if self.session and in_game else None
 
     def ask(self, action: Action) -> None:
-        """It is taken in the next step. One that makes no sense by then is ignored."""
+        """Queue a page's action for the next step. One that makes no sense by then is ignored."""
         self._asked.append(action)
 
     def next_due(self) -> float:
@@ -113,7 +119,7 @@ class Procedure:
         return outputs
 
     def close(self) -> None:
-        """After an orderly stop, the next run does not show the last debrief to whoever comes first."""
+        """End the interaction and the debrief, so that the next run does not show that debrief to somebody else."""
         self._end_interaction()
         self._close_debrief()
 
@@ -124,7 +130,7 @@ class Procedure:
                 case actions.GiveConsent(agrees=True) if not session and self.interlude == "consent":
                     with self.store.transaction():
                         filmed = action.video and self.offers_video
-                        self._seat(self.store.enrol(self.study.design, video_consent=filmed))
+                        self._start_session(self.store.enrol(self.study.design, video_consent=filmed))
                 case actions.GiveConsent() if not session and self.interlude == "consent":
                     self._show("declined")
                 case actions.ReportClip(do="watched") if session and action.clip in session.unwatched:
@@ -145,15 +151,15 @@ class Procedure:
     def _obey(self, action: actions.ExperimenterAction) -> None:
         session = self.session
         match action:
-            case actions.Steer(do="next_participant") if not session and not self.is_full:
+            case actions.ControlSession(do="next_participant") if not session and not self.is_full:
                 self._show("consent")
-            case actions.Steer(do="pause") if session and not self.paused:
+            case actions.ControlSession(do="pause") if session and not self.paused:
                 self._pause(session)
-            case actions.Steer(do="go_on") if session and self.paused:
+            case actions.ControlSession(do="go_on") if session and self.paused:
                 self._go_on(session)
-            case actions.Steer(do="start_now") if self.awaits_approach:
+            case actions.ControlSession(do="start_now") if self.awaits_approach:
                 self._begin_interaction()
-            case actions.Steer(do="restart_block") if session:
+            case actions.ControlSession(do="restart_block") if session:
                 self._restart(session)
             case actions.Recall():
                 for participant in self.store.rows(ParticipantRow, id=action.participant):
@@ -199,13 +205,13 @@ class Procedure:
     def _recall(self, participant: ParticipantRow, action: actions.Recall) -> None:
         match action.do, participant.status:
             case "resume", "active" if not self.session:
-                self._seat(participant, resumed=True)
+                self._start_session(participant, resumed=True)
             case "debrief", "complete" | "dropped" | "excluded" if not self.session:
                 self._debrief(participant.id)
             case "reinstate", "excluded":
                 corrections.reinstate(self.store, participant)
 
-    def _seat(self, participant: ParticipantRow, *, resumed: bool = False) -> None:
+    def _start_session(self, participant: ParticipantRow, *, resumed: bool = False) -> None:
         self._close_debrief()
         self.session = Session(self.study, self.store, participant, self._version, resumed=resumed)
         self.latest, self.paused, self.alert = participant.id, False, ""
@@ -221,7 +227,7 @@ class Procedure:
         if session.finished:
             self._debrief(session.participant.id)
         else:
-            self._turn_page()
+            self._renew_page_key()
 
     def _pause(self, session: Session, alert: str = "") -> None:
         """Pause the session. An interaction that cannot wait starts again, flagged if it was past the greeting."""
@@ -244,7 +250,7 @@ class Procedure:
         self._end_interaction()
         session.start_again(flagged=flagged)
         self.paused, self.alert = False, ""
-        self._turn_page()
+        self._renew_page_key()
 
     def _remove(self, action: actions.Remove) -> None:
         before = "active" if action.do == "drop" else "complete"
@@ -263,7 +269,7 @@ class Procedure:
 
     def _begin_interaction(self) -> None:
         if self.session:
-            self.interaction = Interaction(self.session, self._laboratory, self._now)
+            self.interaction = Interaction(self.session, self._interaction_setup, self._now)
             self._announce(self.session, "block_start")
             for part in sorted(self._arrivals.failed):
                 self._log(self.session, "not_working", part)
@@ -294,9 +300,9 @@ class Procedure:
     def _show(self, interlude: Interlude) -> None:
         self._close_debrief()
         self.session, self.interlude, self.paused, self.alert = None, interlude, False, ""
-        self._turn_page()
+        self._renew_page_key()
 
-    def _turn_page(self) -> None:
+    def _renew_page_key(self) -> None:
         self.page = self.session.page_key if self.session else secrets.token_hex(8)
         self._open_since = self._now
         self.revision += 1

@@ -1,4 +1,4 @@
-"""What the experimenter's page is sent."""
+"""Builds the overview that the experimenter's page is sent."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ INTERLUDES = {
 
 @dataclass(frozen=True, slots=True)
 class BlockOverview:
-    """`other_person` says that the sensors went over to somebody else during the block."""
+    """The state of one block. `other_person` says that the sensors went over to somebody else during the block."""
 
     name: str
     condition: str | None
@@ -28,7 +28,10 @@ class BlockOverview:
 
 @dataclass(frozen=True, slots=True)
 class SessionOverview:
-    """`blocks` and `rounds` are the `latest` participant's, and `offered` is what the experimenter can do now."""
+    """The state of the study, for the experimenter's page.
+
+    `blocks` and `rounds` are the `latest` participant's, and `offered` is what the experimenter can do now.
+    """
 
     activity: str
     alert: str

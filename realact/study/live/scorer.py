@@ -61,7 +61,7 @@ class Scorer(Observer):
 
 
 def _acts(block: bml.Block) -> Iterator[tuple[str, str, float]]:
-    """Each act's name, its particulars and the seconds until it starts. All action units make one expression."""
+    """Yield each act's name, its particulars and the seconds until it starts. All action units make one expression."""
     if units := [each for each in block.behaviours if isinstance(each, bml.FaceFacs)]:
         yield "face", " ".join(dict.fromkeys(f"AU{each.au}" for each in units)), min(map(_delay, units))
     for each in block.behaviours:

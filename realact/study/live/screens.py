@@ -1,4 +1,4 @@
-"""What the participant's page is sent. Nothing here names a condition, a factor or a clip's file."""
+"""Builds the screens that the participant's page is sent. None names a condition, a factor or a clip's file."""
 
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -11,7 +11,10 @@ from realact.study.rows import AnswerRow, BlockRow
 
 @dataclass(frozen=True, slots=True)
 class ParticipantScreen:
-    """`stage` is true while the character is on show. `answers` are those that are safely stored."""
+    """The content of the participant's page.
+
+    `stage` is true while the character is on show. `answers` are those that are safely stored.
+    """
 
     page: str
     kind: Literal["notice", "consent", "text", "questions"]

@@ -1,4 +1,4 @@
-"""One participant's way through the blocks, page by page. Each change is in the database before it shows."""
+"""Leads one participant through the blocks, page by page. Each change is in the database before it shows."""
 
 import hashlib
 import json
@@ -17,7 +17,7 @@ from realact.study.study import Study
 
 
 @dataclass(frozen=True, slots=True)
-class Stop:
+class SessionPage:
     """One page of a block. `questions` are keyed by their questionnaire's name and their own."""
 
     kind: Literal["text", "interaction", "questions"]
@@ -37,7 +37,7 @@ class Session:
 
     planned: PlannedBlock
     block: BlockRow
-    stop: Stop
+    stop: SessionPage
 
     def __init__(
         self, study: Study, store: Store, participant: ParticipantRow, version: int, *, resumed: bool = False
@@ -50,7 +50,7 @@ class Session:
         self._to_come = deque(
             each for each in self.plan if (each.block.name, each.condition and each.condition.name) not in done
         )
-        self._stops: list[Stop] = []
+        self._stops: list[SessionPage] = []
         self._trial: int | None = None
         self.answers: dict[str, AnswerRow] = {}
         self.drafts: dict[str, str] = {}
@@ -66,11 +66,11 @@ class Session:
 
     @property
     def page_key(self) -> str:
-        """Names the present page, in the same way after a restart, and tells the browser nothing."""
+        """An opaque key for the present page, which stays the same after a restart."""
         return hashlib.sha256(f"{self.block.started_at} {self.block.id} {self._page}".encode()).hexdigest()[:16]
 
     def answer(self, name: str, given: float | str | None, seconds: float) -> None:
-        """Raises ValueError if it is no answer to a question that is open. A later answer replaces an earlier."""
+        """Store an answer, replacing any earlier one. Raise ValueError if it answers no open question."""
         position, questionnaire, question = self._open_question(name)
         value, text = question.reply(given)
         with self.store.transaction():
@@ -85,13 +85,13 @@ class Session:
                 self._store_drafts()
 
     def keep_draft(self, name: str, text: str) -> None:
-        """Raises ValueError if no such question is open."""
+        """Store an answer that is still being typed. Raise ValueError if no such question is open."""
         self._open_question(name)
         self.drafts[name] = text
         self._store_drafts()
 
     def proceed(self) -> None:
-        """Raises ValueError while a question that must be answered is not."""
+        """Go to the next page. Raise ValueError if a required question has no answer."""
         for question in self.stop.questions.values():
             if self.unwatched or not (question.optional or question.name in self.answers):
                 raise ValueError(f"'{question.name}' has no answer yet.")
@@ -107,7 +107,7 @@ class Session:
         self.store.update(self.block, status="interrupted", ended_at=timestamp())
 
     def start_again(self, *, flagged: bool = True) -> None:
-        """Breaks off the block and begins another attempt. An unflagged one goes straight to the interaction."""
+        """Break off the block and begin another attempt. An unflagged one goes straight to the interaction."""
         with self.store.transaction():
             self.break_off()
             self._add_attempt(resumed=flagged or bool(self.block.resumed), page=0 if flagged else INTERACTION_PAGE)
@@ -143,14 +143,14 @@ class Session:
         self.planned = self._to_come.popleft()
         self._stops = list(_stops(self.study.design, self.planned, self.participant))
         attempts = self._attempts()
-        if attempts and self._can_take_up(attempts[-1]):
+        if attempts and self._can_resume(attempts[-1]):
             self.block = attempts[-1]
         else:
             self._add_attempt(resumed=bool(attempts))
         self._open_page()
 
-    def _can_take_up(self, attempt: BlockRow) -> bool:
-        """Whether the attempt is still open, and no amendment has changed its pages since."""
+    def _can_resume(self, attempt: BlockRow) -> bool:
+        """Return whether the attempt is still open, and no amendment has changed its pages since."""
         if attempt.status != "running" or not attempt.can_go_on:
             return False
         then = self.store.design(attempt.design)
@@ -161,14 +161,14 @@ class Session:
         )
 
     def _add_attempt(self, *, resumed: bool, page: int = 0) -> None:
-        """Each attempt has its own seed, so that a game that starts again cannot be won from memory."""
+        """Store a new attempt at the block, with its own seed so that a restarted game cannot be won from memory."""
         row = replace(BlockRow.of(self.participant.id, self.planned, self._version), resumed=resumed, page=page)
         if earlier := len(self._attempts()):
             row = replace(row, seed=int(Dice(f"{row.seed}/attempt/{earlier}").uniform(0, 2**31)))
         self.block = self.store.add(row)
 
     def _open_page(self) -> None:
-        """Takes up whatever the database already has of the page."""
+        """Open the present page, with the answers and drafts that the database already has."""
         self.stop, self._trial = self._stops[self._page], None
         if trial := self.stop.trial:
             stored = self.store.rows(TrialRow, block=self.block.id, number=trial.number)
@@ -180,23 +180,23 @@ class Session:
         self.unwatched = set(range(len(trial.clips))) if trial and not (self.answers or self.drafts) else set()
 
 
-def _stops(design: Design, planned: PlannedBlock, participant: ParticipantRow) -> Iterator[Stop]:
+def _stops(design: Design, planned: PlannedBlock, participant: ParticipantRow) -> Iterator[SessionPage]:
     block = planned.block
     pages = {name: design.questionnaires[name] for name in block.questionnaires}
     shown = {name: {(name, each.name): each for each in design.questions_for(participant.id, name)} for name in pages}
     if block.text or block.kind == "interaction":
-        yield Stop("text", block.title, block.text)
+        yield SessionPage("text", block.title, block.text)
     if block.kind == "interaction":
-        yield Stop("interaction")
+        yield SessionPage("interaction")
     if block.kind != "videos":
         for name, page in pages.items():
-            yield Stop("questions", page.title or block.title, page.text, shown[name])
+            yield SessionPage("questions", page.title or block.title, page.text, shown[name])
         return
     asked = {key: question for questions in shown.values() for key, question in questions.items()}
     text = "\n\n".join(page.text for page in pages.values() if page.text)
     trials = plan_trials(design, planned, participant.order)
     for trial in trials:
         if check := trial.check and trial.check.question:
-            yield Stop("questions", "", "", {(check.name, check.name): check}, trial, len(trials))
+            yield SessionPage("questions", "", "", {(check.name, check.name): check}, trial, len(trials))
         else:
-            yield Stop("questions", "", text, asked, trial, len(trials))
+            yield SessionPage("questions", "", text, asked, trial, len(trials))

@@ -15,7 +15,7 @@ from realact.study.amendments import register
 from realact.study.clips import require_clips
 from realact.study.live.interaction import InteractionSetup
 from realact.study.live.markers import Markers, open_outlet
-from realact.study.live.pages import Hosting, StudyPages
+from realact.study.live.pages import ServingOptions, StudyPages
 from realact.study.live.procedure import Procedure
 from realact.study.store import Kind, Store
 from realact.study.study import Study
@@ -25,7 +25,10 @@ FILMING_SENSORS = ("webcam", "video")
 
 @dataclass(frozen=True, slots=True)
 class RunOptions:
-    """`wanted` is how many complete participants are enough. `amendment` is the reason for a changed design."""
+    """The options for one run of a study.
+
+    `wanted` is how many complete participants are enough. `amendment` is the reason for a changed design.
+    """
 
     data: Path
     kind: Kind
@@ -35,13 +38,18 @@ class RunOptions:
 
 @dataclass(frozen=True, slots=True)
 class OpenStudy:
+    """A study that is ready to run: its procedure, its pages and the host's parts."""
+
     procedure: Procedure
     pages: StudyPages
     parts: list[Observer]
 
 
 def kind_of_data(study: Study, site: Site, *, pilot: bool) -> Kind:
-    """What a scripted visitor or a file does must never pass for a participant's behaviour."""
+    """Return whether the run's data is real or pilot.
+
+    What a scripted visitor or a file does must never pass for a participant's behaviour.
+    """
     stand_ins = [each.address for each in site.config.sensors if each.where.is_stand_in]
     if pilot or not (stand_ins and any(study.interactions())):
         return "pilot" if pilot else "real"
@@ -50,20 +58,23 @@ def kind_of_data(study: Study, site: Site, *, pilot: bool) -> Kind:
 
 
 @contextmanager
-def open_study(study: Study, site: Site, sitting: RunOptions, hosting: Hosting) -> Iterator[OpenStudy]:
-    """A study of videos alone opens no sensor and no realizer."""
+def open_study(study: Study, site: Site, run_options: RunOptions, hosting: ServingOptions) -> Iterator[OpenStudy]:
+    """Open the study's store, sensors, realizers and pages.
+
+    A study of videos alone opens no sensor and no realizer.
+    """
     require_clips(study)
     meets = any(study.interactions())
     sensors = build.open_sensors(site, live=True) if meets else []
     realizers, resting = build.open_realizers(site) if meets else ([], None)
     links = [each for each in realizers if each is not resting]
     markers = Markers(open_outlet(), site.config.lead_realizer) if study.design.lsl else None
-    with Store(sitting.data, sitting.kind, create=True) as store, store.sole_use():
-        version = register(store, study, sitting.amendment)
+    with Store(run_options.data, run_options.kind, create=True) as store, store.sole_use():
+        version = register(store, study, run_options.amendment)
         laboratory = InteractionSetup(site, _camera(site, sensors))
-        with closing(Procedure(study, store, version.id, laboratory, sitting.wanted)) as procedure:
+        with closing(Procedure(study, store, version.id, laboratory, run_options.wanted)) as procedure:
             pages = StudyPages(procedure, site, resting, hosting, markers)
-            print(f"{sitting.kind.capitalize()} data goes to {store.folder}.", file=sys.stderr)
+            print(f"{run_options.kind.capitalize()} data goes to {store.folder}.", file=sys.stderr)
             if study.design.consent.video and not procedure.offers_video:
                 print("No webcam is among the sensors, so nobody is asked about video, or filmed.", file=sys.stderr)
             screen = open_kiosk(site, lambda: pages, kiosk=True, browser=hosting.browser) if hosting.kiosk else []

@@ -24,7 +24,7 @@ _ADDRESS = re.compile(r"(?P<host>\[[^\]]+\]|[^:\s/]+)(:(?P<port>\d{1,5}))?")
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
-    """A link that signs one browser in, once, and its QR code as a data address. Both are empty once it is used."""
+    """A link that signs one browser in, once, and its QR code as a data URL. Both are empty once it is used."""
 
     url: str
     code: str
@@ -32,7 +32,7 @@ class Pairing:
 
 
 class Tablet(Server):
-    """`address` is HOST or HOST:PORT. Whoever has been paired under `token` is let in."""
+    """The tablet's server. `address` is HOST or HOST:PORT. Whoever has been paired under `token` is let in."""
 
     def __init__(self, address: str, token: str) -> None:
         parts = _ADDRESS.fullmatch(address.strip())
@@ -53,13 +53,16 @@ class Tablet(Server):
         self.url = self.url.replace("//localhost:", f"//{socket.gethostname().removesuffix('.local')}.local:")
 
     def pairing(self) -> Pairing:
-        """Each call voids the link before it."""
+        """Return a new pairing link, which voids the one before it."""
         url = self.url + self.gate.one_time_sign_in_query()
         return Pairing(url, segno.make_qr(url).svg_data_uri(scale=6, light="white"))
 
 
 def pairing_token(folder: Path, *, keep: bool) -> str:
-    """A new secret for the tablet's pairing, or with `keep` the last run's, so that a cut session needs no new scan."""
+    """Return a new secret for the tablet's pairing.
+
+    With `keep`, return the last run's, so that an interrupted session needs no new scan.
+    """
     file = folder / TOKEN_FILE
     with reporting_failure(file):
         if keep and file.is_file() and (token := file.read_text(encoding="ascii", errors="ignore")):

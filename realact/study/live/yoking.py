@@ -1,4 +1,7 @@
-"""Yoked smiles come when the character smiled back at somebody else: as many, and as spaced, but answering nothing."""
+"""Times yoked smiles: as many, and as spaced, as the character's smiles back at somebody else.
+
+They answer nothing that this participant does.
+"""
 
 from realact.site.loading import SiteConfig
 from realact.study.live.scorer import CHARACTER_SMILE

@@ -312,7 +312,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
         game.unseen_in_a_row = 0
         if winner != "draw":
             game.losses_in_a_row = game.losses_in_a_row + 1 if winner == "visitor" else 0
-            moves.take_result(self.actor, won=winner == "character")
+            moves.react_to_result(self.actor, won=winner == "character")
         looks_away = winner == "visitor" and moves.cope(self.actor, game.losses_in_a_row)
         if checks_score and not looks_away:
             moves.glance(self.actor, "score", 1.1)

@@ -57,7 +57,7 @@ def puzzle(actor: Actor) -> None:
     )
 
 
-def take_result(actor: Actor, *, won: bool) -> None:
+def react_to_result(actor: Actor, *, won: bool) -> None:
     """Feel a round's result: its own luck, and by agreeableness the visitor's."""
     actor.feel("win" if won else "lose")
     actor.feel("visitor_loses" if won else "visitor_wins", empathy(actor.state.emotion.personality))

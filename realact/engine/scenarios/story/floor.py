@@ -1,4 +1,4 @@
-"""The stage's floor: its marks, and ways across it that keep clear of everybody. Points are x and z in metres.
+"""The stage's floor: starting positions, and paths that keep clear of everybody. Points are x and z in metres.
 
 Left and right are the audience's, so left is -X. Every distance here was set by eye.
 """
@@ -14,7 +14,7 @@ Point = tuple[float, float]
 
 CLEARANCE = 0.6
 """Between the middles of two people who pass."""
-ELBOW_ROOM = 0.7
+STANDING_CLEARANCE = 0.7
 """Between the middles of two people who stand."""
 ROW_LENGTH, ROW_DEPTH = 7, 1.4
 _HEADINGS = {"left": -math.pi / 2, "right": math.pi / 2, "front": 0.0, "back": math.pi}
@@ -55,7 +55,7 @@ class Floor:
         return x, self.front if "front" in words else self.back if "back" in words else -0.2
 
     def direction(self, place: str, start: Point) -> Point:
-        """A point to face or to look at. Left is to the left from anywhere."""
+        """Return a point to face or to look at. Left is to the left from anywhere."""
         heading = _HEADINGS.get(place)
         return self.point(place) if heading is None else ahead(start, heading, 4.0)
 
@@ -63,13 +63,13 @@ class Floor:
         return abs(point[0]) <= self.half_width + 0.1 and self.back - 0.6 <= point[1] <= self.front + 0.3
 
     def free_spot(self, wanted: Point, taken: Sequence[Point]) -> Point:
-        """The nearest spot with elbow room, on the same side of the stage's edge."""
+        """Return the nearest spot that is clear of those `taken`, on the same side of the stage's edge."""
         spots = (spot for ring in range(60) for spot in around(wanted, 0.2 * ring, 12))
         return next(spot for spot in spots if is_free(spot, taken) and (self.holds(spot) or not self.holds(wanted)))
 
 
 def is_free(spot: Point, taken: Sequence[Point]) -> bool:
-    return all(math.dist(spot, other) >= ELBOW_ROOM for other in taken)
+    return all(math.dist(spot, other) >= STANDING_CLEARANCE for other in taken)
 
 
 def around(middle: Point, radius: float, count: int) -> Iterator[Point]:
@@ -82,7 +82,7 @@ def ahead(start: Point, heading: float, metres: float) -> Point:
 
 
 def heading_to(start: Point, goal: Point) -> float:
-    """Radians from +Z toward +X."""
+    """Return the heading from `start` to `goal`, in radians from +Z toward +X."""
     return math.atan2(goal[0] - start[0], goal[1] - start[1])
 
 
@@ -91,7 +91,7 @@ def turn_between(one: float, other: float) -> float:
 
 
 def way(start: Point, goal: Point, standing: Sequence[Point]) -> list[Point] | None:
-    """The corners and the goal of a short way round those `standing`, or None if they shut it off."""
+    """Return the corners and the goal of a short path round those `standing`, or None if they block it."""
     if not standing:
         return [goal]
     people = np.array(standing)
@@ -112,7 +112,7 @@ def way(start: Point, goal: Point, standing: Sequence[Point]) -> list[Point] | N
 
 
 def _gaps(start: np.ndarray, ends: np.ndarray, people: np.ndarray) -> np.ndarray:
-    """How near the line to each end comes to anybody."""
+    """Return how near the line to each end comes to anybody."""
     lines, offsets = (ends - start)[:, None], (people - start)[None]
     shares = np.clip((lines * offsets).sum(2) / np.maximum((lines * lines).sum(2), 1e-9), 0, 1)
     return np.asarray(np.linalg.norm(offsets - shares[..., None] * lines, axis=2).min(1))

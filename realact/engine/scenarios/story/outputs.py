@@ -64,7 +64,7 @@ class Said:
 
 @dataclass(frozen=True, slots=True)
 class Acted:
-    """An action of the lexicon begins. A thing's has no `actor`."""
+    """A report that an action of the lexicon begins. It has no `actor` if a thing does it."""
 
     actor: str | None
     action: str
@@ -85,7 +85,7 @@ class Sensed:
 
 @dataclass(frozen=True, slots=True)
 class Thrown:
-    """A ball that nobody saw coming. One that is seen is in its Reflex."""
+    """A report of a ball that nobody saw coming. One that is seen is reported in its Reflex."""
 
     ball: Flight
     type: Literal["thrown"] = "thrown"
@@ -93,7 +93,7 @@ class Thrown:
 
 @dataclass(frozen=True, slots=True)
 class Overrun:
-    """The scene that begins at this line took longer than the script gives it."""
+    """A report that the scene that begins at this line took longer than the script gives it."""
 
     line: int
     scene: str
