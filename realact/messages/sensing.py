@@ -5,7 +5,8 @@ visitor, +X to the character's left. Times are seconds on the host's clock. Reco
 so a change to them is a change of the recording format.
 """
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal
 
@@ -14,6 +15,16 @@ Throw = Literal["rock", "paper", "scissors"]
 THROWS: tuple[Throw, ...] = ("rock", "paper", "scissors")
 StimulusKind = Literal["lunge", "arm", "noise", "ball", "touch"]
 Side = Literal["front", "left", "right", "above"]
+Thumb = Literal["up", "down"]
+
+HEAD_CUES = ("nod", "shake")
+THUMB_CUES = ("thumbs_up", "thumbs_down")
+POINTING_CUES = ("point_left", "point_right")
+ANSWER_CUES = (*HEAD_CUES, *THUMB_CUES, *POINTING_CUES, "heard")
+"""The cues by which a visitor answers a question. Left and right are the person's own."""
+PASSER_CUES = ("passer_by", "interested", "passed")
+"""Somebody who is no visitor comes into view, slows down or looks, and goes without having become one."""
+NOD_RATE = 10.0
 
 JOINTS = (
     *("spine_base", "spine_mid", "neck", "head"),
@@ -35,11 +46,15 @@ class Unseen(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Hand:
-    """One observation of a hand. `shape` is None for a hand that shows no throw; `confidence` is 0..1."""
+    """One observation of a hand. `shape` is None for a hand that shows no throw; `confidence` is 0..1.
+
+    `thumb` is set for a thumbs-up or a thumbs-down.
+    """
 
     shape: Throw | None
     confidence: float
     position: Vec3 | None = None
+    thumb: Thumb | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +62,20 @@ class Face:
     """One observation of a face. `smile` is 0..1, and a smile begins at 0.5."""
 
     smile: float
+
+
+@dataclass(frozen=True, slots=True)
+class HeadDirection:
+    """Where a head points, in degrees. At 0 and 0 it points at the screen, or in a photo at the camera.
+
+    `yaw` is positive to the person's own right, `pitch` upward, and `roll` toward their right shoulder.
+    A `rough` one comes from the body's pose: it tells who faces the screen, and is too unsteady for nods.
+    """
+
+    yaw: float
+    pitch: float
+    roll: float = 0.0
+    rough: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +91,7 @@ class Body:
     left_hand: Hand | Unseen = Unseen.NOT_EXAMINED
     right_hand: Hand | Unseen = Unseen.NOT_EXAMINED
     face: Face | Unseen = Unseen.NOT_EXAMINED
+    head_direction: HeadDirection | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,11 +109,11 @@ class Frame:
 class Cue:
     """Something that happened at `time`, reported once, at its onset.
 
-    Perception finds arrive, leave, wave, smile, throw, too_close and startle in Frames, and gives handover
-    when a visit passes to a companion. The same cues, and any of a site's own, can also come ready-made from
-    outside. A startle may say what its `stimulus` was, and from which `side` of the character it came. The cue
-    `ball` throws one, and is reported as such a startle. A throw that a sensor read says for how many
-    seconds the hand had `held` that shape.
+    Perception finds arrive, leave, wave, smile, throw, too_close, startle, ANSWER_CUES and PASSER_CUES in Frames,
+    and gives handover when a visit passes to a companion. The same cues, and any of a site's own, can also come
+    ready-made from outside. A startle may say what its `stimulus` was, and from which `side` of the character it
+    came. The cue `ball` throws one, and is reported as such a startle. A throw that a sensor read says for how
+    many seconds the hand had `held` that shape. `heard` has the `answer` that was said, or none if that is unsure.
     """
 
     cue: str
@@ -93,6 +123,7 @@ class Cue:
     stimulus: StimulusKind | None = None
     side: Side | None = None
     held: float | None = None
+    answer: str | None = None
     type: Literal["cue"] = "cue"
 
 
@@ -111,12 +142,13 @@ class Followed:
 
     `person` numbers people in order of appearance, whatever their track ids, and is None while the partner has
     no tracked body. `placed` and `face` say whether a sensor gave their position, and read their face, within
-    the last second.
+    the last second. `facing` says whether their head points at the screen, and is None while no sensor can tell.
     """
 
     person: int | None = None
     placed: bool = False
     face: bool = False
+    facing: bool | None = None
     type: Literal["followed"] = "followed"
 
 
@@ -127,6 +159,7 @@ class Sensing:
     `pose`, `face` and `hands` (the shape of a raised hand) are the partner's. `search` is for newcomers.
     With `hand_in_play` the partner has been asked to use a hand: it is followed closely, its movements neither
     startle nor are adopted, and the character gives its attention to nobody else.
+    `nods` (with shakes), `thumbs` and `pointing` are answers, which anybody in the partner's group may give.
     """
 
     pose: float = 5.0
@@ -134,9 +167,28 @@ class Sensing:
     hands: float = 0.0
     search: float = 1.0
     hand_in_play: bool = False
+    nods: bool = False
+    thumbs: bool = False
+    pointing: bool = False
+
+    @property
+    def asks(self) -> bool:
+        """Whether some answer is looked for."""
+        return self.nods or self.thumbs or self.pointing
+
+    def including(self, cues: Collection[str]) -> "Sensing":
+        """Return these rates, with whatever else it takes to find the answers among `cues`."""
+        nods = self.nods or any(cue in cues for cue in HEAD_CUES)
+        return replace(
+            self,
+            face=max(self.face, NOD_RATE) if nods else self.face,
+            nods=nods,
+            thumbs=self.thumbs or any(cue in cues for cue in THUMB_CUES),
+            pointing=self.pointing or any(cue in cues for cue in POINTING_CUES),
+        )
 
 
-EVERYTHING = Sensing(pose=7.5, face=10.0, hands=15.0)
+EVERYTHING = Sensing(pose=7.5, face=10.0, hands=15.0).including(ANSWER_CUES)
 
 
 @dataclass(frozen=True, slots=True)
