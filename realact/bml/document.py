@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from realact.messages.reflex import Threat
+from realact.messages.speech import Voicing
 from realact.messages.style import GESTURE_SYNCS, Style
 
 Influence = Literal["EYES", "HEAD", "SHOULDER", "WAIST", "WHOLE"]
@@ -161,10 +162,11 @@ class Mark:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Speech(_Behaviour):
-    """A text to be spoken, with the sync points marked in it."""
+    """A text to be spoken, with the sync points marked in it. `voicing` is the timing of its sound, if it has one."""
 
     text: str
     marks: tuple[Mark, ...] = ()
+    voicing: Voicing | None = None
     kind: Literal["speech"] = "speech"
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from realact.messages.sensing import Cue, Frame, Place
+from realact.messages.speech import VoiceReply
 from realact.messages.style import GestureInfo
 
 
@@ -107,6 +108,17 @@ class ExternalBlock:
 
 
 Input = Annotated[
-    Frame | Cue | Place | Feedback | Status | SetPersonality | Perform | Command | Reconfigure | Hours | ExternalBlock,
+    Frame
+    | Cue
+    | Place
+    | Feedback
+    | Status
+    | SetPersonality
+    | Perform
+    | Command
+    | Reconfigure
+    | Hours
+    | ExternalBlock
+    | VoiceReply,
     Field(discriminator="type"),
 ]
