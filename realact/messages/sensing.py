@@ -16,6 +16,7 @@ THROWS: tuple[Throw, ...] = ("rock", "paper", "scissors")
 StimulusKind = Literal["lunge", "arm", "noise", "ball", "touch"]
 Side = Literal["front", "left", "right", "above"]
 Thumb = Literal["up", "down"]
+Fingers = Literal["open", "index", "other"]
 
 HEAD_CUES = ("nod", "shake")
 THUMB_CUES = ("thumbs_up", "thumbs_down")
@@ -48,13 +49,16 @@ class Unseen(StrEnum):
 class Hand:
     """One observation of a hand. `shape` is None for a hand that shows no throw; `confidence` is 0..1.
 
-    `thumb` is set for a thumbs-up or a thumbs-down.
+    `thumb` is set for a thumbs-up or a thumbs-down. A sensor that sees `fingers` says whether all are straight or only
+    the index is, and where the `tip` of the one that reaches farthest is. `position` is the palm's.
     """
 
     shape: Throw | None
     confidence: float
     position: Vec3 | None = None
     thumb: Thumb | None = None
+    fingers: Fingers | None = None
+    tip: Vec3 | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from realact.messages.world import Pump
 HANGING_SLOPE = 0.8  # The share of the forearm's length by which a hanging hand is below its elbow.
 HANGING_DROP = 0.48  # Metres below the shoulder, where no elbow is seen.
 CLEARLY_HIGHER = 0.06
+LEAST_SHOULDER_WIDTH = 0.18  # Metres. Anything less is somebody seen from the side.
 PUMP_STROKE = 0.04
 PUMP_PERIODS = 0.25, 1.3
 PUMP_LAPSES_AFTER = 1.75  # Periods.

@@ -11,7 +11,7 @@ import math
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from realact.engine.perception.arms import ARM_JOINTS, LEFT, SIDES
+from realact.engine.perception.arms import ARM_JOINTS, LEAST_SHOULDER_WIDTH, LEFT, SIDES
 from realact.engine.perception.strokes import Strokes
 from realact.engine.perception.swings import HandSample, Swing, describe, wave_odds
 from realact.messages.sensing import Vec3
@@ -20,7 +20,6 @@ SAMPLE_SECONDS = 0.055  # Every second frame at 30 Hz.
 KEPT_SAMPLES = 48
 GAP_SECONDS = 0.6
 RAISED = -0.6
-LEAST_SHOULDER_WIDTH = 0.18  # Metres. Anything less is somebody seen from the side.
 MIRRORED = -0.85  # Shoulders squarely the wrong way round come from a sensor that swaps left and right.
 UNSEEN_FOREARM = 0.7  # An elbow that is out of the picture is below it.
 UNSEEN_HAND = 0.1, -1.7
