@@ -9,9 +9,9 @@ import numpy as np
 
 from realact.motion.algebra import Num, ease, stack, transform
 from realact.motion.gaze import EYE_PITCH, EYE_YAW
-from realact.motion.lips import Word, mouth_curve
+from realact.motion.lips import LEAD, SHAPES, TAIL, Mouth, Phone, Word, spelled
 from realact.motion.pose import MORPHS, Floats
-from realact.motion.tracks import Layer, Movement, Span, Track, accumulate, held, on_demand, strongest
+from realact.motion.tracks import Layer, Movement, Signal, Span, Track, held, on_demand, strongest
 
 FaceSide = Literal["left", "right", "both"]
 Amount = float | tuple[float, float]
@@ -91,6 +91,22 @@ _MOST = 1.0 + shapes({"browDown": 0.25, "mouthSmile": -0.15})
 _CLOSED = slice(MORPHS.index("eyeBlinkLeft"), MORPHS.index("eyeBlinkRight") + 1)
 _OPEN_LIDS = np.flatnonzero(shapes({"eyeWide": 1, "eyeLookUp": 1, "eyeLookDown": 1})).reshape(-1, 2)
 
+LONGEST_LIP_DELAY = 1.5
+"""The most seconds by which the lips can follow a page's sound behind the rest of the body."""
+_SPEECH_SHAPES = np.array([shapes({shape: 1}) for shape in SHAPES]).T
+_PUCKER = SHAPES.index("mouthPucker")
+_OPENING = ("jawOpen", "mouthLowerDown", "mouthUpperUp", "mouthFunnel")
+# The share of an expression that gives way: to rounded lips, to a contact of the lips, and to any speech.
+_GIVES_WAY = np.array(
+    [
+        shapes({"mouthSmile": 0.6, "mouthStretch": 1, "mouthDimple": 0.6, "mouthUpperUp": 0.8, "mouthLowerDown": 0.8}),
+        shapes(dict.fromkeys(_OPENING, 1) | {"mouthSmile": 0.35, "mouthStretch": 0.8, "noseSneer": 0.6}),
+        shapes(dict.fromkeys((*_OPENING, "mouthPress", "mouthRollLower", "mouthRollUpper", "mouthPucker"), 0.75))
+        + shapes({"mouthSmile": 0.2, "mouthStretch": 0.4, "mouthShrugLower": 0.7, "cheekPuff": 1}),
+    ]
+).T
+_SILENT = np.zeros(len(SHAPES) + 2)
+
 
 class FaceRig:
     """The layers of the face, which mix expressions, speech and blinks into morph weights."""
@@ -98,7 +114,8 @@ class FaceRig:
     def __init__(self, seed: int) -> None:
         self._seed = seed % 1009
         self._blinks: list[float] = []
-        self.layers = self._shifts, self._units, self._lips = Layer(), Layer(strongest), Layer(accumulate)
+        self.layers = self._shifts, self._units = Layer(), Layer(strongest)
+        self._lips = Layer(strongest)
 
     def show(self, units: Mapping[int, Amount], span: Span) -> Movement:
         levels = _RELAXED.copy()
@@ -110,22 +127,33 @@ class FaceRig:
         track = Track(span.at_least(_QUICKEST_LIDS if BLINK in units else _QUICKEST), held(levels.clip(0.0, 1.0)))
         return (self._shifts if span.release == np.inf else self._units).add(track)
 
-    def speak(self, words: Sequence[Word]) -> Movement:
-        if not words:
+    def speak(self, words: Sequence[Word], phones: Sequence[Phone] = ()) -> Movement:
+        """Move the lips to the phones, or with none to the words' spelling."""
+        if not (timed := phones or words):
             return Movement()
-        start, end = words[0][1], words[-1][2]
-        signal = on_demand(lambda: mouth_curve(words, shapes))
-        return self._lips.add(Track(Span(start, start, end, end).at_least(0.06, 0.12), signal))
+        start, end = timed[0][1], timed[-1][2]
+
+        def prepare() -> Signal:
+            mouth = Mouth(phones or spelled(words))
+            return lambda time: np.concatenate([channels := mouth(time), np.ones_like(channels[:1])])
+
+        return self._lips.add(Track(Span(start - LEAD, start - 0.03, end + 0.03, end + TAIL), on_demand(prepare)))
 
     def forget(self, before: float) -> None:
+        self._lips.forget(before - LONGEST_LIP_DELAY)
         del self._blinks[: bisect_left(self._blinks, before - _BLINKS_OVERDUE - _BLINK_SLOT)]
 
-    def morphs(self, time: Num, eye_yaw: Num, eye_pitch: Num) -> Floats:
+    def morphs(self, time: Num, eye_yaw: Num, eye_pitch: Num, lip_delay: float = 0.0) -> Floats:
+        """Return the morph weights. The lips are those of `lip_delay` earlier, for sound that is heard that late."""
         units = self._units.over(self._shifts.over(_RELAXED, time), time)
         left, up = 0.5 * eye_yaw / EYE_YAW, 0.5 * eye_pitch / EYE_PITCH
         lids = abs(left) + left, abs(left) - left, abs(up) + up, abs(up) - up, self._automatic_blink(time)
-        morphs = self._lips.over(transform(_SHAPES, np.concatenate([units, stack(lids, time)])), time)
+        morphs = transform(_SHAPES, np.concatenate([units, stack(lids, time)]))
         morphs = np.minimum(morphs.T, _MOST).T
+        if (speech := self._lips.over(_SILENT, time - lip_delay)) is not _SILENT:
+            for column, weight in enumerate((speech[_PUCKER], speech[-2], speech[-1])):
+                morphs *= 1.0 - np.multiply.outer(_GIVES_WAY[:, column], weight)
+            morphs = np.minimum((morphs + _SPEECH_SHAPES @ speech[:-2]).T, _MOST).T
         morphs[_OPEN_LIDS] *= 1.0 - morphs[_CLOSED]
         return morphs
 

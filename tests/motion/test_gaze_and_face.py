@@ -140,4 +140,4 @@ def test_lips_move_during_words_and_close_in_pauses(text):
     performer.speak([(text, 0.2, 0.8), ("...", 0.8, 0.9), (text, 1.8, 2.4)])
     mouth = performer.clip(times).morphs[:, [name.startswith(("jaw", "mouth")) for name in MORPHS]].max(1)
     assert min(mouth[(times > 0.2) & (times < 0.8)].max(), mouth[(times > 1.8) & (times < 2.4)].max()) > 0.15
-    assert mouth[(times < 0.2) | (abs(times - 1.35) < 0.3) | (times > 2.6)].max() == 0
+    assert mouth[(times < 0.04) | (abs(times - 1.35) < 0.28) | (times > 2.6)].max() == 0
