@@ -16,7 +16,8 @@ THROWS: tuple[Throw, ...] = ("rock", "paper", "scissors")
 StimulusKind = Literal["lunge", "arm", "noise", "ball", "touch"]
 Side = Literal["front", "left", "right", "above"]
 Thumb = Literal["up", "down"]
-Fingers = Literal["open", "index", "other"]
+Fingers = Literal["palm", "open", "index", "closed"]
+"""All straight with the palm to the sensor, all straight otherwise, only the index straight, or two or more curled."""
 
 HEAD_CUES = ("nod", "shake")
 THUMB_CUES = ("thumbs_up", "thumbs_down")
@@ -49,8 +50,8 @@ class Unseen(StrEnum):
 class Hand:
     """One observation of a hand. `shape` is None for a hand that shows no throw; `confidence` is 0..1.
 
-    `thumb` is set for a thumbs-up or a thumbs-down. A sensor that sees `fingers` says whether all are straight or only
-    the index is, and where the `tip` of the one that reaches farthest is. `position` is the palm's.
+    `thumb` is set for a thumbs-up or a thumbs-down. A sensor that sees `fingers` says how they are held, and where
+    the `tip` of the middle finger is, or of an index that points. `position` is the palm's.
     """
 
     shape: Throw | None
