@@ -20,7 +20,7 @@ from realact.motion.catalogue import GestureFiles, describe, load_gestures
 from realact.motion.face import ACTION_UNITS, Amount
 from realact.motion.gaze import Influence, to_floor_frame
 from realact.motion.gesturing import HEAD_MOVES, GestureScheduler, HandChoice
-from realact.motion.lips import Word
+from realact.motion.lips import Phone, Word
 from realact.motion.pose import JOINTS, MORPHS, Clip
 from realact.motion.reflex import ReflexPosture
 from realact.motion.rig import Rig
@@ -99,8 +99,8 @@ class Performer:
         """Show ACTION_UNITS at 0 to 1. The strongest request on a unit shows; a shift replaces earlier shifts."""
         return self._rig.face.show(units, span)
 
-    def speak(self, words: Sequence[Word]) -> Movement:
-        return self._rig.face.speak(words)
+    def speak(self, words: Sequence[Word], phones: Sequence[Phone] = ()) -> Movement:
+        return self._rig.face.speak(words, phones)
 
     def posture(self, lexeme: str, span: Span) -> Movement:
         """Hold one of POSTURES, or the stroke of any gesture, instead of what that part of the body held."""
@@ -151,8 +151,8 @@ class Performer:
             self._rig.forget(before)
             self._gesturing.forget(before)
 
-    def pose(self, now: float) -> Clip:
-        return self._rig.solve(float(now))
+    def pose(self, now: float, lip_delay: float = 0.0) -> Clip:
+        return self._rig.solve(float(now), lip_delay)
 
     def clip(self, times: ArrayLike) -> Clip:
         """Return the poses at ascending times."""

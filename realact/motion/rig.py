@@ -69,7 +69,7 @@ class Rig:
         self.gait.forget(before)
         self.targets.forget(before)
 
-    def solve(self, time: Num) -> Clip:
+    def solve(self, time: Num, lip_delay: float = 0.0) -> Clip:
         """Return the pose at one time, or at each of an ascending array of times."""
         mixed = self.rest.over(self._neutral, time)
         spreading, rising = unstack(mixed[_SPREADING : _SPREADING + 2])
@@ -112,7 +112,7 @@ class Rig:
 
         x, y, z = hips
         root = stack((stance.x + x * cosine + z * sine, y, stance.z + z * cosine - x * sine), time)
-        morphs = self.face.morphs(time, eye_yaw, eye_pitch)
+        morphs = self.face.morphs(time, eye_yaw, eye_pitch, lip_delay)
         return Clip(root.T.reshape(-1, 3), rotations.transpose(2, 0, 1), morphs.T.reshape(-1, len(MORPHS)))
 
 
