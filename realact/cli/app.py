@@ -10,6 +10,7 @@ from realact.cli import (
     calibrate,
     character,
     doctor,
+    download,
     init,
     motion,
     ontology,
@@ -41,6 +42,7 @@ for command, summary in (
     (perceive.perceive, "Print the cues in videos, photos and tables."),
     (sense.sense, "Publish this machine's sensors to another."),
     (calibrate.calibrate, "Find where a sensor and the screen stand."),
+    (download.download, "Fetch the voice and hearing models."),
     (doctor.doctor, "Check each part that a site uses."),
 ):
     # A personality may begin with a minus sign, which must not be taken for an option.

@@ -1,0 +1,1 @@
+"""The models that speak and hear. The engine never imports them: their results reach it as recorded inputs."""

@@ -1,0 +1,116 @@
+"""Guesses how an unknown word is said, by analogy with the dictionary (after Dedina and Nusbaum's PRONOUNCE).
+
+For each letter it finds the dictionary words that share the longest run of letters around it, aligns their letters
+with their phones, and lets them vote on that letter's sound.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache, lru_cache
+
+Phones = tuple[str, ...]
+
+LONGEST_RUN = 7
+VOTERS = 12
+_VOWELS = "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW"
+# What each letter can sound like, most usual first. Any letter can also be silent.
+_LETTERS = {
+    "a": f"{_VOWELS} W+AA",
+    "b": "B",
+    "c": "K S CH SH",
+    "d": "D T JH",
+    "e": f"{_VOWELS} Y Y+UW",
+    "f": "F V",
+    "g": "G JH ZH F K",
+    "h": "HH",
+    "i": f"{_VOWELS} Y AY+AH",
+    "j": "JH Y HH ZH",
+    "k": "K",
+    "l": "L AH+L Y",
+    "m": "M AH+M M+AH",
+    "n": "N NG N+Y",
+    "o": f"{_VOWELS} W W+AH",
+    "p": "P F",
+    "q": "K",
+    "r": "R ER",
+    "s": "S Z SH ZH IH+Z",
+    "t": "T TH DH SH CH D",
+    "u": f"{_VOWELS} W Y+UW Y+AH Y+UH Y+ER",
+    "v": "V F",
+    "w": "W V F",
+    "x": "K+S G+Z K+SH Z",
+    "y": f"{_VOWELS} Y",
+    "z": "Z S ZH T+S",
+}
+_SOUNDS = {letter: [tuple(each.split("+")) for each in sounds.split()] for letter, sounds in _LETTERS.items()}
+
+
+class Analogy:
+    """Pronounces words of the letters a to z from a `dictionary` of words and their ARPAbet phones."""
+
+    def __init__(self, dictionary: Mapping[str, str]) -> None:
+        self._dictionary = dictionary
+        self._words = " {} ".format(" ".join(word for word in dictionary if word.isalpha()))
+        self.guess = lru_cache(2000)(self._guess)
+
+    def _guess(self, word: str) -> Phones:
+        padded, votes = f" {word} ", [Counter[Phones]() for _ in word]
+        longest = [0] * len(word)
+        for size in range(min(LONGEST_RUN, len(padded)), 0, -1):
+            for start in range(len(padded) - size + 1):
+                letters = [at for at in range(start - 1, start + size - 1) if 0 <= at < len(word)]
+                # Runs one letter shorter than a letter's longest also vote, with less weight.
+                if not (open_letters := [at for at in letters if longest[at] <= size + 1]):
+                    continue
+                examples = self._examples(padded[start : start + size])
+                for sounds, offset in examples:
+                    for at in open_letters:
+                        longest[at] = longest[at] or size
+                        context = min(at + 1 - start, start + size - 2 - at, 2)
+                        votes[at][sounds[offset + at + 1 - start]] += 2**size * 4**context / len(examples) ** 0.5
+        return _with_one_stress([phone for vote in votes for phone in _winner(vote)])
+
+    def _examples(self, run: str) -> list[tuple[list[Phones], int]]:
+        """Return words that hold `run`, as each letter's phones and the place of the run's first letter."""
+        found, at = [], -1
+        stride = len(self._words) // VOTERS if self._words.count(run) > 4 * VOTERS else 0
+        while len(found) < VOTERS and (at := self._words.find(run, max(at + 1, len(found) * stride))) >= 0:
+            start = self._words.rfind(" ", 0, at + 1) + 1
+            word = self._words[start : self._words.find(" ", start)]
+            if word and (sounds := align(word, self._dictionary[word].split())):
+                found.append((sounds, at - start))
+        return found
+
+
+def align(word: str, phones: list[str]) -> list[Phones] | None:
+    """Return the phones of each letter, or None if the spelling cannot give them."""
+    plain = tuple(phone.rstrip("012") for phone in phones)
+
+    @cache
+    def rest(letter: int, phone: int) -> list[Phones] | None:
+        if letter == len(word):
+            return [] if phone == len(phones) else None
+        for sound in (*_SOUNDS.get(word[letter], ()), ()):
+            end = phone + len(sound)
+            if sound == ("ER",) and word[letter] != "r" and word[letter + 1 : letter + 2] == "r":
+                continue  # The r takes it, so that every word agrees.
+            if plain[phone:end] == sound and (others := rest(letter + 1, end)) is not None:
+                return [tuple(phones[phone:end]), *others]
+        return None
+
+    return rest(0, 0)
+
+
+def _winner(votes: Counter[Phones]) -> Phones:
+    """Choose the sound first and then its stress, so that a vowel's votes are not split."""
+    plain = {sound: tuple(phone.rstrip("012") for phone in sound) for sound in votes}
+    totals = {sound: sum(votes[other] for other in votes if plain[other] == plain[sound]) for sound in votes}
+    return max(votes, key=lambda sound: (totals[sound], votes[sound]), default=())
+
+
+def _with_one_stress(phones: list[str]) -> Phones:
+    phones = [phone for phone, before in zip(phones, ["", *phones], strict=False) if phone != before]
+    vowels = [at for at, phone in enumerate(phones) if phone[-1].isdigit()]
+    stressed = [at for at in vowels if phones[at][-1] == "1"] or [at for at in vowels if phones[at] != "AH0"][:1]
+    main = (stressed or vowels[:1] or [-1])[-1]
+    return tuple(f"{phone[:-1]}1" if at == main else phone.replace("1", "2") for at, phone in enumerate(phones))

@@ -1,0 +1,39 @@
+"""The `[voice]` table of a site."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo
+
+from realact.base.errors import suggest
+from realact.base.settings import Settings, SitePath, beside_its_file
+
+BUILT_IN_VOICES = ("ljspeech", "john")
+
+
+def _voice(written: str, info: ValidationInfo) -> str:
+    if written.lower() in BUILT_IN_VOICES:
+        return written.lower()
+    if not written.lower().endswith(".onnx"):
+        raise ValueError(f"'{written}' is not a voice; name a Piper .onnx file, or {suggest(written, BUILT_IN_VOICES)}")
+    return str(beside_its_file(Path(written), info))
+
+
+VoiceName = Annotated[str, AfterValidator(_voice)]
+Respelling = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+
+
+class VoiceSettings(Settings):
+    """Which voices speak, and how. The character's own voice is `woman` or `man`, by its avatar, unless it is `name`d.
+
+    `pronunciations` respells words and phrases. `recordings` gives an audio file for the text of a line.
+    """
+
+    enabled: bool = True
+    name: VoiceName | None = None
+    woman: VoiceName = "ljspeech"
+    man: VoiceName = "john"
+    speaker: int = Field(0, ge=0)
+    models: SitePath | None = None
+    pronunciations: dict[str, Respelling] = Field(default_factory=dict)
+    recordings: dict[str, SitePath] = Field(default_factory=dict)
