@@ -5,12 +5,15 @@ someone who faces it. A level sensor on the floor under the screen's centre sees
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import Field
 
 from realact.base.settings import Settings
-from realact.messages.sensing import Vec3
+from realact.messages.sensing import HeadDirection, Vec3
+
+EYE_HEIGHTS = 1.4, 1.7
+"""A sensor between these heights is taken to be level with the character's eyes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,17 @@ class ToStage:
             ((d * x + e * y + f * z + up) * 1e4 + 0.5) // 1 / 1e4,
             ((g * x + h * y + i * z + out) * 1e4 + 0.5) // 1 / 1e4,
         )
+
+    def direction(self, seen: HeadDirection, head: Vec3) -> HeadDirection:
+        """Return a direction that was measured from the line to this sensor as one from the line to the screen."""
+        (x, y, z), (across, up, out) = head, self.origin
+        eyes = min(max(up, EYE_HEIGHTS[0]), EYE_HEIGHTS[1])
+        aside = math.atan2(across - x, z - out) - math.atan2(-x, z)
+        above = math.atan2(up - y, math.hypot(across - x, z - out)) - math.atan2(eyes - y, math.hypot(x, z))
+        yaw = (seen.yaw + math.degrees(aside) + 180) % 360 - 180
+        # A rough direction has no pitch to correct.
+        pitch = seen.pitch if seen.rough else min(max(seen.pitch + math.degrees(above), -90.0), 90.0)
+        return replace(seen, yaw=round(yaw, 1), pitch=round(pitch, 1))
 
 
 class Placement(Settings):

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable
 
-from realact.messages.sensing import Face, Hand, Unseen, Vec3
+from realact.messages.sensing import Face, Hand, HeadDirection, Unseen, Vec3
 from realact.sensors.vision.faces import FaceReader
 from realact.sensors.vision.hands import HandReader
+from realact.sensors.vision.head_direction import HeadFollower
 from realact.sensors.vision.nets import Crop, Image, length
 
 ToPixel = Callable[[Vec3], tuple[float, float]]
@@ -16,15 +17,18 @@ FOLLOW_SECONDS = 0.25
 
 
 class ColourReader:
-    """Reads hand shapes and smiles in the colour picture, around the skeleton's joints.
+    """Reads one person's hand shapes, smile and head direction in the colour picture, around the skeleton's joints.
 
     A model's own crop from the last picture is tighter than a joint's, so it is used while the two agree.
     """
 
-    def __init__(self, to_pixel: ToPixel, face: bool) -> None:
+    def __init__(self, to_pixel: ToPixel) -> None:
         self._to_pixel = to_pixel
         self._hands, self._faces = HandReader(), FaceReader()
         self._followed: dict[str, tuple[float, Crop]] = {}
+        self._head = HeadFollower()
+
+    def load(self, face: bool) -> None:
         self._hands.load()
         if face:
             self._faces.load()
@@ -45,16 +49,16 @@ class ColourReader:
         self._followed[side] = time, look.crop
         return Hand(look.shape, look.confidence)
 
-    def face(self, picture: Image, time: float, head: Vec3) -> Face | Unseen:
+    def face(self, picture: Image, time: float, head: Vec3) -> tuple[Face | Unseen, HeadDirection | None]:
         around = self._square(picture, head, FACE_SEARCH_METRES)
         if around is None:
-            return Unseen.ABSENT
+            return Unseen.ABSENT, None
         crop = self._following("face", time, around) or _nearest(self._faces.find(picture, around), around)
         look = crop and self._faces.read(picture, crop)
         if not look:
-            return Unseen.ABSENT
+            return Unseen.ABSENT, None
         self._followed["face"] = time, look.crop
-        return Face(look.smile)
+        return Face(look.smile), self._head.see(time, look.points)
 
     def _square(self, picture: Image, centre: Vec3, metres: float) -> Crop | None:
         x, y = self._to_pixel(centre)

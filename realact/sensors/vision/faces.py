@@ -46,11 +46,15 @@ class FaceLandmarks:
 
 @dataclass(frozen=True, slots=True)
 class FaceReading:
-    """The result of reading a face. `smile` is 0..1, `eye_span` is in pixels, and `crop` is where to look next."""
+    """The result of reading a face. `smile` is 0..1, `eye_span` is in pixels, and `crop` is where to look next.
+
+    `points` is the mesh.
+    """
 
     smile: float
     eye_span: float
     crop: Crop
+    points: Floats
 
 
 class FaceReader:
@@ -83,7 +87,7 @@ class FaceReader:
         marks = self.mark(image, crop)
         if marks.presence < 0.5:
             return None
-        return FaceReading(judge_smile([marks]), marks.eye_span, marks.crop)
+        return FaceReading(judge_smile([marks]), marks.eye_span, marks.crop, marks.points)
 
 
 def judge_smile(views: Sequence[FaceLandmarks], classifier: Classifier | None = None) -> float:

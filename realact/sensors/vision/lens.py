@@ -2,7 +2,7 @@
 
 import cv2
 
-from realact.messages.sensing import Vec3
+from realact.messages.sensing import HeadDirection, Vec3
 from realact.sensors.vision import poses
 from realact.sensors.vision.nets import Floats, Image
 from realact.sensors.vision.poses import SIDES, PoseLandmarks
@@ -65,6 +65,9 @@ class Lens:
         distance = self._focal / scale
         depth = max(distance - nearer, distance / 4)
         return self._to_stage(((self._middle[0] - x) / scale, (self._middle[1] - y) / scale, depth))
+
+    def direction(self, seen: HeadDirection, head: Vec3) -> HeadDirection:
+        return self._to_stage.direction(seen, head)
 
     def joints(self, pose: PoseLandmarks, scale: float) -> dict[str, Vec3]:
         nearer = (pose.world[JOINT_LANDMARKS["head"], 2].mean() - pose.world[:, 2]).tolist()

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from realact.messages.sensing import Body, Face, Hand, Unseen
+from realact.messages.sensing import Body, Face, Hand, HeadDirection, Unseen
 from realact.sensors.vision.change import Thumbnail
 from realact.sensors.vision.faces import FaceReader
 from realact.sensors.vision.hands import HandReader, HandReading
+from realact.sensors.vision.head_direction import HeadFollower, from_pose
 from realact.sensors.vision.lens import Lens
 from realact.sensors.vision.nets import Crop, Floats, Image
 from realact.sensors.vision.playing_hands import PlayingHands
@@ -55,6 +56,7 @@ class TrackedPerson:
         self._thumbnail, self._pose_timer = picture.thumbnail, WorkTimer(picture.time)
         self._hands, self._face_timer = PlayingHands(readers.hand), WorkTimer()
         self._face_crop: Crop | None = None
+        self._head = HeadFollower()
         self._pose_scale, self._build, self._build_looks = pose.scale, 1.0, 0
 
     @property
@@ -111,15 +113,18 @@ class TrackedPerson:
         # A hand held up to a laptop's camera can hide the body behind it.
         if self.lost and not any(isinstance(hand, Hand) for hand in hands.values()):
             return None
-        face = self._read_face(picture, rates.face) if rates and not self.lost else Unseen.NOT_EXAMINED
-        fresh = self.seen_at == picture.time
+        face, direction = self._read_face(picture, rates.face if rates and not self.lost else 0.0)
+        fresh, head = self.seen_at == picture.time, picture.lens.locate(self.head, self.scale)
+        if direction is None and fresh:
+            direction = from_pose(self.pose)
         return Body(
             self.track,
-            picture.lens.locate(self.head, self.scale),
+            head,
             picture.lens.joints(self.pose, self.scale) if fresh else Unseen.NOT_EXAMINED,
             hands.get("left", Unseen.NOT_EXAMINED),
             hands.get("right", Unseen.NOT_EXAMINED),
             face,
+            direction and picture.lens.direction(direction, head),
         )
 
     def _has_hand_up(self) -> bool:
@@ -132,20 +137,20 @@ class TrackedPerson:
             rate = rates.raised if self._has_hand_up() else rates.pose
         return max(rate, rates.swinging) if time - self._swung_at < SWING_SECONDS else rate
 
-    def _read_face(self, picture: Picture, rate: float) -> Face | Unseen:
+    def _read_face(self, picture: Picture, rate: float) -> tuple[Face | Unseen, HeadDirection | None]:
         reader, last = self._readers.face, self._face_crop
         if reader is None or not self._face_timer.due(picture.time, rate):
-            return Unseen.NOT_EXAMINED
+            return Unseen.NOT_EXAMINED, None
         hint, look = self.pose.face_crop(), None
         if self.pose.faces_camera() and hint.side >= SMALLEST_FACE_PIXELS:
             look = reader.read(picture.image, last if last and hint.is_near(last, 0.25) else hint)
         self._face_crop = look.crop if look else None
         if look is None:
-            return Unseen.ABSENT
+            return Unseen.ABSENT, None
         self.confirmed_at = picture.time
         self._build_looks = min(self._build_looks + 1, BUILD_LOOKS)
         self._build += (look.eye_span / EYE_SPAN_METRES / self.pose.scale - self._build) / self._build_looks
-        return Face(look.smile)
+        return Face(look.smile), self._head.see(picture.time, look.points)
 
     def _read_hands(self, picture: Picture, rates: Rates) -> dict[Side, Hand | Unseen]:
         pose_holds = self.seen_at == picture.time or self._still

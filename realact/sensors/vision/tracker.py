@@ -58,7 +58,9 @@ class Tracker:
         if searched:
             self._search(picture)
         partner = self._partner(interest)
-        examined = (person.examine(picture, rates if person is partner else None) for person in self._people)
+        # Anybody may answer a question.
+        anybody = interest.sensing.asks
+        examined = (person.examine(picture, rates if anybody or person is partner else None) for person in self._people)
         bodies = tuple(filter(None, examined))
         if searched or any(followed) or any(map(_has_news, bodies)):
             return Frame(self._sensor, time, bodies)
