@@ -1,5 +1,6 @@
 """Solves the legs by inverse kinematics on every frame, so that a planted foot stays put as the hips move."""
 
+from collections.abc import Sequence
 from math import atan2, radians
 
 from realact.motion.algebra import (
@@ -38,6 +39,16 @@ class Legs:
         self._thigh_slant, self._shin_slant = atan2(thigh[2], -thigh[1]), atan2(shin[2], -shin[1])
         self._longest = limb_span(self._thigh, self._shin, _STRAIGHTEST_KNEE)
         self._shortest = limb_span(self._thigh, self._shin, _TIGHTEST_KNEE)
+
+    def tilt_to_soften(self, free: int, share: float, flexion: float, reaches: Sequence[tuple[float, float]]) -> float:
+        """Return the hips' tilt that bends the `free` side's knee by `share` of `flexion` while the other is straight.
+
+        `reaches` are each ankle's metres out and forward from under its hip.
+        """
+        spans = [self._longest] * 2
+        spans[free] = limb_span(self._thigh, self._shin, _STRAIGHTEST_KNEE + share * (flexion - _STRAIGHTEST_KNEE))
+        left, right = ((span**2 - x * x - z * z) ** 0.5 for span, (x, z) in zip(spans, reaches, strict=True))
+        return atan2(left - right, 2 * self._sockets[0][0])
 
     def solve(
         self, hips: Vec, hips_turn: Quat, feet: tuple[Foot, Foot], spreading: Num, time: Num

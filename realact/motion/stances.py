@@ -7,11 +7,12 @@ from typing import Literal
 import numpy as np
 
 from realact.messages.style import Style
-from realact.motion.algebra import clamp, ease
+from realact.motion.algebra import ease
 from realact.motion.arm_keys import pose_arm
 from realact.motion.arms import swing_between
 from realact.motion.body_shape import BodyShape
 from realact.motion.definitions import ArmKey
+from realact.motion.idle import liveliness
 from realact.motion.laban.held_shape import shaped_arm, shaped_body
 from realact.motion.pose import Floats
 from realact.motion.torso import body_pose
@@ -37,6 +38,7 @@ ARM_POSTURES = {
     "ARMS_AKIMBO": "HANDS_ON_HIPS",
     "ARMS_OPEN": "OFFER",
     "HANDS_CLASPED": "CLASP_HANDS",
+    "HANDS_BEHIND": "HANDS_BEHIND_BACK",
 }
 """Each holds the stroke of a gesture."""
 POSTURES: dict[str, PosturePart] = {
@@ -45,18 +47,18 @@ POSTURES: dict[str, PosturePart] = {
 }
 
 _HANGING = {"touch": "side", "using": "wrist", "palm": "in in in back", "elbow": 12, "bend": 4}
-_OPEN = {"palm": "in in in up up", "elbow": 17, "bend": -4, "hand": (0.2, 0.13, 0.22, 0.3, 0.36)}
+_OPEN = _HANGING | {"palm": "in in in in forward", "elbow": 20, "bend": 0}
 _FOLDED = {"touch": "belly", "palm": "back", "fingers": (-1, -0.8, 0.25), "elbow": 20}
 _EXTREMES = (
     (
         _FOLDED | {"offset": (0.012, -0.07, 0.036), "hand": (0.0, 0.15, 0.2, 0.22, 0.25)},
         _HANGING,
-        _OPEN | {"wrist": (0.295, -0.275, 0.225)},
+        _OPEN | {"offset": (0.024, 0.012, 0.012)},
     ),
     (
         _FOLDED | {"offset": (0.012, -0.056, 0.07), "hand": "cup"},
         _HANGING,
-        _OPEN | {"wrist": (0.29, -0.235, 0.235)},
+        _OPEN | {"offset": (0.02, 0.018, 0.03)},
     ),
 )
 """Each arm closed, neutral and open. The two differ a little, because a symmetric body looks like a doll."""
@@ -70,11 +72,11 @@ def _arm_extremes(body: BodyShape, side: int) -> Floats:
 
 
 def resting_arm(body: BodyShape, side: int, style: Style) -> Floats:
-    """Return a resting arm's channels: by openness, folded low in front, hanging, or held up and away from the body."""
+    """Return a resting arm's channels: by openness, folded low in front, hanging, or hanging clear of the body."""
     closed, hanging, opened = _arm_extremes(body, side)
     share = ease(abs(style.openness) / _FULLY)
     arm = swing_between(hanging, opened if style.openness > 0 else closed, share)
-    return np.asarray(arm + shaped_arm(style.shape, free=1.0 - share * (0.6 if style.openness > 0 else 1.0)))
+    return np.asarray(arm + shaped_arm(style.shape, free=1.0 if style.openness > 0 else 1.0 - share))
 
 
 def resting_body(body: BodyShape, style: Style) -> Floats:
@@ -88,6 +90,6 @@ def resting_body(body: BodyShape, style: Style) -> Floats:
         hunch=-4 * openness + 2 * tension,
         shrug_left=shrug,
         shrug_right=shrug,
-        liveliness=clamp(style.extent * style.speed, 0.4, 2.0),
+        liveliness=liveliness(style),
         tension=tension,
     )

@@ -1,7 +1,7 @@
 """Idle gestures and postures, after Table 3.3: posture shifts, self-adaptors, lean, twitches and spaciousness."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from realact.bml.document import Mode, Posture, PostureElement, Time
 from realact.character.expressivity_scales import ACTIVATION_BASE
@@ -9,7 +9,7 @@ from realact.character.personality import ByType
 from realact.engine.behaviours.controller import Character, Controller
 from realact.engine.behaviours.gestures import gesture
 from realact.engine.behaviours.request import Request, Situation
-from realact.messages.style import Catalogue, GestureKind, Style
+from realact.messages.style import Catalogue, GestureInfo, GestureKind, Style
 
 # The pause is that of RealAct's model. Whatever is not a posture shift is a self-adaptor.
 PAUSE_SECONDS = ByType(6.0, 3.0, 9.0, 4.0, 10.0)
@@ -18,6 +18,16 @@ POSTURE_SHIFT_SHARE = ByType(0.6, 0.1, 0.9, 0.1, 0.9)
 SETTLED_SHARE, SETTLING_SECONDS = 0.4, 90.0
 TWITCH_INTERVAL_SECONDS = 11.0
 STALE_SECONDS = 5.0
+# A posture shift of the hands leaves them there, as people do, for about this long.
+RESTS = {
+    "HANDS_ON_HIPS": "ARMS_AKIMBO",
+    "CLASP_HANDS": "HANDS_CLASPED",
+    "FOLD_ARMS": "ARMS_CROSSED",
+    "HANDS_BEHIND_BACK": "HANDS_BEHIND",
+}
+REST_SECONDS = 22.0
+# These rests are too closed, or too far from a gesture, to be kept up before a visitor.
+RESTS_ALONE = ("ARMS_CROSSED", "HANDS_BEHIND")
 HANDS: tuple[Mode, ...] = ("LEFT_HAND", "RIGHT_HAND")
 
 
@@ -25,8 +35,8 @@ HANDS: tuple[Mode, ...] = ("LEFT_HAND", "RIGHT_HAND")
 class IdleController(Controller):
     """Chooses the stance, idle gestures and twitches. With `stable_leans_forward` off, the lean is reversed.
 
-    A script may set three limits. `habits` are the only lexemes to choose from, if there are any. `held` has the
-    posture that it keeps each part in. `open_arms` is the share of an open stance that is shown.
+    A scenario may set limits. `habits` are the only lexemes to choose from, if there are any, and `barred` ones are
+    never chosen. `held` has the posture that it keeps each part in. With `keeps_rests` off, hands always come down.
     """
 
     stable_leans_forward: bool = True
@@ -42,6 +52,12 @@ class IdleController(Controller):
     habits: tuple[str, ...] = ()
     held: dict[str, str] = field(default_factory=dict)
     open_arms: float = 1.0
+    barred: tuple[str, ...] = ()
+    keeps_rests: bool = True
+    arms: str = ""
+    """The posture in which the hands rest, once it has been changed."""
+    chosen_rest: str = ""
+    rest_until: float = 0.0
 
     @property
     def next_due(self) -> float:
@@ -65,18 +81,19 @@ class IdleController(Controller):
     def restart(self, now: float) -> None:
         """Show a new personality at once."""
         self.next_stance, self.next_gesture = now, min(self.next_gesture, now + 1.5)
-        self.new_personality = True
+        self.new_personality, self.chosen_rest = True, ""
 
     def stance_shift(self, style: Style) -> Posture:
         """Build the shift to the resting posture, without the parts that are `held`."""
         sync: dict[str, Time] = {"start": 0.0, "end": 1.5 / style.speed}
+        parts = {"WHOLEBODY": "" if "torso" in self.held else self.lean, "ARMS": self.arms}
         return Posture(
             id="posture",
             stance=None if "stance" in self.held else "STANDING",
-            poses=() if "torso" in self.held else (PostureElement("WHOLEBODY", self.lean),),
+            poses=tuple(PostureElement(part, lexeme) for part, lexeme in parts.items() if lexeme),
             shift=True,
             sync=sync,
-            style=replace(style, openness=min(style.openness, self.open_arms * style.openness)),
+            style=style,
         )
 
     def _stand(self, situation: Situation) -> Request | None:
@@ -84,10 +101,20 @@ class IdleController(Controller):
         stability = -situation.personality.neuroticism * (1 if self.stable_leans_forward else -1)
         forward, style = stability + 0.5 * situation.affect.valence, situation.manner.stance(situation.affect)
         lean = "UPRIGHT" if abs(forward) < 0.45 else "LEAN_FORWARD" if forward > 0 else "LEAN_BACK"
-        if lean == self.lean and self.stance and _alike(self.stance, style):
+        arms = self._rest(situation)
+        if (lean, arms) == (self.lean, self.arms) and self.stance and _alike(self.stance, style):
             return None
-        self.lean, self.stance = lean, style
+        self.lean, self.arms, self.stance = lean, arms, style
         return Request("low", "idle.lean", (self.stance_shift(style),))
+
+    def _rest(self, situation: Situation) -> str:
+        """Return the posture in which the hands should rest now."""
+        unwelcome = RESTS_ALONE if self.visit_began is not None else ()
+        keeps = self.chosen_rest not in (*unwelcome, "ARMS_AKIMBO" if self.crowded else "", "")
+        if keeps and situation.now < self.rest_until:
+            return self.chosen_rest
+        self.chosen_rest = ""
+        return self.arms and "ARMS_DOWN"
 
     def _fidget(self, situation: Situation, catalogue: Catalogue) -> Request | None:
         now, personality = situation.now, situation.personality
@@ -101,7 +128,13 @@ class IdleController(Controller):
         visit_seconds = 0.0 if self.visit_began is None else now - self.visit_began
         request.resumable = True
         restless = SETTLED_SHARE + (1 - SETTLED_SHARE) * math.exp(-visit_seconds / SETTLING_SECONDS)
-        return request if self.dice.chance(restless) else None
+        if not self.dice.chance(restless):
+            return None
+        if self.keeps_rests and self.last_lexeme in RESTS:
+            self.chosen_rest, self.rest_until = RESTS[self.last_lexeme], now + self.dice.around(REST_SECONDS)
+            # The stance takes the hands over while the gesture holds them.
+            self.next_stance = now + 0.3 * request.duration
+        return request
 
     def _twitch(self, situation: Situation, catalogue: Catalogue) -> Request | None:
         self.next_twitch = situation.now + self.dice.around(TWITCH_INTERVAL_SECONDS)
@@ -112,10 +145,18 @@ class IdleController(Controller):
     def _draw(self, situation: Situation, catalogue: Catalogue, kind: GestureKind) -> Request:
         """Choose any gesture of this kind but the last one. Only open characters with room choose spacious ones."""
         style = situation.style
-        spacious_weight = 0.0 if self.crowded else 2.5 * max(0.0, style.openness)
+        opened = max(0.0, style.openness)
+
+        def weight(info: GestureInfo) -> float:
+            if info.lexeme in (self.last_lexeme, *self.barred) or RESTS.get(info.lexeme) == self.arms:
+                return 0.0
+            if info.spacious:
+                return 0.0 if self.crowded else 2.5 * opened
+            return 1.0 - 0.7 * opened if info.lexeme == "FOLD_ARMS" else 1.0
+
         lexeme = self.dice.weighted(
             {
-                info.lexeme: (spacious_weight if info.spacious else 1.0) * (info.lexeme != self.last_lexeme)
+                info.lexeme: weight(info)
                 for info in catalogue.values()
                 if info.kind == kind and (not self.habits or info.lexeme in self.habits)
             }
