@@ -89,7 +89,7 @@ def _body(
     known = [(catalogue[each.attrib["lexeme"]], each) for _, each in gestures]
     kinds = Counter(info.kind for info, _ in known)
     idle = [(info, each) for info, each in known if info.kind in ("self_adaptor", "posture_shift")]
-    leans = [pose.get("lexeme") for _, each in postures for pose in each if pose.tag.endswith("pose")]
+    leans = [pose.get("lexeme") for _, each in postures for pose in each if pose.get("part") == "WHOLEBODY"]
     styles = [style for _, each in known for style in each.iter("{urn:realact:style}style")]
     return {
         "idle gestures a minute": len(idle) / minutes,

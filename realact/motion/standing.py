@@ -12,14 +12,15 @@ import numpy as np
 
 from realact.messages.style import Style
 from realact.motion.algebra import Num, clamp, cos, ease, ever, sin, spread, unstack
-from realact.motion.gaze import to_floor_frame
+from realact.motion.gaze import Influence, to_floor_frame
 from realact.motion.idle import PEOPLE, liveliness
 from realact.motion.legs import Legs
 from realact.motion.pose import Floats
 from realact.motion.skeleton import Skeleton
+from realact.motion.targets import Target, Targets
 from realact.motion.torso import BODY_CHANNELS, body_pose
-from realact.motion.tracks import Curve, Layer, Movement, Signal, Span, Track, held, strongest
-from realact.motion.walking import Foot, Gait
+from realact.motion.tracks import Curve, Layer, Movement, Span, Track, held, strongest
+from realact.motion.walking import Foot, Gait, Walk
 
 _TICK, _LONGEST_CATCH_UP = 0.5, 600.0
 """Seconds between decisions, and the longest stretch that is still planned though no pose was asked for in it."""
@@ -34,11 +35,14 @@ _WIDER, _NARROWER = 0.04, 0.012
 _TURN_SHARE, _WIDEST_TURN, _LEAST_TURN = 0.6, radians(35), radians(10)
 """The share of somebody's bearing that the feet take, its limit, and the change that is worth a step."""
 _LONG_LOOK = 2.5
+_HIPS_SHARES = {"waist": 1.0, "whole": 0.3}
+"""How much of the feet's turn is added to the hips, which a look of the whole body has mostly turned already."""
 
 _BODY = len(BODY_CHANNELS)
 _OF_WEIGHT = np.sign(body_pose(hips_side=1, hips_forward=1, hips_tilt=1, side_bend=1, head_tilt=1))
 """The channels that give way while something else has the legs."""
-_NOTHING, _ALL, _AHEAD, _NEUTRAL = np.zeros(1), np.ones(1), np.zeros(2), np.array([1.0, 0.0])
+_NOTHING, _ALL = np.zeros(1), np.ones(1)
+_AHEAD, _NEUTRAL = np.array([0.0, 1.0]), np.array([1.0, 0.0])
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +60,11 @@ class _Spot:
 class Standing:
     """A seeded planner of weight shifts and small steps, which gives offsets for the body's channels and the feet."""
 
-    def __init__(self, skeleton: Skeleton, gait: Gait, seed: int) -> None:
-        self._legs, self._gait, self._seed = Legs(skeleton), gait, seed
+    def __init__(self, skeleton: Skeleton, gait: Gait, targets: Targets, seed: int) -> None:
+        self._legs, self._gait, self._targets, self._seed = Legs(skeleton), gait, targets, seed
         self._half_width: float = skeleton.rest_position("LeftFoot")[0]
         self._moves, self._manner, self._facing = Layer(), Layer(), Layer()
-        self._pauses: dict[str | None, Layer] = {None: Layer(strongest)}
+        self._pauses: dict[str, Layer] = {"": Layer(strongest)}
         self._spots, self._heading = [_Spot(), _Spot()], 0.0
         self._weight = 0.0
         """From -1, all on the right leg, to 1, all on the left."""
@@ -73,21 +77,34 @@ class Standing:
         self._begins = min(self._begins, span.start)
         return self._manner.add(Track(_at_once(span), held(np.array([liveliness(style), style.openness]))))
 
-    def face(self, target: Signal | None, span: Span, hips_share: float = 0.0) -> Movement:
-        """Step round toward a target, or back to the front. `hips_share` of the turn is already made by the gaze."""
-        if span.release - span.start < _LONG_LOOK:
+    def face(self, target: Target, span: Span, influence: Influence) -> Movement:
+        """Follow a long look with the feet: one of the whole body, or of the waist toward the visitor.
+
+        Any other look from the waist brings them back to the front.
+        """
+        if influence not in _HIPS_SHARES or span.release - span.start < _LONG_LOOK:
             return Movement()
+        follows, path = influence == "whole" or target == "visitor_body", self._targets.follow(target)
 
         def heading(time: float) -> Floats:
-            x, _, z = to_floor_frame(target(time), self._gait.floor(time)) if target else (0.0, 0.0, 1.0)
-            return np.array([clamp(_TURN_SHARE * atan2(x, max(z, 0.25)), -_WIDEST_TURN, _WIDEST_TURN), hips_share])
+            x, _, z = to_floor_frame(path(time), self._gait.floor(time)) if follows else (0.0, 0.0, 1.0)
+            turn = clamp(_TURN_SHARE * atan2(x, max(z, 0.25)), -_WIDEST_TURN, _WIDEST_TURN)
+            return np.array([turn, _HIPS_SHARES[influence]])
 
         return self._facing.add(Track(_at_once(span), heading))
 
-    def pause(self, span: Span, part: str | None = None, *, paused: bool = True) -> Movement:
-        """Leave the legs to a movement, or to a `part`'s posture until its next one."""
-        layer = self._pauses.setdefault(part, Layer())
-        return layer.add(Track(span.at_least(0.5), held(_ALL if paused else _NOTHING)))
+    def pause(self, span: Span) -> Movement:
+        """Leave the legs to another movement: the weight goes back onto both, and no step begins."""
+        return self._pauses[""].add(Track(span.at_least(0.5), held(_ALL)))
+
+    def pause_for(self, walk: Walk) -> Movement:
+        return self.pause(Span(walk.start, walk.start, walk.end, walk.end + 1.2))
+
+    def hold(self, part: str, pose: Floats, span: Span) -> Movement:
+        """Pause for as long as the legs or the whole stance are held in any pose but the plain one."""
+        if part not in ("legs", "stance") or not (pose.any() or part in self._pauses):
+            return Movement()
+        return self._pauses.setdefault(part, Layer()).add(Track(span, held(_ALL if pose.any() else _NOTHING)))
 
     def forget(self, before: float) -> None:
         self._plan(before, before)
@@ -167,7 +184,7 @@ class Standing:
         heading = 0.5 * (left.heading + right.heading)
         x, z = _turned(over, ahead, heading)
         # The free hip comes forward, and the chest keeps the bearing that gaze gives it.
-        turn = degrees(heading) * max(0.0, 1.0 - hips_share / _TURN_SHARE) + 2.5 * weight * lively**0.5
+        turn = degrees(heading) * hips_share + 2.5 * weight * lively**0.5
         body = body_pose(
             hips_side=-x, hips_forward=z, hips_tilt=tilt, side_bend=-1.5 * tilt, head_tilt=-0.8 * weight,
             hips_turn=-turn, twist=0.8 * turn,

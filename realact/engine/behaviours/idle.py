@@ -51,7 +51,6 @@ class IdleController(Controller):
     new_personality: bool = True
     habits: tuple[str, ...] = ()
     held: dict[str, str] = field(default_factory=dict)
-    open_arms: float = 1.0
     barred: tuple[str, ...] = ()
     keeps_rests: bool = True
     arms: str = ""

@@ -24,8 +24,6 @@ OPENING_SECONDS, CLOSING_SECONDS = 1.0, 1.5
 LONGEST_PAUSE_SECONDS = 2.5
 """A scene's spare time goes between its paragraphs, up to this much each. The rest is lived out at its end."""
 USUAL_PARAGRAPH_SECONDS = 6.0
-OPEN_ARMS_SHARE = 0.25
-"""An extravert holds the hands out to a visitor. Seen from the side, and all through a story, that looks odd."""
 
 
 @dataclass(slots=True)
@@ -107,7 +105,7 @@ class Story(Scenario[StoryMemory]):
     def on_enter_opening(self) -> None:
         for player in self._ensemble:
             member, idle = player.member, player.actor.state.idle
-            idle.habits, idle.open_arms = member.habits, OPEN_ARMS_SHARE
+            idle.habits, idle.keeps_rests = member.habits, False
             self.report(Casting(member.name, member.role, member.warmth, member.reaction))
             player.report_position()
         if not self.settings.waits:
