@@ -46,7 +46,7 @@ ARM_CHANNELS = FINGERS.stop
 _TIGHTEST_ELBOW, _STRAIGHTEST_ELBOW = radians(146), radians(10)
 _FURTHEST_WRIST = tan(0.5 * radians(88))
 """Roll, bend and tilt each have a range, but no wrist goes to the ends of all three at once."""
-_ARC = 0.33
+_ARC, _SIDE_ARC = 0.33, 0.13
 _WRIST_RADIUS, _KNUCKLE_RADIUS, _FINGER_RADIUS = 0.028, 0.018, 0.01
 _HEAD_RANGE = 0.36
 """No part of a hand reaches the head when its wrist is further below than this."""
@@ -80,13 +80,19 @@ class ArmPose:
 
 
 def swing_between(under: Floats, over: Floats, weight: Num) -> Any:
-    """Blend two arms. The wrist goes by an arc in front of the body, as it does round a real elbow."""
+    """Blend two arms. The wrist goes by an arc in front of the body, or round its side if it is behind the back."""
     if type(weight) is float and weight == 1.0:
         return over
     change = over - under
     mixed = under + weight * change
-    mixed[2] += 4.0 * _ARC * weight * (1.0 - weight) * (change[0] ** 2 + change[1] ** 2) ** 0.5
+    bulge, round_the_side = 4.0 * weight * (1.0 - weight), abs(_behind(under[2]) - _behind(over[2]))
+    mixed[0] += bulge * _SIDE_ARC * round_the_side
+    mixed[2] += bulge * _ARC * (1.0 - round_the_side) * (change[0] ** 2 + change[1] ** 2) ** 0.5
     return mixed
+
+
+def _behind(forward: Num) -> Num:
+    return clamp((-0.02 - forward) / 0.1, 0.0, 1.0)
 
 
 def bend_limb(upper: float, lower: float, distance: Num) -> tuple[Num, Num]:
@@ -109,7 +115,8 @@ def reach(body: BodyShape, wrist: Vec, swivel: Num, collar_up: Num, collar_forwa
     """Bring the wrist as near to `wrist` as the elbow's limits allow."""
     collar, shoulder = place_shoulder(body, collar_up, collar_forward)
     x, y, z = subtract(wrist, shoulder)
-    z = clamp(z, -0.1)
+    furthest_back = 0.1 - 0.3 * clamp(y, -1.0, 0.0)
+    z = clamp(z + furthest_back, 0.0) - furthest_back
     distance = length((x, y, z))
     # The swivel is measured from an arm that points ahead with its elbow down, swung the shortest way to
     # the wrist. That fails only straight behind the shoulder, where no hand goes.
