@@ -6,13 +6,15 @@ from dataclasses import dataclass, field, replace
 from itertools import starmap
 
 from realact.engine.perception.arms import Arms, SeenArm
+from realact.engine.perception.pointing import pointing_arm, pointing_finger
 from realact.engine.perception.proxemics import Approach
 from realact.engine.perception.room import FRESH_SECONDS, MAX_SENSORS
 from realact.engine.perception.smiles import BEGINS_AT, Smile
 from realact.engine.perception.throws import Vote, throw_in_photo
 from realact.engine.perception.thrusts import Thrusts
+from realact.engine.perception.thumbs import thumb_cue
 from realact.engine.perception.waves import Waves
-from realact.messages.sensing import Body, Cue, Face, Frame, Sensing, StimulusKind, Unseen
+from realact.messages.sensing import Body, Cue, Face, Frame, Hand, Sensing, StimulusKind, Unseen
 
 WAVE_PAUSE_SECONDS = 2.0  # Waving that resumes sooner is the same wave.
 STARTLE_PAUSE_SECONDS = 3.0
@@ -53,13 +55,14 @@ class PartnerCues:
         time, cues = frame.time, []
         view = self._view(frame)
         view.arms.see(time, body)
+        waving = False
         if isinstance(body.joints, dict):
-            playing = sensing.hand_in_play
-            self._note_hands(time, playing)
-            if view.waves.see(time, body.joints, playing):
-                if not _within(self.waved, time, WAVE_PAUSE_SECONDS):
-                    cues.append(Cue("wave", time))
-                self.waved = time
+            self._note_hands(time, sensing.hand_in_play)
+            waving = view.waves.see(time, body.joints, sensing.hand_in_play)
+        if view.waves.see_fingers(time, body) or waving:
+            if not _within(self.waved, time, WAVE_PAUSE_SECONDS):
+                cues.append(Cue("wave", time))
+            self.waved = time
         if face and body.face is not Unseen.NOT_EXAMINED:
             look = body.face if isinstance(body.face, Face) else None
             if self.smile.see(frame.sensor, time, look):
@@ -123,12 +126,19 @@ class PartnerCues:
 
 
 def cues_in_photo(photo: Frame, face: bool) -> Iterable[Cue]:
-    """Yield the smile of a photo's first face, and its throw."""
+    """Yield the smile of a photo's first face, and its throw, thumb or pointing."""
     subject = next((body.face for body in photo.bodies if isinstance(body.face, Face)), None)
     if face and subject and subject.smile >= BEGINS_AT:
         yield Cue("smile", photo.time)
     if throw := throw_in_photo(photo):
         yield throw
+    for body in photo.bodies[:1]:
+        thumbs = (thumb_cue(hand) for hand in (body.left_hand, body.right_hand) if isinstance(hand, Hand))
+        arm = pointing_arm(body.joints) if isinstance(body.joints, dict) else None
+        if thumb := next(filter(None, thumbs), None):
+            yield Cue(thumb, photo.time)
+        elif pointing := arm or pointing_finger(body):
+            yield Cue(pointing[0], photo.time)
 
 
 def without_wild_joints(body: Body) -> Body:

@@ -19,7 +19,7 @@ STRAIGHT_REACH, STRAIGHT_SLOPES = 0.95, (-30.0, 40.0)
 BENT_REACH, FOREARM_REACH, FOREARM_SLOPES = 0.55, 0.45, (-20.0, 35.0)
 LOWEST_HAND, HIGHEST_BENT_HAND = -1.1, 0.5
 PAST_FAR_SHOULDER = 0.1
-FINGER_SLOPES = -30.0, 35.0
+FINGER_METRES, FINGER_CLEAR_METRES, FINGER_SLOPES = 0.07, 0.15, (-30.0, 35.0)
 OTHER_ARM_OUT, OTHER_ARM_UP = 0.6, 0.5
 
 
@@ -53,13 +53,15 @@ class Pointing:
 
 
 def pointing_finger(body: Body) -> tuple[str, Vec3] | None:
-    """Return the cue for an index finger that points sideways, and where its hand is."""
-    found = {
-        _cue(hand.tip[0] - hand.position[0]): hand.position
-        for hand in (body.left_hand, body.right_hand)
-        if isinstance(hand, Hand) and hand.fingers == "index" and hand.tip and hand.position
-        if _is_level(hand.position, hand.tip, FINGER_SLOPES)
-    }
+    """Return the cue for an index finger that points sideways and away from its owner, and where its hand is."""
+    head = body.position or (body.joints.get("head") if isinstance(body.joints, dict) else None)
+    found = {}
+    for hand in body.left_hand, body.right_hand:
+        if head and isinstance(hand, Hand) and hand.fingers == "index" and hand.tip and hand.position:
+            across = hand.tip[0] - hand.position[0]
+            away = (hand.tip[0] - head[0]) * math.copysign(1, across) > FINGER_CLEAR_METRES
+            if away and abs(across) > FINGER_METRES and _is_level(hand.position, hand.tip, FINGER_SLOPES):
+                found[_cue(across)] = hand.position
     return found.popitem() if len(found) == 1 else None
 
 

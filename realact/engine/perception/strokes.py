@@ -1,6 +1,8 @@
 """Splits a back-and-forth movement into strokes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 KEPT_TURNS = 5
 
@@ -25,3 +27,8 @@ class Strokes:
             del turns[:-KEPT_TURNS]
             return True
         return False
+
+
+def travel(values: Iterable[float]) -> float:
+    """Return the length of a signal's path."""
+    return sum(abs(b - a) for a, b in pairwise(values))

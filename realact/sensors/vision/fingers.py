@@ -17,8 +17,9 @@ BESIDE_THE_THUMB = [5, 6, 7, 10]
 STRAIGHT, CURLED, LOOSELY_CURLED = 1.35, 1.15, 1.45
 """A fingertip's distance from the wrist, over its knuckle's."""
 THUMB_GAP, THUMB_BEYOND_FINGERS = 0.4, 0.22  # Palm lengths.
+LITTLE_FINGER_OUT = 0.3  # Beside a thumb, that means "call me".
 THUMB_TILT = math.radians(60)
-BROADSIDE = 0.45
+BROADSIDE = 0.55
 
 
 def reaches(world: Floats) -> Floats:
@@ -33,6 +34,8 @@ def read_thumb(points: Floats, world: Floats) -> Thumb | None:
     reach, palm = reaches(world), length(world[MIDDLE_KNUCKLE] - world[WRIST])
     gap = np.linalg.norm(world[BESIDE_THE_THUMB] - world[THUMB_TIP], axis=1).min()
     if reach.max() > LOOSELY_CURLED or reach.mean() > CURLED + 0.1 or gap < THUMB_GAP * palm:
+        return None
+    if reach[3] - reach[1:3].mean() > LITTLE_FINGER_OUT:
         return None
     across, down = points[THUMB_TIP, :2] - points[THUMB_KNUCKLE, :2]
     beyond = ((points[THUMB_TIP, 1] - points[INDEX_KNUCKLE:, 1]) * np.sign(down)).min()

@@ -1,12 +1,13 @@
 """Reads a hand's 21 landmarks, and the throw that they show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from realact.messages.sensing import THROWS, Throw
+from realact.messages.sensing import THROWS, Fingers, Hand, Throw, Thumb, Vec3
 from realact.sensors.vision.classifier import Classifier, fitted, spans
+from realact.sensors.vision.fingers import farthest_tip, read_fingers, read_thumb
 from realact.sensors.vision.nets import Crop, Detector, Floats, Image, Net, bearing, rotation
 
 LITE_MODEL, FULL_MODEL = "hand_landmark_lite", "hand_landmark_full"
@@ -14,6 +15,7 @@ WRIST, INDEX_KNUCKLE, MIDDLE_KNUCKLE, RING_KNUCKLE = 0, 5, 9, 13
 PALM = [0, 5, 9, 13, 17]
 PALM_AND_LOWER_JOINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 SHAPES: tuple[Throw | None, ...] = (*THROWS, None)
+CLEAR_FINGERS_PIXELS = 40
 MAX_OTHER_SHAPE_PROBABILITY = 0.35
 """The chance of another shape above which no throw is named: a replay is better than a wrong call."""
 
@@ -49,8 +51,29 @@ class HandReading:
 
     shape: Throw | None
     confidence: float
+    thumb: Thumb | None
     palm: Floats
     crop: Crop
+    marks: HandLandmarks
+
+    @classmethod
+    def of(cls, views: Sequence[HandLandmarks]) -> "HandReading":
+        """Judge a hand by one or more sets of its landmarks. A fist with its thumb up or down is no rock."""
+        thumb, marks = judge_thumb(views), max(views, key=lambda view: view.presence)
+        shape, confidence = judge_throw(views)
+        return cls(None if thumb else shape, confidence, thumb, marks.points[PALM, :2].mean(axis=0), marks.crop, marks)
+
+    def fingers(self, side: str) -> Fingers | None:
+        """Return how the fingers are held, if the hand is large enough to tell. The picture must not be mirrored."""
+        if self.crop.side < CLEAR_FINGERS_PIXELS:
+            return None
+        return read_fingers(self.marks.points, self.marks.world, right=side == "right")
+
+    def report(self, side: str, locate: Callable[[Floats], Vec3]) -> Hand:
+        """Return the reading as a message. `locate` turns a pixel into a point in stage space."""
+        fingers = self.fingers(side)
+        tip = farthest_tip(self.marks.points, fingers)
+        return Hand(self.shape, self.confidence, locate(self.palm), self.thumb, fingers, locate(tip))
 
 
 class HandReader:
@@ -80,9 +103,7 @@ class HandReader:
     def read(self, image: Image, crop: Crop) -> HandReading | None:
         """Read the hand that roughly fills `crop`, fingers up. Return None if there is no hand."""
         marks = self.mark(image, crop)
-        if marks.presence < 0.5:
-            return None
-        return HandReading(*judge_throw([marks]), marks.points[PALM, :2].mean(axis=0), marks.crop)
+        return HandReading.of([marks]) if marks.presence >= 0.5 else None
 
 
 def shape_features(world: Floats) -> Floats:
@@ -102,3 +123,9 @@ def judge_throw(views: Sequence[HandLandmarks], classifier: Classifier | None = 
     if other > MAX_OTHER_SHAPE_PROBABILITY:
         return None, round(other, 3)
     return THROWS[throws.index(max(throws))], round(max(throws), 3)
+
+
+def judge_thumb(views: Sequence[HandLandmarks]) -> Thumb | None:
+    """Return the thumb that most readings of a hand show."""
+    thumbs = [read_thumb(view.points, view.world) for view in views]
+    return next((thumb for thumb in thumbs if thumb and 2 * thumbs.count(thumb) > len(thumbs)), None)

@@ -3,14 +3,14 @@
 import math
 from dataclasses import dataclass, field
 
-from realact.messages.sensing import Throw
 from realact.sensors.vision.hands import HandReader, HandReading
 from realact.sensors.vision.nets import Crop, Image, length
 from realact.sensors.vision.poses import OUT_OF_SIGHT, SHOULDER, SIDES, PoseLandmarks, Side
-from realact.sensors.vision.rates import Rates, WorkTimer
+from realact.sensors.vision.rates import OTHER_HAND_RATE, Rates, WorkTimer
 
 PLAYING_LIFT = 0.15
 """From 0 at the hips to 1 at the shoulders. A hand that hangs lower is never taken for a throw."""
+ROCKING_LIFT = 0.7
 SMALLEST_HAND_PIXELS = 32
 REACH_METRES = 0.6
 CROP_KEEPS_SECONDS = 0.25
@@ -23,21 +23,19 @@ Looks = dict[Side, HandReading | None]
 @dataclass(slots=True)
 class _Hand:
     pace: WorkTimer = field(default_factory=WorkTimer)
-    crop: Crop | None = None
-    shape: Throw | None = None
     shaped_at: float = -math.inf
+    last: HandReading | None = None
 
     def note(self, look: HandReading | None, time: float) -> None:
-        shape = look.shape if look else None
-        if shape and shape != self.shape:
+        if look and look.shape and not (self.last and self.last.shape == look.shape):
             self.shaped_at = time
-        self.crop, self.shape, self.pace.last = look.crop if look else None, shape, time
+        self.last, self.pace.last = look, time
 
     def recent_crop(self, time: float) -> Crop | None:
-        return self.crop if time - self.pace.last < CROP_KEEPS_SECONDS else None
+        return self.last.crop if self.last and time - self.pace.last < CROP_KEEPS_SECONDS else None
 
     def has_new_throw(self, time: float) -> bool:
-        return self.shape is not None and time - self.shaped_at < NEW_THROW_SECONDS
+        return bool(self.last and self.last.shape) and time - self.shaped_at < NEW_THROW_SECONDS
 
 
 class PlayingHands:
@@ -57,9 +55,12 @@ class PlayingHands:
         recent = {side: hand.recent_crop(time) for side, hand in self._hands.items()}
         raised = [side for side in SIDES if recent[side] or pose.lift(side) > PLAYING_LIFT]
         shared_rate = rates.each_hand(len(raised))
+        palms = [side for side, hand in self._hands.items() if hand.last and hand.last.fingers(side) == "palm"]
         looks: Looks = {}
         for side, hand in self._hands.items():
             rate = max(shared_rate, rates.new_throw) if hand.has_new_throw(time) else shared_rate
+            if pose.lift(side) > ROCKING_LIFT and pose.hand_crop(side).side >= SMALLEST_HAND_PIXELS:
+                rate = max(rate, rates.rocking / len(palms) if side in palms else min(rates.rocking, OTHER_HAND_RATE))
             if (recent[side] or pose_holds) and hand.pace.due(time, rate):
                 looks[side] = self._look(image, pose, recent[side] or pose.hand_crop(side)) if side in raised else None
                 hand.note(looks[side], time)

@@ -128,7 +128,7 @@ class PoseReader:
         found = self._detector.detect(image, within)
         return [Sighting(each.score, each.centre, _body_crop(*each.keypoints[:2])) for each in found]
 
-    def read(self, image: Image, crop: Crop) -> PoseLandmarks | None:
+    def read(self, image: Image, crop: Crop, widest: float = WIDEST_VIEW_METRES) -> PoseLandmarks | None:
         marks, score, world = self._net.run(crop.cut(image, self._net.pixels))
         if score[0] < 0.5:
             return None
@@ -141,7 +141,7 @@ class PoseReader:
         if not any(seen[: SHOULDER + 2]):
             return None
         scale = _pixels_per_metre(points, world, sureness)
-        if scale * WIDEST_VIEW_METRES < max(image.shape):
+        if scale * widest < max(image.shape):
             return None
         return PoseLandmarks(points, world, seen, scale, _body_crop(placed[LANDMARKS], placed[LANDMARKS + 1]))
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from realact.messages.sensing import Sensing
 
+POINTING_RATE, ANSWERING_HANDS_RATE = 7.5, 15.0
+
 
 @dataclass(frozen=True, slots=True)
 class Rates:
@@ -13,6 +15,7 @@ class Rates:
 
     pose: a body that moves. raised: the same with a hand up. swinging: the same while that hand goes sideways.
     hand: one raised hand; `hands`: both together. new_throw: a hand that has just taken the shape of a throw.
+    rocking: open palms at shoulder height, together, whose waves can be too small and quick for the pose to show.
     palm: the search for a hand that is not where the pose says.
     posing: takes the place of the first two while the hand model follows a hand.
     bystander: anybody else who moves, with their hands down.
@@ -26,6 +29,7 @@ class Rates:
     hand: float = 0.0
     hands: float = 0.0
     new_throw: float = 0.0
+    rocking: float = 30.0
     palm: float = 0.0
     posing: float = 0.0
     bystander: float = 4.0
@@ -39,18 +43,24 @@ class Rates:
 def rates_for(sensing: Sensing) -> Rates:
     """Return the models' rates that deliver what the engine asked for."""
     pose, hands = sensing.pose, sensing.hands
+    if sensing.pointing:
+        pose = max(pose, POINTING_RATE)
+    if sensing.thumbs or sensing.pointing:
+        hands = max(hands, ANSWERING_HANDS_RATE)
     rates = Rates(
         pose, max(pose, 15 if sensing.hand_in_play else 10), max(pose, 15), sensing.face, search=sensing.search
     )
     if not hands:
         return rates
     if sensing.hand_in_play:  # The hand comes first, so the bodies get less.
-        return replace(rates, swinging=0, hand=hands, hands=hands, posing=3, palm=4, bystander=2)
+        return replace(rates, swinging=0, rocking=0, hand=hands, hands=hands, posing=3, palm=4, bystander=2)
     return replace(rates, hand=hands * 2 / 3, hands=hands, new_throw=2 * hands, posing=pose, palm=0.5)
 
 
 EVERY_FRAME = Rates(*[math.inf for _ in fields(Rates)])
 
+OTHER_HAND_RATE = 7.5
+"""Takes the place of `rocking` for a hand that showed no open palm."""
 STILL_RATE = 2.0
 """For a body whose pixels have not changed."""
 EMPTY_ROOM_RATE = 10.0

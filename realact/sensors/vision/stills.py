@@ -1,8 +1,9 @@
-"""Finds the main hand and the main face in a photo. With one picture to go by, it pays to try hard.
+"""Finds the main hand, face and body in a photo. With one picture to go by, it pays to try hard.
 
-Each is read several times, a little turned, zoomed and flipped, and the classifier's answers are averaged.
+A hand or face is read several times, a little turned, zoomed and flipped, and the classifier's answers are averaged.
 """
 
+import itertools
 import math
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ import numpy as np
 from realact.sensors.vision.faces import FaceLandmarks, FaceReader
 from realact.sensors.vision.hands import FULL_MODEL, LITE_MODEL, HandLandmarks, HandReader
 from realact.sensors.vision.nets import Crop, Image
+from realact.sensors.vision.poses import WIDEST_VIEW_METRES, PoseLandmarks, PoseReader
 
 # Each view is a turn in radians, a zoom and a flip.
 FACE_VIEWS = ((0.0, 1.0, False), (0.0, 1.0, True), (0.1, 1.12, False), (-0.1, 0.92, True))
@@ -53,6 +55,20 @@ def hand_views(image: Image, face: Crop | None) -> list[HandLandmarks]:
     views += guesses + _look_closely(image, max(guesses, key=_prominence))
     views = sorted(views, key=lambda view: view.presence)[-len(HAND_VIEWS) :]
     return views if _presence(views) > LIKELY_HAND else []
+
+
+def main_pose(image: Image, close_up: bool) -> PoseLandmarks | None:
+    """Return the pose of the clearest person. Unless the photo is a `close_up`, look for a distant one too."""
+    reader, (height, width) = PoseReader(), image.shape[:2]
+    tiles = itertools.product((0.5, 0.25, 0.75), (0.5, 0.3, 0.7))
+    windows = [] if close_up else [Crop(x * width, y * height, max(width, height) / 2) for x, y in tiles]
+    for window in Crop.whole(image), *windows:
+        widest = WIDEST_VIEW_METRES * max(width, height) / window.side
+        for sighting in reader.find(image, window)[:1]:
+            rough = reader.read(image, sighting.crop, widest)
+            if (pose := rough and reader.read(image, rough.crop, widest)) and pose.faces_camera():
+                return pose
+    return None
 
 
 def _detected_hand(image: Image, face: Crop | None, portrait: bool) -> HandLandmarks | None:
