@@ -42,6 +42,7 @@ _LETTERS = {
     "y": f"{_VOWELS} Y",
     "z": "Z S ZH T+S",
 }
+_NEVER_SILENT = "fmnvz"
 _SOUNDS = {letter: [tuple(each.split("+")) for each in sounds.split()] for letter, sounds in _LETTERS.items()}
 
 
@@ -68,7 +69,10 @@ class Analogy:
                         longest[at] = longest[at] or size
                         context = min(at + 1 - start, start + size - 2 - at, 2)
                         votes[at][sounds[offset + at + 1 - start]] += 2**size * 4**context / len(examples) ** 0.5
-        return _with_one_stress([phone for vote in votes for phone in _winner(vote)])
+        for letter, vote in zip(word, votes, strict=True):
+            if letter in _NEVER_SILENT:  # Its silent votes came from words that double it.
+                vote[()], vote[_SOUNDS[letter][0]] = 0, max(1, vote[_SOUNDS[letter][0]])
+        return _with_one_stress(_joined([phone for vote in votes for phone in _winner(vote)]))
 
     def _examples(self, run: str) -> list[tuple[list[Phones], int]]:
         """Return words that hold `run`, as each letter's phones and the place of the run's first letter."""
@@ -108,8 +112,16 @@ def _winner(votes: Counter[Phones]) -> Phones:
     return max(votes, key=lambda sound: (totals[sound], votes[sound]), default=())
 
 
+def _joined(phones: list[str]) -> list[str]:
+    """Mend the joints between letters that took their sounds from different words."""
+    return [
+        "R" if phone.startswith("ER") and before[:2] in ("AA", "AO", "EH", "AH") else phone
+        for phone, before in zip(phones, ["", *phones], strict=False)
+        if phone != before
+    ]
+
+
 def _with_one_stress(phones: list[str]) -> Phones:
-    phones = [phone for phone, before in zip(phones, ["", *phones], strict=False) if phone != before]
     vowels = [at for at, phone in enumerate(phones) if phone[-1].isdigit()]
     stressed = [at for at in vowels if phones[at][-1] == "1"] or [at for at in vowels if phones[at] != "AH0"][:1]
     main = (stressed or vowels[:1] or [-1])[-1]

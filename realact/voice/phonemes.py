@@ -134,6 +134,8 @@ def _british_vowel(word: str, names: list[str], at: int) -> str | None:
     name, following = names[at], names[at + 1]
     if following == "R" and (names[at + 2] not in _BRITISH or at + 4 == len(names)):
         return _BRITISH_BEFORE_R.get(name)
+    if word == "from":
+        return "ɒ"
     if name == "AA" and "o" not in word and names[at - 1] != "W":
         return "ɑː"
     if name == "AO" and following in ("F", "TH", "S", "NG", "G", "N") and not re.search("a[uw]|ou", word):

@@ -18,8 +18,8 @@ LEVEL = 0.08
 SENTENCE_PAUSE_SECONDS = 0.2
 VARIANT_SEMITONES = (0.0, -2.5, 2.5, -1.25, 1.25, -3.75, 3.75)
 """How much higher each variant of a voice is. Its resonances move too, as those of a smaller or larger person do."""
-BLANK_SHARE = 1.0
-"""How much of the blank before a symbol belongs to that symbol's phone."""
+LEAD_FRAMES = 1
+"""How long before its planned start a phone is heard, by a forced aligner."""
 _SAMPLE_SYMBOLS = "ðə mˈɔːnɪŋ wɒz wˈɔːm, and wiː ˈɔːl wɛnt hˈəʊm."
 
 
@@ -108,7 +108,8 @@ def _stretch_pauses(plan: Plan, symbols: str, factor: float) -> None:
 def _spans(plan: Plan, sentence: list[Phoneme]) -> list[tuple[float, float]]:
     """Return the first and last frame of each phoneme. A bare space holds sound, which its neighbours share."""
     ids = 2 + 2 * np.cumsum([0, *(len(each.spelling) for each in sentence)])
-    edges = (np.cumsum(plan.frames)[ids - 1] - BLANK_SHARE * plan.frames[ids - 1]).tolist()
+    # The blank before a symbol belongs to it.
+    edges = (np.cumsum(plan.frames)[ids - 2] - LEAD_FRAMES).tolist()
     for at, each in enumerate(sentence):
         if each == SPACE and sentence[at - 1].phone:
             edges[at] = edges[at + 1] = (edges[at] + edges[at + 1]) / 2
