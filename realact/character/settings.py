@@ -3,13 +3,14 @@
 import math
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
 from realact.base.settings import Settings
 from realact.character.affect import BasicEmotion, basic_emotion
 from realact.character.expressivity_scales import MOST_REPEATS
 from realact.character.personality import NEUTRAL, Personality
 from realact.character.reflex_tree import STAND_IN, Tree
+from realact.character.repertoire import Repertoire, language_code
 
 Signed = Annotated[float, Field(ge=-1, le=1)]
 Need = Literal["safety", "belonging", "esteem"]
@@ -132,8 +133,8 @@ class ExpressivitySettings(Settings):
     adopt: float = Field(0.0, ge=0, le=1)
 
 
-class CharacterSettings(Settings):
-    """The [character] table."""
+class CharacterSettings(Repertoire):
+    """The [character] table. `speaks` switches its lines on, and they are in `language`, by default the stage's."""
 
     name: str = Field("character", pattern=r"^[\w.-]{1,64}$")
     personality: Annotated[Personality, BeforeValidator(_read_personality)] = NEUTRAL
@@ -143,3 +144,5 @@ class CharacterSettings(Settings):
     stable_leans: Literal["forward", "back"] = "forward"
     reflex_tree: Tree = STAND_IN
     eye_follow: float = Field(0.15, ge=0, le=1)
+    speaks: bool = True
+    language: Annotated[str, AfterValidator(language_code)] | None = None

@@ -121,6 +121,8 @@ def site_json(site: Site | Reconfigure) -> bytes:
 def read_site(json: bytes, source: str) -> Site:
     """Parse a recorded site. Raises ValueError if it is no site at all, and InputError if its config is invalid."""
     recorded = _SITE.validate_json(json)
+    if isinstance(character := recorded.config.get("character"), dict):
+        character.setdefault("speaks", False)  # It was recorded before characters had lines.
     return Site(SiteConfig.from_table(recorded.config, source), recorded.gesture_files, recorded.catalogue)
 
 

@@ -22,9 +22,11 @@ from realact.sensors.settings import SensorSettings
 from realact.site.hours import OpeningHours
 from realact.site.kiosk import KioskSettings
 from realact.site.own_scenario import load_scenario
+from realact.site.repertoire import check_repertoire
 from realact.site.staff import StaffSettings
 from realact.site.storage import StorageSettings
 from realact.site.texts import check_texts, resolve_texts
+from realact.voice.settings import VoiceSettings
 
 
 class SiteConfig(EngineSettings):
@@ -38,11 +40,18 @@ class SiteConfig(EngineSettings):
     kiosk: KioskSettings = KioskSettings()
     staff: StaffSettings = StaffSettings()
     storage: StorageSettings = StorageSettings()
+    voice: VoiceSettings = VoiceSettings()
 
     @model_validator(mode="after")
     def _known_texts(self) -> Self:
         if not is_file(self.scenario):
             check_texts(self.stage.texts, find_scenario(self.scenario))
+        return self
+
+    @model_validator(mode="after")
+    def _speaks_the_stages_language(self) -> Self:
+        if self.character.language is None and (language := self.stage.texts.language) != "en":
+            object.__setattr__(self, "character", self.character.model_copy(update={"language": language}))
         return self
 
     def checked(self, scenario: ScenarioClass, source: str, folder: Path = Path()) -> Self:
@@ -156,7 +165,9 @@ def load_site(
         config = without_own_keys(config, find_scenario(config.scenario, own_scenario))
     source, folder = (str(path), path.parent) if path else ("command line", Path())
     config = config.checked(find_scenario(config.scenario, own_scenario), source, folder)
-    return Site(config, gesture_files, build_catalogue(gesture_files), own_scenario)
+    site = Site(config, gesture_files, build_catalogue(gesture_files), own_scenario)
+    check_repertoire(config.character, site.scenario, site.catalogue, source)
+    return site
 
 
 def without_own_keys(config: SiteConfig, scenario: ScenarioClass) -> SiteConfig:

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import asdict, replace
-from functools import reduce
+from functools import cache, reduce
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -14,9 +14,10 @@ from realact.character.personality import Personality
 from realact.engine.scenarios.registry import SCENARIOS, ScenarioClass, find_scenario, is_file
 from realact.engine.scenarios.rps.settings import GameSettings
 from realact.engine.scenarios.settings import installed
-from realact.motion.catalogue import read_gesture_files
+from realact.motion.catalogue import build_catalogue, read_gesture_files
 from realact.site.loading import Site, SiteConfig, load_site, without_own_keys
 from realact.site.own_scenario import load_scenario
+from realact.site.repertoire import check_repertoire
 from realact.study.assignment import VideoClip
 from realact.study.design import Condition, Design, StudyBlock, Table
 
@@ -25,7 +26,8 @@ MAX_FILE_BYTES = 4 * 2**20
 BEHAVIOUR = ("scenario", "character", "emotion", "fuzzy")
 APPEARANCE = ("avatar", "morphs")
 """The keys of [stage] that may differ too."""
-NO_CLONING = {"character": {"expressivity": {"adopt": 0.0}}}
+STUDY_DEFAULTS = {"character": {"expressivity": {"adopt": 0.0}, "speaks": False}}
+"""What a study changes in its site: the character copies nobody, and is silent unless the design says otherwise."""
 # These change nothing that a participant meets.
 NOT_FROZEN = {"site", "lsl", "analysis", "simulate"}
 
@@ -42,7 +44,9 @@ class Study:
         self._own_scenarios: dict[str, ScenarioClass] = {}
         folder = (self.site_file or path).parent
         base = self.equipment.checked(self.scenario_of(self.equipment), str(self.site_file), folder)
-        self._base = _over(base.model_dump(mode="json", include=behaviour_keys(base)), NO_CLONING)
+        self._base = _over(base.model_dump(mode="json", include=behaviour_keys(base)), STUDY_DEFAULTS)
+        if base.character.language is None and self.design.language != "en":
+            self._base = _over(self._base, {"character": {"language": self.design.language}})
         self._check()
 
     def scenario_of(self, config: SiteConfig) -> ScenarioClass:
@@ -106,6 +110,10 @@ class Study:
     def frozen(self) -> dict[str, Any]:
         """Return all that must stay the same once there is real data."""
         site = self.equipment.model_dump(mode="json", include=behaviour_keys(self.equipment), exclude_defaults=True)
+        # A language that comes from the stage's texts is frozen with those.
+        if self.equipment.character.language == self.equipment.stage.texts.language != "en":
+            del site["character"]["language"]
+            site = {key: value for key, value in site.items() if value or key != "character"}
         site["stage"] = self.equipment.stage.model_dump(mode="json", include={"texts", "sound"}, exclude_defaults=True)
         site["stage"]["avatar"] = Path(self.equipment.stage.avatar).name
         # Names and checksums, not paths, so that a study's folder can move.
@@ -140,8 +148,11 @@ class Study:
                     'Equipment belongs in the site file that site = "..." names.'
                 )
         self.behaviour(None, None)
+        catalogue = cache(lambda: build_catalogue(read_gesture_files(self.equipment.gestures)))
         for block, config in self._settings_in_use():
             scenario = self.scenario_of(config)
+            if config.character.repertoire or config.character.lines:
+                check_repertoire(config.character, scenario, catalogue(), str(self.path))
             if block.kind == "interaction" and not (block.seconds or scenario.END_PHASE):
                 raise InputError(f"{self.path}: block '{block.name}' is {config.scenario}: give it seconds.")
             restyled = any(getattr(config.stage, key) != getattr(self.equipment.stage, key) for key in APPEARANCE)
