@@ -162,11 +162,15 @@ class Mark:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Speech(_Behaviour):
-    """A text to be spoken, with the sync points marked in it. `voicing` is the timing of its sound, if it has one."""
+    """A text to be spoken, with the sync points marked in it. `voicing` is the timing of its sound, if it has one.
+
+    Neither that nor `captioned` is written as BML: they are for the built-in stage.
+    """
 
     text: str
     marks: tuple[Mark, ...] = ()
     voicing: Voicing | None = None
+    captioned: bool = True
     kind: Literal["speech"] = "speech"
 
 

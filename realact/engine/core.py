@@ -18,7 +18,7 @@ from realact.character.fuzzy_settings import FuzzySettings
 from realact.character.personality import Personality
 from realact.character.settings import CharacterSettings, EmotionSettings
 from realact.engine import snapshots
-from realact.engine.behaviours import reactions
+from realact.engine.behaviours import external, reactions
 from realact.engine.behaviours.actor import ActorState
 from realact.engine.behaviours.cast import Cast, CastMember
 from realact.engine.behaviours.operator import perform
@@ -43,6 +43,7 @@ from realact.messages.inputs import (
 )
 from realact.messages.outputs import Output, Traits
 from realact.messages.sensing import Cue, Followed, Frame, Interest, Place
+from realact.messages.speech import VoiceReady, VoiceReply
 from realact.messages.style import Catalogue
 from realact.messages.world import EMPTY_ROOM, World
 
@@ -73,6 +74,7 @@ class EngineState(Generic[M]):
     watcher: ExpressivityWatcher = field(default_factory=ExpressivityWatcher)
     followed: Followed = field(default_factory=Followed)
     glanced: int = 0
+    external_blocks: list[ExternalBlock] = field(default_factory=list)
     version: int = snapshots.VERSION
 
 
@@ -150,17 +152,26 @@ class Engine:
             self._receive(now, self._admitted_inputs[-1])
         if now >= self._room.next_due():
             self._answer(self._room.advance(now))
-        while now >= state.scenario.deadline:
-            self._cast.set_clock(now, now)
-            state.scenario.deadline = math.inf
-            self._scenario.advance()
-        self._update_interest()
-        self._cast.advance()
+        if state.external_blocks:
+            external.pass_on(self._actor, state.external_blocks)
+        self._do_what_is_due(now)
+        if ended := self._cast.take_ended_lines():
+            for line in ended:
+                self._scenario.on_speech_end(line)
+            self._do_what_is_due(now)
         if state.glanced < len(state.world.others) and self._glance():
             self._cast.advance()
         given = outputs.copy()
         outputs.clear()
         return given
+
+    def _do_what_is_due(self, now: float) -> None:
+        while now >= self._state.scenario.deadline:
+            self._cast.set_clock(now, now)
+            self._state.scenario.deadline = math.inf
+            self._scenario.advance()
+        self._update_interest()
+        self._cast.advance()
 
     def _begin(self) -> None:
         self._state.begun = True
@@ -181,8 +192,13 @@ class Engine:
                 self._outputs.append(message)
                 if message.realizer == self._lead_realizer:
                     self._cast.take_feedback(message)
-            case Status() | ExternalBlock():
+            case Status():
                 self._outputs.append(message)
+            case ExternalBlock():
+                self._state.external_blocks.append(message)
+            case VoiceReady() | VoiceReply():
+                for actor in self._cast:
+                    actor.speaker.receive(message)
             case SetPersonality():
                 self._actor.become(Personality(*message.ocean))
             case Perform():

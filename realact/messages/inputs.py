@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from realact.messages.sensing import Cue, Frame, Place
-from realact.messages.speech import VoiceReply
+from realact.messages.speech import VoiceReady, VoiceReply, Voicing
 from realact.messages.style import GestureInfo
 
 
@@ -99,12 +99,16 @@ class Hours:
 
 @dataclass(frozen=True, slots=True)
 class ExternalBlock:
-    """Another program's BML, which the engine passes on to the stage as it is. `client` names the connection."""
+    """Another program's BML, which the engine passes on to the stage as it is. `client` names the connection.
+
+    The engine adds the `voicings` of its speech, by behaviour id. They are not stored with it.
+    """
 
     client: str
     xml: str
     time: float
     type: Literal["external_block"] = "external_block"
+    voicings: Annotated[tuple[tuple[str, Voicing], ...], Field(exclude=True)] = ()
 
 
 Input = Annotated[
@@ -119,6 +123,7 @@ Input = Annotated[
     | Reconfigure
     | Hours
     | ExternalBlock
+    | VoiceReady
     | VoiceReply,
     Field(discriminator="type"),
 ]

@@ -4,9 +4,6 @@ import hashlib
 from dataclasses import astuple, dataclass
 from typing import Literal, NamedTuple
 
-VOICE_PART = "voice"
-"""The `part` of the Status by which the voice says whether it can speak."""
-
 
 @dataclass(frozen=True, slots=True)
 class Prosody:
@@ -64,6 +61,15 @@ class Voicing:
     seconds: float
     words: tuple[SpokenWord, ...]
     phones: tuple[Phone, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class VoiceReady:
+    """A report that there is a voice to ask, or no longer is. The timings of an earlier voice are forgotten."""
+
+    ready: bool
+    time: float
+    type: Literal["voice_ready"] = "voice_ready"
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from realact.character.personality import Personality
 from realact.engine.core import Engine
 from realact.messages.inputs import Feedback, Hours, Input, Reconfigure, SetPersonality
 from realact.messages.outputs import Output, Phase
+from realact.messages.speech import VoiceReady, VoiceReply
 from realact.recording.entries import MADE_BY, RecordedStep
 from realact.recording.mismatch import Comparer
 from realact.recording.reader import Recording
@@ -113,6 +114,7 @@ class Replay:
             opening.append(SetPersonality(self._personality.ocean, self.start))
         elif self._personality:
             engine = head.site.engine(self._personality)
+        opening.append(VoiceReady(ready=False, time=self.start))
         steps = map(self._kept, head.steps)
         first = [RecordedStep(step.t, opening + step.inputs, step.course) for step in islice(steps, 1)]
         return engine, self._retimed(engine, chain(first, steps))
@@ -120,9 +122,10 @@ class Replay:
     def _kept(self, step: RecordedStep) -> RecordedStep:
         """Drop the inputs that do not apply to a changed replay.
 
-        Feedback was about blocks that a changed character never sends. An edit must not undo the change.
+        Feedback and the voice were about blocks that a changed character never sends, so its lines are captions.
+        An edit must not undo the change.
         """
-        inputs: list[Input] = [each for each in step.inputs if not isinstance(each, Feedback)]
+        inputs: list[Input] = [each for each in step.inputs if not isinstance(each, Feedback | VoiceReady | VoiceReply)]
         if self._instead:
             inputs = [each for each in inputs if not isinstance(each, SetPersonality | Reconfigure)]
         elif personality := self._personality:

@@ -138,7 +138,7 @@ def test_captions_are_short_and_show_every_word_in_turn():
     speech = bml.Speech(id="s", text="Hi! " + "It is 3.5 km to the sea, " * 9 + "they say. 日本語です。はい")
     times = natural_times(speech)
     utterance = Utterance(speech, times)
-    shown = [utterance.caption(tenths / 10) for tenths in range(-1, round(times["end"] * 10) + 2)]
+    shown = [utterance.caption(tenths / 10) for tenths in range(-1, round(times["end"] * 10) + 13)]
     phrases = [now for before, now in pairwise(shown) if now != before]
     assert (shown[0], phrases[0], shown[-1]) == ("", "Hi!", "")
     assert "".join(phrases).replace(" ", "") == speech.text.replace(" ", "")

@@ -14,7 +14,7 @@ from support import ROOT
 from realact.bml import document as bml
 from realact.bml.sent import SentBlock
 from realact.engine.scenarios.story.floor import CLEARANCE, around, way
-from realact.engine.scenarios.story.outputs import Overrun, Position, Said, Sensed, Thrown, View
+from realact.engine.scenarios.story.outputs import VOICE_OVER, Overrun, Position, Said, Sensed, Thrown, View
 from realact.messages.inputs import Feedback
 from realact.messages.outputs import Emotion, Phase
 from realact.messages.reflex import Reflex
@@ -238,8 +238,9 @@ def test_a_voice_is_captioned_but_stays_off_the_stage(voice):
         ("Ann", "Ben, is that you?", False),
     ]
     assert not any(each.on_stage for _, each in performance.of(Position, "Ben"))
-    (t, said), stage = performance.of(Said)[0], StoryRealizer(performance.story, site().gesture_files, 0)
-    stage.observe(Step(t, (), [said]))
+    t, line = next(each for each in performance.of(SentBlock, "Ben") if each[1].source == VOICE_OVER)
+    stage = StoryRealizer(performance.story, site().gesture_files, 0)
+    stage.observe(Step(t, (), [line]))
     assert (stage.caption(t + 0.3), stage.caption(t + 5)) == ("Ben: It rained.", "")
 
 
@@ -248,4 +249,4 @@ def test_a_voice_may_enter_later_and_thoughts_move_no_lips():
     coming = performance.of(Said)[-1][0]
     assert min(t for t, each in performance.of(Position, "Ben") if each.on_stage) > coming
     assert all(each.on_stage for _, each in performance.of(Position, "Ann"))
-    assert not performance.behaviours(bml.Speech, "Ann")
+    assert {each.source for _, each in performance.of(SentBlock, "Ann") if "<speech" in each.xml} == {VOICE_OVER}

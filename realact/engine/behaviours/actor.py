@@ -21,6 +21,7 @@ from realact.character.style import Manner
 from realact.engine.behaviours.attention import AttentionController
 from realact.engine.behaviours.blinks import BlinkController
 from realact.engine.behaviours.controller import Controller, Modality
+from realact.engine.behaviours.cospeech import ACCOMPANIMENTS
 from realact.engine.behaviours.distance import DistanceController
 from realact.engine.behaviours.emblems import EmblemController
 from realact.engine.behaviours.face import FaceController
@@ -28,6 +29,7 @@ from realact.engine.behaviours.gaze import GazeController
 from realact.engine.behaviours.idle import IdleController
 from realact.engine.behaviours.request import Channel, Request, Situation
 from realact.engine.behaviours.scheduler import Scheduler
+from realact.engine.behaviours.speaker import PATIENCE_SECONDS, Speaker, SpeechState
 from realact.messages.inputs import Feedback
 from realact.messages.outputs import Emotion, Output, Traits
 from realact.messages.style import Catalogue
@@ -53,6 +55,7 @@ class ActorState:
     next_report: float = 0.0
     adoption: Adoption = field(default_factory=Adoption)
     startled_until: float = 0.0
+    speech: SpeechState = field(default_factory=SpeechState)
 
     @classmethod
     def fresh(cls, settings: CharacterSettings, rules: FuzzySettings, seed: int) -> Self:
@@ -61,6 +64,7 @@ class ActorState:
         emotion = EmotionState.at_rest(temperament, Dice(f"{seed}/{name}/emotion"), warmth)
         state = cls(settings.personality, emotion, AttentionController(name), Scheduler(name))
         state.idle.stable_leans_forward = settings.stable_leans == "forward"
+        state.speech.dice = Dice(f"{seed}/{name}/speech")
         for stream, controller in state.controllers().items():
             controller.dice = Dice(f"{seed}/{name}/{stream}")
         return state
@@ -86,12 +90,13 @@ class Actor:
         outputs: list[Output],
     ) -> None:
         self.name, self.catalogue, self.state = settings.name, catalogue, state
-        self.reflex_tree = settings.reflex_tree
+        self.settings, self.reflex_tree = settings, settings.reflex_tree
         self.emotion = EmotionModel(emotion, state.emotion)
         self._manner_of = partial(Manner, rules=rules, clone=settings.expressivity, adoption=state.adoption)
         self.manner, self._neutral = self._manner_of(state.personality), self._manner_of(NEUTRAL)
         self.now = self.cause = 0.0
         self.stirred = False
+        self.speaker = Speaker(self, state.speech, state.scheduler, state.gaze)
         self._controllers = list(state.controllers().values())
         self._triggers, self._effects, self._outputs = emotion.triggers, settings.personality_affects, outputs
 
@@ -117,6 +122,43 @@ class Actor:
             if request is not None:
                 self.state.scheduler.submit(self.now, request, self.cause)
         self.stirred = True
+
+    @property
+    def is_speaking(self) -> bool:
+        """Whether a line is being said or is waiting."""
+        return self.speaker.is_speaking
+
+    def say(
+        self,
+        text: str,
+        source: str = "scenario",
+        *,
+        interrupt: bool = False,
+        patience: float = PATIENCE_SECONDS,
+        stress_at: float | None = None,
+        gestures: bool = True,
+        caption: bool = True,
+    ) -> str:
+        """Say a line after those before it, and return the id that its `speech` and `speech_end` will have.
+
+        interrupt: stop and drop the earlier lines.
+        patience: the seconds after which it is dropped, if it is still waiting.
+        stress_at: the engine time at which its first stressed vowel falls, whatever else is being said then.
+        gestures: whether the hands may join in, beside head, brows and gaze.
+        """
+        if interrupt:
+            self.hush()
+        kinds = [kind for kind in ACCOMPANIMENTS if gestures or kind != "gesture"]
+        return self.speaker.say(text, source, patience=patience, stress_at=stress_at, kinds=kinds, caption=caption)
+
+    def prepare(self, *texts: str) -> None:
+        """Have the voice make these lines ahead, so that each starts in the very step in which it is said."""
+        for text in texts:
+            self.speaker.prepare(text)
+
+    def hush(self) -> None:
+        """Stop speaking, and drop the lines that wait."""
+        self.speaker.hush()
 
     def attend(self, channel: Channel, seconds: float, reason: str) -> None:
         self._outputs.append(self.state.attention.attend(channel, self.now + seconds, reason))
@@ -180,7 +222,9 @@ class Actor:
     def next_due(self) -> float:
         state = self.state
         dues = [controller.next_due for controller in self._controllers]
-        return min(state.next_report, state.attention.next_due(), state.scheduler.next_due(), *dues)
+        return min(
+            state.next_report, state.attention.next_due(), state.scheduler.next_due(), self.speaker.next_due(), *dues
+        )
 
     def advance(self) -> None:
         """Run the controllers that are due, then send what can be sent."""
@@ -189,10 +233,13 @@ class Actor:
         self._outputs += state.attention.update(now)
         if now >= state.next_report:
             self._report_emotion()
+        self.speaker.advance()
         for controller in self._controllers:
             if now >= controller.next_due:
                 controller.act(self)
-        self._outputs += state.scheduler.dispatch(now, state.attention.flags)
+        reports = state.scheduler.dispatch(now, state.attention.flags)
+        self._outputs += reports
+        self.speaker.follow(reports)
         self.stirred = False
 
     def _report_emotion(self) -> None:

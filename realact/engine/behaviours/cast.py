@@ -8,6 +8,7 @@ from realact.character.settings import CharacterSettings, EmotionSettings
 from realact.engine.behaviours.actor import Actor, ActorState
 from realact.messages.inputs import Feedback
 from realact.messages.outputs import Output
+from realact.messages.speech import SpeechEnded
 from realact.messages.style import Catalogue
 
 
@@ -57,6 +58,15 @@ class Cast:
             if actor.stirred or actor.now >= self._dues[index]:
                 actor.advance()
                 self._dues[index] = actor.next_due()
+
+    def take_ended_lines(self) -> list[SpeechEnded]:
+        """Return the lines that have ended since the last call."""
+        ended: list[SpeechEnded] = []
+        for actor in self._actors:
+            if lines := actor.state.speech.ended:
+                ended += lines
+                lines.clear()
+        return ended
 
     def take_feedback(self, feedback: Feedback) -> None:
         """Pass feedback to the character that it names, or to the lead if it names none."""

@@ -7,6 +7,7 @@ from realact.bml.feedback import CUSTOM_ATTRIBUTE_NOT_SUPPORTED, IMPOSSIBLE_TO_S
 from realact.bml.reader import read_block
 from realact.bml.timing import estimate
 from realact.bml.vocabulary import find_gesture
+from realact.engine.behaviours import speaker
 from realact.engine.behaviours.actor import Actor
 from realact.engine.behaviours.gestures import parts_and_mode
 from realact.engine.behaviours.request import Part, Request
@@ -19,7 +20,8 @@ PATIENCE_SECONDS = 10.0
 def perform(actor: Actor, order: Perform) -> list[Feedback | Receipt]:
     """Queue the block behind any throw or wave, ahead of the rest. Return its warnings, and a receipt if asked.
 
-    A REPLACE block waits for nothing, and stops the operator's earlier blocks. If it is empty, it stops every gesture.
+    A REPLACE block waits for nothing, and stops speech and the operator's earlier blocks. If it is empty, it stops
+    every gesture.
     """
     reading = read_block(order.xml)
     block, warnings, queued = reading.block, list(reading.warnings), None
@@ -45,7 +47,14 @@ def _queue(actor: Actor, block: bml.Block, seconds: float) -> str:
     request.urgent = request.stops = block.composition == "REPLACE"
     if not block.behaviours:
         request.parts = get_args(BodyPart)
-    actor.submit(request)
+    if request.stops:
+        actor.speaker.hush("operator", actor.state.scheduler.lines(besides="operator"))
+    if any(isinstance(each, bml.Speech) for each in block.behaviours):
+        # A line may have a long queue of others before it.
+        request.patience = speaker.PATIENCE_SECONDS
+        actor.speaker.submit(request)
+    else:
+        actor.submit(request)
     if "gaze" in parts:
         actor.attend("gaze", seconds, "operator")
         actor.state.gaze.come_back_after(actor.now, seconds)

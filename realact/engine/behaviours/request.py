@@ -11,7 +11,7 @@ from realact.messages.outputs import Priority
 from realact.messages.style import BodyPart, Style
 
 Channel = Literal["gaze", "body"]
-Part = BodyPart | Literal["gaze"]
+Part = BodyPart | Literal["gaze", "voice"]
 
 
 @dataclass(slots=True)
@@ -46,6 +46,8 @@ class Request:
     yields_to: a source whose parts it does not take, however urgent it is.
     stoppable: it counts as live even with no parts, so that a later request can stop it.
     stops: when it is sent, the stoppable requests before it end, whether live or waiting.
+    awaits_voice: the timing of its speech has not come yet.
+    not_before: the engine time until which it waits, in nobody's way.
     """
 
     priority: Priority
@@ -61,3 +63,5 @@ class Request:
     yields_to: str | None = None
     stoppable: bool = False
     stops: bool = False
+    awaits_voice: bool = False
+    not_before: float = 0.0

@@ -13,7 +13,7 @@ by feedback. Every choice is reported as a Decision.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -21,11 +21,11 @@ from realact.bml.document import Block, Gaze
 from realact.bml.sent import SentBlock
 from realact.bml.writer import write_block
 from realact.engine.behaviours.attention import Flag
-from realact.engine.behaviours.request import Channel, Request
+from realact.engine.behaviours.request import Channel, Part, Request
 from realact.messages.inputs import Feedback
 from realact.messages.outputs import Decision, Priority
 
-QUEUE_LENGTH = 5
+QUEUE_LENGTH, QUEUED_LINES = 5, 32
 RANK: dict[Priority, int] = {"high": 2, "mid": 1, "low": 0}
 # A pose is taken up again only if this much of it was left, and within this long.
 WORTH_RESUMING_SECONDS = 1.5
@@ -43,6 +43,10 @@ class QueuedRequest:
     cause: float
     until: float
     held_for: str = ""
+
+    @property
+    def is_line(self) -> bool:
+        return "voice" in self.request.parts
 
     @property
     def is_gaze_shift(self) -> bool:
@@ -76,8 +80,53 @@ class Scheduler:
         groups = self.live, *self.queues.values()
         return any(each.request.source == source and each.until > now for group in groups for each in group)
 
+    def is_idle(self, now: float, parts: Collection[Part]) -> bool:
+        """Return whether nothing but low requests has these parts or waits for them."""
+        others = *self.live, *self.queues["high"], *self.queues["mid"]
+        requests = [each.request for each in others if each.until > now and each.request.priority != "low"]
+        return not any(part in request.parts for request in requests for part in parts)
+
+    def waiting(self, name: str) -> QueuedRequest | None:
+        return next((each for queue in self.queues.values() for each in queue if each.id == name), None)
+
+    def lines(self, besides: str) -> list[str]:
+        """Return the ids of the lines that are live or waiting, but for those from one source."""
+        groups = self.live, *self.queues.values()
+        return [each.id for group in groups for each in group if each.is_line and each.request.source != besides]
+
+    def demote(self, source: str) -> None:
+        """Let anything but idle behaviour interrupt what is live from this source."""
+        for queued in self.live:
+            if queued.request.source == source:
+                queued.request = replace(queued.request, priority="low")
+
+    def reserve(self, source: str, part: Part, until: float) -> str:
+        """Keep a part for something that the scheduler does not send, and return an id for that."""
+        self.issued += 1
+        self.live.append(QueuedRequest(self.last_id, Request("high", source, (), (part,)), until, until))
+        return self.last_id
+
+    def cancel(self, now: float, names: Collection[str], source: str) -> list[Report]:
+        """Drop the requests of these ids that are waiting, and stop those that are live."""
+        reason, reports = f"{source} stops it", list[Report]()
+        for queue in self.queues.values():
+            reports += [self._decide(each, "dropped", reason) for each in queue if each.id in names]
+            queue[:] = [each for each in queue if each.id not in names]
+        stopped = [each for each in self.live if each.id in names and each.until > now]
+        self.live = [each for each in self.live if each.id not in names]
+        reports += [self._decide(each, "interrupted", reason) for each in stopped]
+        if sent := tuple(each.id for each in stopped if each.request.behaviours):
+            self.issued += 1
+            block = Block(self.last_id, interrupts=sent)
+            reports.append(SentBlock(self.actor, block, write_block(block), "high", source, now))
+        return reports
+
     def next_due(self) -> float:
-        waiting = [queued.until for queue in self.queues.values() for queued in queue]
+        waiting = [
+            each.request.not_before if each.request.not_before and not each.held_for else each.until
+            for queue in self.queues.values()
+            for each in queue
+        ]
         return min(waiting + [queued.until for queued in self.live]) if waiting else math.inf
 
     def correct(self, feedback: Feedback) -> bool:
@@ -99,7 +148,9 @@ class Scheduler:
                 continue
             waiting, queue[:] = queue[:], []
             for queued in waiting:
-                if queued.held_for and queued.until <= now:
+                if now < queued.request.not_before:
+                    queue.append(queued)
+                elif queued.held_for and queued.until <= now:
                     reports.append(self._decide(queued, "dropped", f"stale: {queued.held_for}"))
                 elif obstacle := self._obstacle(queued.request, attention, held):
                     if obstacle != queued.held_for:
@@ -110,16 +161,20 @@ class Scheduler:
                 else:
                     for stopped in [each for each in queue if _stops(queued.request, each.request)]:
                         queue.remove(stopped)
-                        held.remove(stopped)
+                        held = [each for each in held if each is not stopped]
                         reports.append(self._decide(stopped, "dropped", f"{queued.id} replaces it"))
                     reports += self._send(now, queued)
-            while len(queue) > QUEUE_LENGTH:
-                reports.append(self._decide(queue.pop(0), "dropped", "the oldest in a full queue"))
+            lines, others = ([each for each in queue if each.is_line == kind] for kind in (True, False))
+            for oldest in *lines[:-QUEUED_LINES], *others[:-QUEUE_LENGTH]:
+                queue.remove(oldest)
+                reports.append(self._decide(oldest, "dropped", "the oldest in a full queue"))
         return reports
 
     def _obstacle(self, request: Request, attention: Mapping[Channel, Flag], held: list[QueuedRequest]) -> str:
         if request.paused_by is not None and (flag := attention.get(request.paused_by)):
             return f"{request.paused_by} attention is on {flag.reason}"
+        if request.awaits_voice:
+            return "the voice is preparing it"
         strength = RANK[request.priority] + request.urgent
         for verb, queueds in ("belongs to", self.live), ("is promised to", held):
             for other in queueds:

@@ -22,6 +22,7 @@ from realact.engine.perception.perceiver import Perceiver
 from realact.engine.scenarios.focus import FOCUSES, Focus
 from realact.messages.outputs import Display, Output, Phase, Result
 from realact.messages.sensing import Cue, Sensing
+from realact.messages.speech import SpeechEnded
 
 SHORTEST_WAIT_SECONDS = 0.01
 MAX_PHASES_AT_ONCE = 1000
@@ -161,6 +162,9 @@ class Scenario(Generic[M]):
     def on_cue(self, cue: Cue) -> None:
         """Answer something that the visitor did."""
 
+    def on_speech_end(self, line: SpeechEnded) -> None:
+        """Answer the end of a line, which has the id that `say` returned."""
+
     def fire(self, trigger: str) -> None:
         """Take the transition with this trigger, if the present phase has one."""
         if trigger in self._triggers[self.memory.phase]:
@@ -183,6 +187,14 @@ class Scenario(Generic[M]):
         lexeme = _one_of(self.actor.catalogue, lexeme, "gesture")
         style = self.actor.situation("gesture").style
         self.actor.submit(gestures.gesture(self.actor.catalogue[lexeme], style, "high", "scenario", self.free_hand))
+
+    def say(self, text: str, *, interrupt: bool = False) -> str:
+        """Say a line after the earlier ones, or at once if it may `interrupt` them. Return its id."""
+        return self.actor.say(text, interrupt=interrupt)
+
+    def prepare(self, *texts: str) -> None:
+        """Have the voice make these lines ahead, so that they start with no delay."""
+        self.actor.prepare(*texts)
 
     def look(self, target: str, seconds: float) -> None:
         reactions.look(self.actor, target, seconds, "scenario")

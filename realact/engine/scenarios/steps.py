@@ -1,7 +1,7 @@
 """The steps that scripts and stories are made of, and what each of their keys has a character do.
 
 A step is plain data, such as `{say = "It is over there.", point = "door"}`, and its keys happen together.
-`begin_step` starts one and says how long it takes; a `TaskRunner` plays such steps in order.
+`play_step` performs one as the task of a `TaskRunner`, which plays such steps in order.
 """
 
 from dataclasses import replace
@@ -12,14 +12,16 @@ from pydantic import AfterValidator, Field, SerializerFunctionWrapHandler, model
 from realact.base.settings import Settings
 from realact.bml import document as bml
 from realact.bml.reader import read_block
-from realact.bml.speech import natural_times
 from realact.bml.timing import estimate
 from realact.character.affect import BasicEmotion
 from realact.engine.behaviours import face, gestures, reactions
 from realact.engine.behaviours.actor import Actor
+from realact.engine.behaviours.cospeech import ACCOMPANIMENTS
 from realact.engine.behaviours.operator import perform
 from realact.engine.behaviours.request import Part, Request
+from realact.engine.scenarios.task_runner import TaskRunner
 from realact.messages.inputs import Perform
+from realact.messages.speech import SpeechEnded
 from realact.messages.style import Style
 
 # Stand-ins, set by eye.
@@ -69,13 +71,27 @@ class ScriptStep(Settings):
         return {key: value for key, value in dump(self).items() if getattr(self, key) != fields[key].default}
 
 
+def play_step(
+    runner: TaskRunner[Any], actor: Actor, step: ScriptStep, source: str = "script", hand: bml.Mode = "RIGHT_HAND"
+) -> None:
+    """Start a step as the runner's present task, whose plan waits for its end. `end_line` reports its line's."""
+    runner.fork([begin_step(actor, step, source, hand)])
+    if step.say:
+        given = {"gesture": "arms" in actor.state.idle.held, "face": step.face, "gaze": step.look}
+        kinds = [kind for kind in ACCOMPANIMENTS if not given.get(kind)]
+        runner.wait_for(f"{actor.name}/{actor.speaker.say(step.say, f'{source}.speech', kinds=kinds)}")
+
+
+def end_line(runner: TaskRunner[Any], now: float, line: SpeechEnded) -> None:
+    """Let the step that said this line end. Call it from `Scenario.on_speech_end`, and then run the runner."""
+    runner.notify(now, f"{line.actor}/{line.id}")
+
+
 def begin_step(actor: Actor, step: ScriptStep, source: str = "script", hand: bml.Mode = "RIGHT_HAND") -> float:
-    """Start everything that a step says, and return the seconds until it ends. `source` names its blocks."""
+    """Start all of a step but its line, and return the seconds that this takes. `source` names its blocks."""
     seconds = [step.wait]
     if step.feel and step.feel != "calm":
         feel(actor, step.feel, step.level)
-    if step.say:
-        seconds.append(say(actor, step.say, source))
     if step.face:
         seconds.append(express(actor, step.face, source))
     if step.nod or step.head:
@@ -93,19 +109,6 @@ def begin_step(actor: Actor, step: ScriptStep, source: str = "script", hand: bml
         perform(actor, Perform(step.bml, actor.now))
         seconds.append(estimate(block, actor.catalogue).duration)
     return max(seconds)
-
-
-def speech_seconds(text: str) -> float:
-    """Return how long a spoken line lasts. Nothing else in the engine decides that."""
-    return natural_times(bml.Speech(id="speech", text=text))["end"]
-
-
-def say(actor: Actor, text: str, source: str) -> float:
-    """Speak a line, with idle gestures held back, and return its seconds."""
-    seconds = speech_seconds(text)
-    submit(actor, f"{source}.speech", (bml.Speech(id="speech", text=text),))
-    actor.attend("body", seconds, "speech")
-    return seconds
 
 
 def gesture(

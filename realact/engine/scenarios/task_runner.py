@@ -1,7 +1,7 @@
 """Runs lists of tasks side by side on the engine's clock. All its state is plain data, so a snapshot can hold it.
 
 A plan lists tasks and seconds to wait. To perform a task is to do what can be done now and return the plan that
-must follow. For a script, the task is a ScriptStep and that plan is `[begin_step(actor, step)]`.
+must follow. For a script, the task is a ScriptStep and `play_step` performs it.
 """
 
 import math
@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 @dataclass(slots=True)
 class Track(Generic[T]):
-    """What is left of one plan. It goes on at `due`, once its `forks` have ended."""
+    """What is left of one plan. It goes on at `due`, once its `forks` have ended or what it `awaits` has happened."""
 
     number: int
     todo: list[float | T]
@@ -22,6 +22,7 @@ class Track(Generic[T]):
     name: str = ""
     parent: int | None = None
     forks: int = 0
+    awaits: str = ""
 
 
 @dataclass(slots=True)
@@ -45,6 +46,16 @@ class TaskRunner(Generic[T]):
         for plan in plans:
             self.started += 1
             self.tracks.append(Track(self.started, [*plan], self.now, parent.name, parent.number))
+
+    def wait_for(self, event: str) -> None:
+        """Make the plan of the task that is being performed wait, as for a fork, until `notify` names this event."""
+        self.fork([])
+        self.tracks[-1].awaits, self.tracks[-1].due = event, math.inf
+
+    def notify(self, now: float, event: str) -> None:
+        for track in self.tracks:
+            if track.awaits == event:
+                track.awaits, track.due = "", now
 
     def stop(self, name: str) -> None:
         """End the plans of this name, with their forks."""

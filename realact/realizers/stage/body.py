@@ -17,6 +17,7 @@ from realact.messages.sensing import Vec3
 from realact.motion.performer import ACTION_UNITS, HEAD_MOVES, POSTURES, Movement, Performer
 from realact.motion.tracks import Span
 from realact.realizers.stage.targets import find_target
+from realact.runtime.sound import Soundtrack
 
 # How much faster than a walk. The character always keeps a foot on the floor.
 MANNERS = {"WALK": 1.0, "STEP": 1.0, "SBM:STEP": 1.0, "STROLL": 0.7, "JOG": 1.4, "RUN": 1.7}
@@ -33,10 +34,11 @@ _SPELLED: dict[str | None, Any] = {
 
 
 class StageBody:
-    """The BehaviourSink that performs behaviours on a Performer and keeps the captions of speech."""
+    """The BehaviourSink that performs behaviours on a Performer and plays and captions speech."""
 
-    def __init__(self, performer: Performer) -> None:
-        self._performer = performer
+    def __init__(self, performer: Performer, sound: Soundtrack | None = None) -> None:
+        self._performer, self._sound = performer, sound or Soundtrack()
+        self._stop_sound: Stop = lambda _at: None
         self._utterances: list[Utterance] = []
 
     def timing_of(self, behaviour: bml.Timed, block: bml.Block, start: float) -> NaturalTiming:
@@ -62,12 +64,12 @@ class StageBody:
 
     def caption(self, now: float) -> str:
         """Return the caption to show at `now`. Of two overlapping speeches, the later is shown."""
-        speaking = [each for each in self._utterances if each.start <= now < each.end]
+        speaking = [each for each in self._utterances if each.start <= now < each.caption_end]
         return max(reversed(speaking), key=lambda each: each.start).caption(now) if speaking else ""
 
     def forget(self, before: float) -> None:
         self._performer.forget(before)
-        self._utterances = [each for each in self._utterances if each.end > before]
+        self._utterances = [each for each in self._utterances if each.caption_end > before]
 
     def _check(self, behaviour: bml.Timed) -> None:
         match behaviour:
@@ -119,11 +121,17 @@ class StageBody:
         return self._performer.move_head(lexeme, times["start"], times["stroke"], times["end"], head.repetition, amount)
 
     def _speak(self, utterance: Utterance) -> Stop:
-        lips = self._performer.speak(utterance.words())
+        lips = self._performer.speak(utterance.words(), utterance.phones())
         self._utterances.append(utterance)
+        stop_sound = play(utterance, self._sound)
+        if utterance.voicing and all(each.start <= utterance.start for each in self._utterances):
+            # One mouth cannot make two sounds.
+            self._stop_sound(utterance.start)
+            self._stop_sound = stop_sound
 
         def stop(now: float) -> None:
-            utterance.end = min(utterance.end, now)
+            utterance.cut(now)
+            stop_sound(now)
             self._performer.stop(lips, now)
 
         return stop
@@ -153,6 +161,20 @@ class StageBody:
         known = [*POSTURES, *self._performer.catalogue]
         stance = [_among("stance", posture.stance, STANCES)] if posture.stance else []
         return stance + [_among("pose", vocabulary.find_posture(pose.lexeme, known), known) for pose in posture.poses]
+
+
+def play(utterance: Utterance, sound: Soundtrack) -> Stop:
+    """Play an utterance's sound, if it has one, and return a function that stops it."""
+    key = utterance.voicing.line.key if utterance.voicing else ""
+    stops = [sound.play(key, piece.start, piece.offset) for piece in utterance.pieces]
+    for stop_piece, piece in zip(stops[:-1], utterance.pieces, strict=False):
+        stop_piece(piece.end)
+
+    def stop(now: float) -> None:
+        for stop_piece in stops:
+            stop_piece(now)
+
+    return stop
 
 
 def _among(what: str, name: str, known: Iterable[str]) -> str:

@@ -16,11 +16,15 @@ from realact.bml.limits import MAX_FILE_BYTES, MAX_SECONDS
 from realact.bml.natural_timing import NaturalTiming, natural_timing
 from realact.bml.reader import Reading, read_block, read_blocks
 from realact.bml.sent import SentBlock
+from realact.bml.speech import speeches
 from realact.bml.timeline import Sender, Stop, Timeline
 from realact.bml.writer import write_block
+from realact.engine.behaviours.external import take_voiced
+from realact.engine.behaviours.voicings import KEPT_LINES, Voicings
 from realact.messages.inputs import ExternalBlock, Feedback, Input, Perform, Status
 from realact.messages.outputs import Output
 from realact.messages.sensing import Vec3
+from realact.messages.speech import Line, VoiceReady, VoiceReply
 from realact.messages.style import Catalogue
 from realact.messages.world import EMPTY_ROOM, World
 from realact.realizers.stage.realizer import StageRealizer
@@ -79,6 +83,10 @@ class FilePlayer:
         self._sent: set[str] = set()
         self._open_on_stage: Counter[str] = Counter()
         self._open_elsewhere: set[tuple[str, str]] = set()
+        lines = sum(len(speeches(each.block)) for each in self._readings if each.block)
+        self._voicings = Voicings(kept=KEPT_LINES + 2 * lines)
+        self._performs: list[Reading] = []
+        self._external: list[ExternalBlock] = []
         self.ending = _Ending()
 
     def wait_for(self, links: Iterable[str], viewed: StageRealizer | None) -> None:
@@ -98,7 +106,7 @@ class FilePlayer:
         return end
 
     def next_due(self) -> float:
-        return self._now + POLL_SECONDS if self._sent_at is None else math.inf
+        return self._now + POLL_SECONDS if self._sent_at is None else self._voicings.deadline
 
     def step(self, now: float, inputs: Sequence[Input]) -> list[Output]:
         self._now = now
@@ -106,20 +114,36 @@ class FilePlayer:
         self._world = None
         for each in inputs:
             if isinstance(each, Perform):
-                outputs += self._send(read_block(each.xml), now)
+                self._performs.append(read_block(each.xml))
             elif isinstance(each, ExternalBlock):
-                outputs.append(each)
+                self._external.append(each)
+            elif isinstance(each, VoiceReady | VoiceReply):
+                self._voicings.receive(now, each)
             elif isinstance(each, Feedback):
                 self._note_feedback(each)
                 outputs.append(each)
             elif isinstance(each, Status):
                 self._note_status(each)
                 outputs.append(each)
-        if self._sent_at is None and self._ready(now):
-            self._sent_at = now
-            outputs += [output for reading in self._readings for output in self._send(reading, now)]
+        self._voicings.expire(now)
+        outputs += [message for message, _ in take_voiced(self._external, self._voice)]
+        if self._performs and (readings := self._voiced(self._performs)):
+            self._performs = []
+            outputs += [output for reading in readings for output in self._send(reading, now)]
+        if self._sent_at is None and (readings := self._voiced(self._readings)) is not None and self._ready(now):
+            self._sent_at, self._readings = now, readings
+            outputs += [output for reading in readings for output in self._send(reading, now)]
         self.ending.move(self._end(now))
-        return outputs
+        return [*outputs, *self._voicings.take_requests()]
+
+    def _voice(self, block: Block) -> tuple[Block, bool]:
+        return self._voicings.voice(self._now, block, Line, self._catalogue)
+
+    def _voiced(self, readings: Sequence[Reading]) -> list[Reading] | None:
+        """Return the readings with the timing of their speech, or None until all of that has come."""
+        blocks = [self._voice(each.block) if each.block else (None, True) for each in readings]
+        voiced = [replace(each, block=block) for each, (block, _) in zip(readings, blocks, strict=True)]
+        return voiced if all(is_complete for _, is_complete in blocks) else None
 
     def _ready(self, now: float) -> bool:
         if self._absent and now < CONNECT_SECONDS:

@@ -9,6 +9,7 @@ import numpy as np
 from realact.bml.feedback import Report, as_input, write_feedback
 from realact.bml.reader import read_block
 from realact.bml.sent import SentBlock
+from realact.bml.speech import with_voicings
 from realact.bml.timeline import Sender, Timeline
 from realact.messages.inputs import ExternalBlock, Input
 from realact.messages.sensing import Vec3
@@ -19,6 +20,7 @@ from realact.motion.pose import Clip
 from realact.realizers.stage.body import StageBody
 from realact.realizers.stage.targets import PROPS
 from realact.runtime.ports import Port, Source, Step
+from realact.runtime.sound import Soundtrack
 
 FORGET_SECONDS = 1.0
 MAX_CLIENTS_KEPT = 256
@@ -32,11 +34,13 @@ class StageRealizer(Source):
 
     name = "stage"
 
-    def __init__(self, gesture_files: GestureFiles, skeleton: str = "woman", seed: int = 0) -> None:
-        self.skeleton = skeleton
+    def __init__(
+        self, gesture_files: GestureFiles, skeleton: str = "woman", seed: int = 0, sound: Soundtrack | None = None
+    ) -> None:
+        self.skeleton, self.sound = skeleton, sound or Soundtrack()
         self.poses_given = 0
         self._performer = Performer(gesture_files, skeleton, seed)
-        self._body = StageBody(self._performer)
+        self._body = StageBody(self._performer, self.sound)
         self._timeline = Timeline(self._body)
         self._engine = Sender(self._tell_engine, wants_predictions=False)
         self._clients: dict[str, Client] = {}
@@ -67,10 +71,10 @@ class StageRealizer(Source):
         client.connection = port, send
         return client
 
-    def pose(self, now: float) -> Clip:
+    def pose(self, now: float, lip_delay: float = 0.0) -> Clip:
         self.poses_given += 1
         self._advance(now)
-        return self._performer.pose(self._now)
+        return self._performer.pose(self._now, lip_delay)
 
     def caption(self, now: float) -> str:
         self._advance(now)
@@ -90,7 +94,7 @@ class StageRealizer(Source):
             if isinstance(output, SentBlock):
                 self._timeline.submit(self._engine, output.block, self._now)
             elif isinstance(output, ExternalBlock):
-                self._client(output.client).play(output.xml, self._now)
+                self._client(output.client).play(output, self._now)
             elif isinstance(output, World):
                 self._follow(output)
 
@@ -148,14 +152,14 @@ class Client:
             self._submitted += 1
             port.submit(ExternalBlock(self._name, xml, port.now()))
 
-    def play(self, xml: str, now: float) -> None:
+    def play(self, message: ExternalBlock, now: float) -> None:
         """Start a block that the engine has passed on."""
         self._played += 1
-        reading = read_block(xml, f"unnamed{self._played}")
+        reading = read_block(message.xml, f"unnamed{self._played}")
         for warning in reading.warnings:
             self._tell(warning, now, reading.block.character if reading.block else None)
         if reading.block:
-            self._timeline.submit(self._sender, reading.block, now)
+            self._timeline.submit(self._sender, with_voicings(reading.block, dict(message.voicings)), now)
 
     def close(self) -> None:
         self.connection = None

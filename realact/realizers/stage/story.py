@@ -6,19 +6,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from realact.bml.document import Speech
+from realact.bml.document import Block
 from realact.bml.sent import SentBlock
-from realact.bml.speech import Utterance, natural_times
-from realact.engine.scenarios.story.outputs import END, Position, Said, Thrown, View
+from realact.bml.speech import Utterance, natural_times, speeches
+from realact.engine.scenarios.story.outputs import END, VOICE_OVER, Position, Thrown, View
 from realact.engine.scenarios.story.settings import StorySettings
 from realact.messages.inputs import Feedback, Input
 from realact.messages.outputs import Output, Phase
 from realact.messages.reflex import Flight, Reflex
 from realact.messages.sensing import Vec3
+from realact.messages.speech import SpeechBegan
 from realact.motion.catalogue import GestureFiles
 from realact.motion.pose import Clip
 from realact.realizers.stage import StageRealizer
+from realact.realizers.stage.body import play
 from realact.runtime.ports import Source, Step
+from realact.runtime.sound import Soundtrack
 
 _LATER = 3600.0
 
@@ -48,8 +51,9 @@ class StoryRealizer(Source):
     def __init__(
         self, story: StorySettings, gesture_files: GestureFiles, seed: int, until: float | None = None
     ) -> None:
+        self.sound = Soundtrack()
         self.stages = {
-            member.name: StageRealizer(gesture_files, member.skeleton, seed + number)
+            member.name: StageRealizer(gesture_files, member.skeleton, seed + number, self.sound)
             for number, member in enumerate(story.cast)
         }
         self.poses_given = 0
@@ -59,10 +63,10 @@ class StoryRealizer(Source):
         self._ball: Flight | None = None
         self._now, self._until = 0.0, until or math.inf
 
-    def pose(self, now: float) -> CastPoses:
+    def pose(self, now: float, lip_delay: float = 0.0) -> CastPoses:
         self.poses_given += 1
         shown = {number: name for number, name in enumerate(self.stages) if self._on_stage.get(name)}
-        poses = {number: self.stages[name].pose(now) for number, name in shown.items()}
+        poses = {number: self.stages[name].pose(now, lip_delay) for number, name in shown.items()}
         return CastPoses(poses, self._ball.position(now) if self._ball else None)
 
     def caption(self, now: float) -> str:
@@ -87,15 +91,18 @@ class StoryRealizer(Source):
         own: defaultdict[str, list[Output]] = defaultdict(list)
         for output in step.outputs:
             match output:
+                case SentBlock(actor=name, source=source) if source == VOICE_OVER:
+                    self._speakers.pop(name, None)
+                    self._speakers[name] = self._voice_over(output.block, step.t)
                 case SentBlock() | View():
                     own[output.actor].append(output)
                 case Position(actor=name):
                     if name not in self._on_stage:
                         self.stages[name].stand_at(output.x, output.z, math.radians(output.heading))
                     self._on_stage[name] = output.on_stage
-                case Said(actor=name):
+                case SpeechBegan(actor=name, source=source) if source != VOICE_OVER:
                     self._speakers.pop(name, None)
-                    self._speakers[name] = _voice_over(output.text, step.t) if output.unseen else self.stages[name]
+                    self._speakers[name] = self.stages[name]
                 case Reflex() | Thrown():
                     self._ball = output.ball or self._ball
                 case Phase(phase=phase) if phase == END:
@@ -108,7 +115,9 @@ class StoryRealizer(Source):
         for stage in self.stages.values():
             stage.close(now)
 
-
-def _voice_over(text: str, now: float) -> Utterance:
-    speech = Speech(id="voice", text=text)
-    return Utterance(speech, {point: now + seconds for point, seconds in natural_times(speech).items()})
+    def _voice_over(self, block: Block, now: float) -> Utterance:
+        """Play and caption a block's one line, with no body."""
+        (speech,) = speeches(block)
+        utterance = Utterance(speech, {point: now + seconds for point, seconds in natural_times(speech).items()})
+        play(utterance, self.sound)
+        return utterance

@@ -8,8 +8,9 @@ from realact.base.errors import InputError
 from realact.base.serialization import from_json, to_json
 from realact.bml import document as bml
 from realact.bml.sent import SentBlock
+from realact.bml.speech import natural_times
 from realact.engine.behaviours.actor import Actor, ActorState
-from realact.engine.scenarios.steps import ScriptStep, begin_step, speech_seconds
+from realact.engine.scenarios.steps import ScriptStep, end_line, play_step
 from realact.engine.scenarios.task_runner import TaskRunner
 from realact.site.loading import load_site
 
@@ -22,8 +23,14 @@ def begun(**keys):
     config = site.config
     state = ActorState.fresh(config.character, config.fuzzy, 0)
     actor = Actor(config.character, config.emotion, config.fuzzy, site.catalogue, state, outputs)
-    seconds = begin_step(actor, ScriptStep.from_table(keys, "test"))
-    actor.advance()
+    runner = TaskRunner()
+    runner.start(0.0, [ScriptStep.from_table(keys, "test")], "step")
+    while not runner.run(actor.now, lambda step: play_step(runner, actor, step) or []):
+        actor.advance()
+        while state.speech.ended:
+            end_line(runner, actor.now, state.speech.ended.pop())
+        actor.now = min(runner.next_due(), actor.next_due())
+    seconds = actor.now
     sent = [each for each in outputs if isinstance(each, SentBlock) and each.priority == "high"]
     return seconds, {type(behaviour) for each in sent for behaviour in each.block.behaviours}
 
@@ -50,7 +57,8 @@ def test_each_key_sends_its_behaviour_and_takes_time(keys, kind):
 
 
 def test_the_keys_of_a_step_happen_together_and_the_longest_ends_it():
-    assert begun(say=LINE, point="door", nod=True) == (speech_seconds(LINE), {bml.Speech, bml.Pointing, bml.Head})
+    seconds = pytest.approx(natural_times(bml.Speech(id="speech", text=LINE))["end"])
+    assert begun(say=LINE, point="door", nod=True) == (seconds, {bml.Speech, bml.Pointing, bml.Head})
     assert begun(nod=True, wait=9) == (9, {bml.Head})
 
 

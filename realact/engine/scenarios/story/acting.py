@@ -8,7 +8,7 @@ from realact.engine.scenarios import steps
 from realact.engine.scenarios.story.ensemble import Ensemble
 from realact.engine.scenarios.story.floor import ahead, heading_to, turn_between
 from realact.engine.scenarios.story.movement import TOUCHING_METRES, turn
-from realact.engine.scenarios.story.outputs import Acted, Said
+from realact.engine.scenarios.story.outputs import VOICE_OVER, Acted, Said
 from realact.engine.scenarios.story.player import POSTURE_SECONDS, SOURCE, Player
 from realact.engine.scenarios.story.senses import Senses
 from realact.engine.scenarios.story.settings import StoryStep
@@ -16,7 +16,7 @@ from realact.engine.scenarios.story.tasks import Plan, Task
 from realact.messages.sensing import Vec3
 
 # Set by eye.
-BETWEEN_LINES_SECONDS, BETWEEN_STRESSES_SECONDS, LISTENING_SECONDS = 0.45, 2.2, 2.5
+BETWEEN_LINES_SECONDS, LISTENING_SECONDS = 0.45, 2.5
 CRY_SECONDS, JUST_STARTLED_SECONDS, STARE_SECONDS, RENEW_SECONDS = 0.25, 4.0, 3.0, 3.0
 TURNS_AFTER_SECONDS = 0.5
 """A shout has startled its hearers before they turn to it."""
@@ -43,7 +43,9 @@ class Acting:
             return []
         if step.unseen and step.say:
             ensemble.report(Said(step.who, step.say, next(iter(step.toward), None), step.line, unseen=True))
-            return [steps.speech_seconds(step.say) + BETWEEN_LINES_SECONDS]
+            actor = (player or next(iter(ensemble))).actor
+            ensemble.runner.wait_for(f"{actor.name}/{actor.speaker.say(step.say, VOICE_OVER, kinds=())}")
+            return [BETWEEN_LINES_SECONDS]
         if step.unseen:
             return []
         if player and not player.state.on_stage and step.move != "enter":
@@ -94,7 +96,8 @@ class Acting:
 
     def _speak(self, step: StoryStep, speaker: Player, addressee: Player | None) -> Plan:
         self._ensemble.report(Said(step.who, step.say, addressee.name if addressee else None, step.line))
-        seconds = steps.begin_step(speaker.actor, step, SOURCE)
+        steps.play_step(self._ensemble.runner, speaker.actor, step, SOURCE)
+        seconds = speaker.actor.speaker.seconds(step.say)
         speaker.attend_to(addressee, min(seconds, 1.2), "speak")
         if addressee:
             speaker.state.partner, addressee.state.partner = addressee.name, speaker.name
@@ -104,15 +107,7 @@ class Acting:
             listener.attend_to(speaker, min(seconds, LISTENING_SECONDS), "listen")
             if listener is not addressee and not step.toward:
                 self._turn_soon(listener, speaker, LISTENERS_TURN_BEYOND)
-        return [Task("stress", step.who, amount=seconds), BETWEEN_LINES_SECONDS]
-
-    def stress(self, task: Task) -> Plan:
-        """Accompany the last `amount` seconds of a line with beats of the hand."""
-        if task.amount <= 1.0:
-            return [task.amount]
-        self._ensemble[task.who].stress()
-        seconds = min(BETWEEN_STRESSES_SECONDS, task.amount)
-        return [seconds, replace(task, amount=task.amount - seconds)]
+        return [BETWEEN_LINES_SECONDS]
 
     def look(self, task: Task) -> Plan:
         """Make the step's look, or else look at the other."""

@@ -6,6 +6,8 @@ from typing import Literal
 from realact.messages.reflex import Flight
 from realact.messages.world import World
 
+VOICE_OVER = "story.voice_over"
+"""The source of a line that is heard while no lips move."""
 END = "end"
 """The phase after the last scene."""
 Sense = Literal["sight", "hearing", "touch"]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from realact.base.dice import Dice
 from realact.base.footsteps import Placing
 from realact.bml import document as bml
-from realact.engine.behaviours import gestures, reactions
+from realact.engine.behaviours import reactions
 from realact.engine.behaviours.actor import Actor
 from realact.engine.scenarios import steps
 from realact.engine.scenarios.story.floor import ahead
@@ -112,16 +112,6 @@ class Player:
         gaze.anchor = self.target(other) if other and not state.has_turned_away else AHEAD
         if seconds and self.now >= max(state.looks_until, state.reacts_until):
             reactions.look(self.actor, gaze.anchor, seconds, reason)
-
-    def stress(self) -> None:
-        """Perhaps make a beat with the hand, as speakers do: the more often, the more outgoing."""
-        situation, dice = self.actor.situation("gesture"), self.state.dice
-        if "arms" not in self.held and dice.chance(0.5 + 0.45 * situation.personality.extraversion):
-            beat = dice.choice([info for info in self.actor.catalogue.values() if info.kind == "beat"])
-            hand: bml.Mode = dice.choice(("LEFT_HAND", "RIGHT_HAND", "RIGHT_HAND"))
-            request = gestures.gesture(beat, situation.style, "mid", f"{SOURCE}.beat", hand)
-            request.patience = 0.2
-            self.actor.submit(request)
 
     def gesture(self, lexeme: str, pace: float, aim: "Player | Vec3 | None", mutual: bool) -> dict[str, float]:
         """Make a gesture and return its sync times. POINT is aimed. A `mutual` one has no Style, so that hands meet."""

@@ -7,6 +7,7 @@ from typing import ClassVar, get_args
 
 from realact.base.errors import InputError
 from realact.engine.behaviours.cast import CastMember
+from realact.engine.scenarios import steps
 from realact.engine.scenarios.focus import Focus
 from realact.engine.scenarios.scenario import Memory, Scenario, ScenarioContext, Transition
 from realact.engine.scenarios.story.acting import Acting
@@ -19,11 +20,14 @@ from realact.engine.scenarios.story.settings import StorySettings, StoryStep, ov
 from realact.engine.scenarios.story.tasks import ActingVerb, MovementVerb, Plan, SceneVerb, SenseVerb, Task
 from realact.engine.scenarios.task_runner import TaskRunner
 from realact.messages.outputs import Output, Phase
+from realact.messages.speech import SpeechEnded
 
 OPENING_SECONDS, CLOSING_SECONDS = 1.0, 1.5
 LONGEST_PAUSE_SECONDS = 2.5
 """A scene's spare time goes between its paragraphs, up to this much each. The rest is lived out at its end."""
 USUAL_PARAGRAPH_SECONDS = 6.0
+PREPARED_GROUPS = 3
+"""The voice works this many groups of steps ahead."""
 
 
 @dataclass(slots=True)
@@ -102,8 +106,15 @@ class Story(Scenario[StoryMemory]):
         self.memory.runner.run(self.actor.now, lambda task: self._methods[task.do](task))
         self.memory.deadline = self.memory.runner.next_due()
 
+    def on_speech_end(self, line: SpeechEnded) -> None:
+        steps.end_line(self.memory.runner, self.actor.now, line)
+        self.advance()
+
     def on_enter_opening(self) -> None:
-        for player in self._ensemble:
+        voices = [each.skeleton for each in self.settings.cast]
+        for number, player in enumerate(self._ensemble):
+            speech = player.actor.state.speech
+            speech.voice, speech.variant = voices[number], voices[:number].count(voices[number])
             member, idle = player.member, player.actor.state.idle
             idle.habits, idle.keeps_rests = member.habits, False
             self.report(Casting(member.name, member.role, member.warmth, member.reaction))
@@ -161,6 +172,10 @@ class Story(Scenario[StoryMemory]):
         memory = self.memory
         memory.runner.fork(*([Task("act", step=step)] for step in self._groups[memory.scene - 1][memory.group]))
         memory.group += 1
+        for group in self._groups[memory.scene - 1][memory.group : memory.group + PREPARED_GROUPS]:
+            for step in group:
+                if step.say and step.who:
+                    self.actors[step.who].prepare(step.say)
         return [Task("pause")]
 
     def finish(self, _task: Task) -> Plan:
@@ -168,10 +183,10 @@ class Story(Scenario[StoryMemory]):
         return []
 
 
-def _groups(steps: Sequence[StoryStep]) -> list[list[StoryStep]]:
+def _groups(script: Sequence[StoryStep]) -> list[list[StoryStep]]:
     """Group the steps that start together. Whoever follows does not wait until the leader has arrived."""
     groups: list[list[StoryStep]] = []
-    for step in steps:
+    for step in script:
         walkers = [each.who for each in groups[-1] if each.move] if groups else []
         if groups and (step.joins or (step.move == "follow" and walkers and step.who not in walkers)):
             groups[-1].append(step)

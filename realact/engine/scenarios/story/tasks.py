@@ -8,7 +8,7 @@ from realact.engine.scenarios.story.settings import StoryStep
 from realact.messages.sensing import Vec3
 
 SceneVerb = Literal["next_scene", "pause", "next_steps", "finish"]
-ActingVerb = Literal["act", "perform", "stress", "look", "gesture", "stroke", "happen", "drop", "renew"]
+ActingVerb = Literal["act", "perform", "look", "gesture", "stroke", "happen", "drop", "renew"]
 MovementVerb = Literal[
     "move", "enter", "approach", "square_up", "turn", "walk", "sneak", "arrive", "gone", "lead", "follow", "track"
 ]
