@@ -16,8 +16,10 @@ from realact.motion.algebra import (
     Vec,
     acos,
     add,
+    atan2,
     clamp,
     cos,
+    ease,
     euler,
     ever,
     inverse,
@@ -46,7 +48,9 @@ ARM_CHANNELS = FINGERS.stop
 _TIGHTEST_ELBOW, _STRAIGHTEST_ELBOW = radians(146), radians(10)
 _FURTHEST_WRIST = tan(0.5 * radians(88))
 """Roll, bend and tilt each have a range, but no wrist goes to the ends of all three at once."""
-_ARC, _SIDE_ARC = 0.33, 0.13
+_ARC, _SIDE_ARC = 0.33, 0.035
+_TO_THE_BACK = 0.14
+"""Metres from beside the trunk to behind it."""
 _WRIST_RADIUS, _KNUCKLE_RADIUS, _FINGER_RADIUS = 0.028, 0.018, 0.01
 _HEAD_RANGE = 0.36
 """No part of a hand reaches the head when its wrist is further below than this."""
@@ -85,14 +89,19 @@ def swing_between(under: Floats, over: Floats, weight: Num) -> Any:
         return over
     change = over - under
     mixed = under + weight * change
-    bulge, round_the_side = 4.0 * weight * (1.0 - weight), abs(_behind(under[2]) - _behind(over[2]))
-    mixed[0] += bulge * _SIDE_ARC * round_the_side
-    mixed[2] += bulge * _ARC * (1.0 - round_the_side) * (change[0] ** 2 + change[1] ** 2) ** 0.5
+    bulge = 4.0 * weight * (1.0 - weight)
+    mixed[2] += bulge * _ARC * (change[0] ** 2 + change[1] ** 2) ** 0.5
+    if ever(under[2] < 0.0) or ever(over[2] < 0.0):
+        share = ease((clamp(-under[2], 0.0) + clamp(-over[2], 0.0)) / _TO_THE_BACK)
+        (angle, radius), (to_angle, to_radius) = (
+            (atan2(arm[0], arm[2]), length((arm[0], 0.0, arm[2]))) for arm in (under, over)
+        )
+        outward = _SIDE_ARC * abs(to_angle - angle) + 0.6 * _ARC * abs(change[1])
+        radius = radius + weight * (to_radius - radius) + bulge * outward
+        angle = angle + weight * (to_angle - angle)
+        mixed[0] += share * (radius * sin(angle) - mixed[0])
+        mixed[2] += share * (radius * cos(angle) - mixed[2])
     return mixed
-
-
-def _behind(forward: Num) -> Num:
-    return clamp((-0.02 - forward) / 0.1, 0.0, 1.0)
 
 
 def bend_limb(upper: float, lower: float, distance: Num) -> tuple[Num, Num]:

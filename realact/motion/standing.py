@@ -177,7 +177,7 @@ class Standing:
         for spot, out in (left, 1.0), (right, -1.0):
             x, z = _turned(out * (self._half_width + spot.out), spot.forward, spot.heading)
             feet += [x - out * self._half_width, 0.0, z, spot.heading + out * spot.toes]
-        over = 0.5 * PEOPLE["shift"]["metres"] * lively**0.5 * weight + 0.5 * (left.out - right.out)
+        over = 0.5 * PEOPLE["shift"]["metres"] * min(lively**0.8, 1.15) * weight + 0.5 * (left.out - right.out)
         ahead = 0.5 * (left.forward * (1 + weight) + right.forward * (1 - weight))
         reaches = (left.out - over, left.forward - ahead), (right.out + over, right.forward - ahead)
         tilt = degrees(self._legs.tilt_to_soften(int(weight > 0), abs(weight), _SOFT_KNEE, reaches))

@@ -28,6 +28,8 @@ RESTS = {
 REST_SECONDS = 22.0
 # These rests are too closed, or too far from a gesture, to be kept up before a visitor.
 RESTS_ALONE = ("ARMS_CROSSED", "HANDS_BEHIND")
+# People fidget with one hand for a while, and leave the other at rest.
+HAND_CHANGE_SHARE, BOTH_HANDS_WEIGHT = 0.12, 0.5
 HANDS: tuple[Mode, ...] = ("LEFT_HAND", "RIGHT_HAND")
 
 
@@ -55,16 +57,24 @@ class IdleController(Controller):
     keeps_rests: bool = True
     arms: str = ""
     """The posture in which the hands rest, once it has been changed."""
+    hand: Mode = "RIGHT_HAND"
     chosen_rest: str = ""
     rest_until: float = 0.0
 
     @property
     def next_due(self) -> float:
-        return min(self.next_stance, self.next_gesture, self.next_twitch)
+        due = min(self.next_stance, self.next_gesture, self.next_twitch)
+        return min(due, self.visit_began or 0.0) if self._must_open_up else due
+
+    @property
+    def _must_open_up(self) -> bool:
+        return self.visit_began is not None and self.arms in RESTS_ALONE
 
     def act(self, character: Character) -> None:
         # It keeps track of the stance, so it waits rather than have a shift dropped. A new personality shows at once.
-        if (until := character.attends_until("body")) and not self.new_personality:
+        if self._must_open_up:
+            self.next_stance = character.now
+        elif (until := character.attends_until("body")) and not self.new_personality:
             self.next_stance = max(self.next_stance, until)
         character.submit(*self.update(character.situation("gesture"), character.catalogue))
 
@@ -100,11 +110,11 @@ class IdleController(Controller):
         stability = -situation.personality.neuroticism * (1 if self.stable_leans_forward else -1)
         forward, style = stability + 0.5 * situation.affect.valence, situation.manner.stance(situation.affect)
         lean = "UPRIGHT" if abs(forward) < 0.45 else "LEAN_FORWARD" if forward > 0 else "LEAN_BACK"
-        arms = self._rest(situation)
+        arms, at_once = self._rest(situation), self._must_open_up
         if (lean, arms) == (self.lean, self.arms) and self.stance and _alike(self.stance, style):
             return None
         self.lean, self.arms, self.stance = lean, arms, style
-        return Request("low", "idle.lean", (self.stance_shift(style),))
+        return Request("mid" if at_once else "low", "idle.lean", (self.stance_shift(style),))
 
     def _rest(self, situation: Situation) -> str:
         """Return the posture in which the hands should rest now."""
@@ -151,7 +161,11 @@ class IdleController(Controller):
                 return 0.0
             if info.spacious:
                 return 0.0 if self.crowded else 2.5 * opened
-            return 1.0 - 0.7 * opened if info.lexeme == "FOLD_ARMS" else 1.0
+            if info.lexeme == "HANDS_BEHIND_BACK":
+                return float(self.visit_began is None)
+            if kind == "self_adaptor" and "left_arm" in info.parts:
+                return BOTH_HANDS_WEIGHT
+            return 1.0 - 0.9 * opened if info.lexeme in RESTS else 1.0
 
         lexeme = self.dice.weighted(
             {
@@ -162,7 +176,10 @@ class IdleController(Controller):
         )
         if kind != "twitch":
             self.last_lexeme = lexeme
-        request = gesture(catalogue[lexeme], style, "low", f"idle.{kind}", self.dice.choice(HANDS))
+            if self.dice.chance(HAND_CHANGE_SHARE):
+                self.hand = "LEFT_HAND" if self.hand == "RIGHT_HAND" else "RIGHT_HAND"
+        hand = self.dice.choice(HANDS) if kind == "twitch" else self.hand
+        request = gesture(catalogue[lexeme], style, "low", f"idle.{kind}", hand)
         request.patience, request.paused_by = STALE_SECONDS, "body"
         return request
 
