@@ -31,7 +31,7 @@ from realact.motion.hands import shape_hand
 from realact.motion.pose import Floats
 
 ROLL_RANGE, BEND_RANGE = (radians(-95), radians(105)), (radians(-62), radians(65))
-_TILT_RANGE = radians(-32), radians(22)
+TILT_RANGE = radians(-32), radians(22)
 HEAD_SPOTS = {"crown": 1.0, "forehead": 1.0, "ear": 1.0, "chin": 1.0, "neck": 0.35}
 _CONTACT_ROUNDS, _CONTACT_TOLERANCE = 8, 0.002
 _COMFORTABLE_REACH = 0.92
@@ -163,5 +163,5 @@ def _wrist_angles(key: ArmKey, to_forearm: Quat) -> tuple[float, float, float]:
     return (
         clamp(roll, *ROLL_RANGE),
         clamp(bend + radians(key.bend), *BEND_RANGE),
-        clamp(tilt + radians(key.tilt), *_TILT_RANGE),
+        clamp(tilt + radians(key.tilt), *TILT_RANGE),
     )

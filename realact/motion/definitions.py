@@ -171,6 +171,7 @@ class GestureDefinition(Settings):
     emotions: Emotions = ()
     category: Annotated[Category, BeforeValidator(lambda word: _chosen(str(word), get_args(Category)))] | None = None
     widest: float = Field(0.48, ge=0.25, le=1)
+    joining_in: float = Field(1.0, ge=0, le=1.5)
     right: ArmKeys = ()
     left: ArmKeys = ()
     both: ArmKeys = ()

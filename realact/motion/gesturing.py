@@ -9,17 +9,19 @@ from typing import Literal
 import numpy as np
 
 from realact.messages.style import Style
+from realact.motion.additions import Additions
+from realact.motion.algebra import ease
 from realact.motion.arm_keys import HEAD_SPOTS, pose_arm
 from realact.motion.body_shape import BodyShape
 from realact.motion.definitions import ArmKey, GestureDefinition
 from realact.motion.expressivity.strokes import FADES_BY_POWER, expressive
-from realact.motion.laban.rig_effort import EffortScheduler
 from realact.motion.pointing import Pointer
 from realact.motion.rig import Rig
 from realact.motion.targets import Target
 from realact.motion.timing import STROKE, fit_tempo, min_arm_seconds, min_body_seconds, schedule, warp
 from realact.motion.torso import body_pose, pose_body
 from realact.motion.tracks import Curve, Movement, Signal, Span, Track, held, on_demand
+from realact.motion.variation import AS_WRITTEN, Variant, Variation
 
 HandChoice = Literal["left", "right", "both"]
 
@@ -31,6 +33,9 @@ HEAD_MOVES = {
 """The pose at full amount, and the shares of it that one repetition goes through."""
 
 _HEAD_HELD = body_pose(head_held=1)
+_LATENESS = 0.12
+"""How much a performance, and one arm against the other, varies in setting off early or late."""
+_HURRIED = -0.12
 _ARM_SPEED = 2.0
 """Metres a second that a hand averages, at the very most, on its way up or down."""
 
@@ -38,38 +43,47 @@ _ARM_SPEED = 2.0
 class GestureScheduler:
     """Adds the tracks of gestures, pointing and head moves to a rig, and stops those that lose an arm."""
 
-    def __init__(self, rig: Rig) -> None:
-        self._rig, self._effort = rig, EffortScheduler(rig)
+    def __init__(self, rig: Rig, variation: Variation) -> None:
+        self._rig, self._variation, self._additions = rig, variation, Additions(rig)
         self._playing: list[tuple[Span, set[int], Movement]] = []
 
     def play(
         self, gesture: GestureDefinition, sync: Sequence[float], hand: HandChoice | None, style: Style
     ) -> Movement:
         sync, body = list(accumulate(map(float, sync), max)), self._rig.body
-        span = Span.of_gesture(sync)
+        span, variant = Span.of_gesture(sync), self._variation.at(sync[0])
+        if gesture.kind == "game":
+            variant = variant._replace(rhythm=0.0, lateness=0.0)
         mirrored = (hand == "left") != gesture.is_left_handed() and gesture.body_parts() != ("legs",)
         tracks, signal, sides = {}, None, _arm_keys(gesture, hand)
         for side, keys in enumerate(sides):
             if keys:
                 if signal is None or keys is not sides[0]:
-                    signal = expressive(partial(arm_curve, body, gesture, keys, style=style), sync, gesture.kind, style)
-                ways = (_travel(body, key) * max(1.0, style.extent**0.5) for key in (keys[0], keys[-1]))
-                tracks[side] = Track(_feasible(span, *ways), signal, lateness=FADES_BY_POWER * style.power)
+                    curve = partial(arm_curve, body, gesture, keys, style=style, variant=variant)
+                    signal = expressive(curve, sync, gesture.kind, style)
+                ways = max(_travel(body, key) for key in keys[:2]), _travel(body, keys[-1])
+                feasible = _feasible(span, *(way * _further(gesture, style) for way in ways))
+                late = _LATENESS * (variant.lateness + all(sides) * (2 * side - 1) * variant.asymmetry)
+                # A hurried hand has no time to vary. It sets off at once, so that it need not stop with a jerk.
+                late += ease((feasible.full - span.full) / 0.15) * (_HURRIED - late)
+                tracks[side] = Track(feasible, signal, lateness=FADES_BY_POWER * style.power + late)
         accent = Movement()
         if gesture.body:
-            signal = expressive(partial(body_curve, gesture, style=style, mirrored=mirrored), sync, gesture.kind, style)
+            curve = partial(body_curve, gesture, style=style, mirrored=mirrored, variant=variant)
+            signal = expressive(curve, sync, gesture.kind, style)
             least = 0.08 if gesture.kind == "twitch" else 0.35
             accent = self._rig.accents.add(Track(span.at_least(least, 2 * least), signal))
         if any(key.touch in HEAD_SPOTS for keys in gesture.arm_keys() for key in keys):
             accent += self._rig.accents.add(Track(span.at_least(0.5), held(_HEAD_HELD)))
-        accent += self._effort.on_gesture(gesture, tracks, sync, style)
+        accent += self._additions.on_gesture(gesture, tracks, sync, style, variant, mirrored, self._is_up(span, tracks))
         return self.take_arms(span, tracks, accent)
 
     def point(self, target: Target, sync: Sequence[float], sides: Sequence[int], style: Style) -> Movement:
         rig, span = self._rig, _feasible(Span.of_gesture(sync), 0.7, 0.7)
         pointers = {side: Pointer(rig.body, side, style) for side in sides}
         tracks = {side: Track(span, rig.targets.follow(target), pointer) for side, pointer in pointers.items()}
-        return self.take_arms(span, tracks, self._effort.on_pointing(span, pointers, style))
+        variant, is_up = self._variation.at(span.start), self._is_up(span, tracks)
+        return self.take_arms(span, tracks, self._additions.on_pointing(target, span, pointers, style, variant, is_up))
 
     def hold(self, gesture: GestureDefinition, span: Span, style: Style) -> Movement:
         """Keep the arms as they are at the gesture's stroke."""
@@ -114,6 +128,10 @@ class GestureScheduler:
             self._playing.append((span, set(tracks), movement))
         return movement
 
+    def _is_up(self, span: Span, tracks: dict[int, Track]) -> bool:
+        """Return whether a gesture finds its arms raised by an earlier one."""
+        return bool(tracks) and all(self._rig.arms[side].gestures.weight(span.start) > 0.6 for side in tracks)
+
 
 def _arm_keys(gesture: GestureDefinition, hand: HandChoice | None) -> tuple[Sequence[ArmKey], Sequence[ArmKey]]:
     """Return each arm's keys. A one-armed gesture uses both if asked, unless the hands would collide."""
@@ -130,18 +148,34 @@ def _travel(body: BodyShape, key: ArmKey) -> float:
     return dist(key.wrist, (0.24, -0.48, 0.04))
 
 
+def _further(gesture: GestureDefinition, style: Style) -> float:
+    """Return how much further than it was written a hand goes in this Style. A throw must be on time whatever it is."""
+    wide = (
+        0.0 if gesture.sync[STROKE] <= 0.5 and gesture.kind == "game" else 0.3 * style.openness + 0.15 * style.vertical
+    )
+    return float(max(1.0, style.extent**0.5) * max(1.0, 1.0 + wide))
+
+
 def _feasible(span: Span, way_up: float, way_down: float) -> Span:
     return span.at_least(0.16 + way_up / _ARM_SPEED, 0.25 + way_down / _ARM_SPEED)
 
 
 def arm_curve(
-    body: BodyShape, gesture: GestureDefinition, keys: Sequence[ArmKey], sync: Sequence[float], style: Style
+    body: BodyShape,
+    gesture: GestureDefinition,
+    keys: Sequence[ArmKey],
+    sync: Sequence[float],
+    style: Style,
+    variant: Variant = AS_WRITTEN,
 ) -> Curve:
-    times, poses = warp(gesture, keys, sync), pose_arm(body, keys, style, gesture.widest)
+    times, poses = variant.retimed(warp(gesture, keys, sync), sync), pose_arm(body, keys, style, gesture.widest)
     needs = min_arm_seconds(poses) if any(key.touch for key in keys) else fit_tempo(times, poses, sync[STROKE])
     return schedule(times, poses, needs, sync[STROKE], style.tension)
 
 
-def body_curve(gesture: GestureDefinition, sync: Sequence[float], style: Style, mirrored: bool) -> Curve:
-    poses = pose_body(gesture.body, mirrored) * style.extent
-    return schedule(warp(gesture, gesture.body, sync), poses, min_body_seconds(poses), sync[STROKE], 0.0)
+def body_curve(
+    gesture: GestureDefinition, sync: Sequence[float], style: Style, mirrored: bool, variant: Variant = AS_WRITTEN
+) -> Curve:
+    poses = pose_body(gesture.body, mirrored) * (style.extent * (1.0 + 0.15 * variant.size))
+    times = variant.retimed(warp(gesture, gesture.body, sync), sync)
+    return schedule(times, poses, min_body_seconds(poses), sync[STROKE], 0.0)

@@ -28,6 +28,7 @@ from realact.motion.stances import ARM_POSTURES, BODY_POSTURES, POSTURES, restin
 from realact.motion.targets import Target
 from realact.motion.torso import body_pose, pose_body
 from realact.motion.tracks import Layer, Movement, Span, Track, held
+from realact.motion.variation import Variation
 from realact.motion.walking import Walk
 
 __all__ = ["ACTION_UNITS", "HEAD_MOVES", "POSTURES", "Movement", "Performer", "Span"]
@@ -38,13 +39,18 @@ _PRUNE_EVERY = 1.0
 
 
 class Performer:
-    """An animated body, which takes timed gestures, gazes, expressions and walks and returns poses."""
+    """An animated body, which takes timed gestures, gazes, expressions and walks and returns poses.
 
-    def __init__(self, gesture_files: GestureFiles | None = None, skeleton: str = "woman", seed: int = 0) -> None:
+    `variation` scales how much one performance of a gesture differs from the next. At 0 they are all alike.
+    """
+
+    def __init__(
+        self, gesture_files: GestureFiles | None = None, skeleton: str = "woman", seed: int = 0, variation: float = 1.0
+    ) -> None:
         self._gestures = load_gestures(gesture_files or {})
         self.catalogue = describe(self._gestures)
         self._rig = Rig(load_body_shape(skeleton), seed)
-        self._gesturing = GestureScheduler(self._rig)
+        self._gesturing = GestureScheduler(self._rig, Variation(seed, variation))
         self._resting = Style()
         self._last_pruned = -inf
         self.move_targets(EMPTY_ROOM.targets, 0.0)
@@ -61,11 +67,15 @@ class Performer:
         self, lexeme: str, sync: Sequence[float], hand: HandChoice | None = None, style: Style | None = None
     ) -> Movement:
         """Schedule a gesture at the GESTURE_SYNCS times in `sync`. It takes its arms over from any earlier gesture."""
-        return self._gesturing.play(self._gestures[lexeme], sync, hand, (style or self._resting).bounded())
+        movement = self._gesturing.play(self._gestures[lexeme], sync, hand, (style or self._resting).bounded())
+        if "legs" in self.catalogue[lexeme].parts:
+            movement += self._rig.standing.pause(Span(sync[0], sync[3], sync[-2], sync[-1]))
+        return movement
 
     def react(self, lexeme: str, sync: Sequence[float], hand: HandChoice | None, threat: Threat) -> Movement:
         """Schedule a `reflex` gesture, fitted to where the threat is. With no `hand`, the nearer one is used."""
-        return ReflexPosture(self._rig, lexeme, sync, hand, threat).schedule(self._gestures, self._gesturing)
+        movement = ReflexPosture(self._rig, lexeme, sync, hand, threat).schedule(self._gestures, self._gesturing)
+        return movement + self._rig.standing.pause(Span.of_gesture(sync))
 
     def point(
         self, target: Target, sync: Sequence[float], hand: HandChoice | None = None, style: Style | None = None
@@ -79,7 +89,7 @@ class Performer:
         self, target: Target, span: Span, influence: Influence = "head", offset: tuple[float, float] = (0.0, 0.0)
     ) -> Movement:
         """Turn the joints from the eyes down to `influence`. `offset` is degrees to its own left, and up."""
-        return self._rig.gaze.look(target, span, influence, offset)
+        return self._rig.gaze.look(target, span, influence, offset) + self._rig.standing.face(target, span, influence)
 
     def turn_head(self, target: Target, span: Span) -> Movement:
         return self._rig.gaze.turn_head(target, span)
@@ -106,7 +116,8 @@ class Performer:
         """Hold one of POSTURES, or the stroke of any gesture, instead of what that part of the body held."""
         if lexeme in BODY_POSTURES:
             part, pose = BODY_POSTURES[lexeme]
-            return self._held(part).add(Track(span.at_least(1.0 if part == "stance" else 0.5), held(pose)))
+            span = span.at_least(1.0 if part == "stance" else 0.5)
+            return self._held(part).add(Track(span, held(pose))) + self._rig.standing.hold(part, pose, span)
         if lexeme == "ARMS_DOWN":
             tracks = [arm.posture.add(Track(span.at_least(0.6), arm.at_rest)) for arm in self._rig.arms]
             return sum(tracks, Movement())
@@ -114,14 +125,15 @@ class Performer:
         if any(gesture.arm_keys()):
             return self._gesturing.hold(gesture, span, self._resting)
         stroke = min(gesture.body, key=lambda key: abs(gesture.time_of(key) - gesture.sync[3]))
-        return self._held(gesture.body_parts()[0]).add(Track(span.at_least(0.5), held(pose_body([stroke])[0])))
+        part, pose, span = gesture.body_parts()[0], pose_body([stroke])[0], span.at_least(0.5)
+        return self._held(part).add(Track(span, held(pose))) + self._rig.standing.hold(part, pose, span)
 
     def rest(self, style: Style, span: Span) -> Movement:
         """Set the style of standing, which is also the default style of gestures."""
         rig, style, span = self._rig, style.bounded(), span.at_least(0.6)
         if span.release == inf:
             self._resting = style
-        movement = rig.rest.add(Track(span, held(resting_body(rig.body, style))))
+        movement = rig.rest.add(Track(span, held(resting_body(rig.body, style)))) + rig.standing.rest(style, span)
         for side, arm in enumerate(rig.arms):
             movement += arm.rest.add(Track(span, held(resting_arm(rig.body, side, style))))
         return movement
@@ -134,7 +146,7 @@ class Performer:
         """Go to the floor under the target, and end with that heading. It arrives late rather than run."""
         walk = Walk(self._placing(target, facing), start, end)
         self._rig.gait.walk(walk)
-        return Movement((lambda at: self._rig.gait.stop(walk, at),))
+        return Movement((lambda at: self._rig.gait.stop(walk, at),)) + self._rig.standing.pause_for(walk)
 
     def walk_duration(self, target: Target, start: float, origin: Target | None = None, facing: float = 0.0) -> float:
         """Return a walk's seconds at a natural pace, from where the body is at `start` or from standing at `origin`."""

@@ -28,7 +28,7 @@ from realact.motion.tracks import BodyFrame, Layer, Movement, Signal, Span, Trac
 _LEFT, _RIGHT = 0, 1
 _QUICKEST_RISE, _MORE_IF_OVERHEAD, _QUICKEST_FALL = 0.5, 0.15, 0.75
 _SHORTEST_STEP = 0.05
-_NOT_WATCHING = body_pose(head_held=1)
+_NOT_WATCHING, _TAKEN_OVER = body_pose(head_held=1), body_pose(reflex=1)
 _ROUND_TO_THE_RIGHT = body_pose(hips_turn=20, twist=30)
 """Brings the left shoulder to a ball on the right."""
 _UNDONE = np.isin(BODY_CHANNELS, ("hips_up", "hips_forward", "lean", "slump")).astype(float)
@@ -96,7 +96,7 @@ class ReflexPosture:
         mirrored = self._near == _LEFT
         parts: list[tuple[float, Signal]]
         parts = [(share, body_curve(each, self._sync, _AS_WRITTEN, mirrored)) for share, each in postures if each.body]
-        shifted = held(shift.pose(self._rig.body.hips[1]) + (self._lexeme == "PROTECT") * _NOT_WATCHING)
+        shifted = held(shift.pose(self._rig.body.hips[1]) + _TAKEN_OVER + (self._lexeme == "PROTECT") * _NOT_WATCHING)
         if self._lexeme == "INTERCEPT" and self._far_arm_only:
             parts.append(((-1 if mirrored else 1) * sin(min(self._bearing.around, pi / 2)), held(_ROUND_TO_THE_RIGHT)))
         return _mixed([*parts, (1.0, shifted), (-1.0, self._resting_trunk)], self._threat.amount)

@@ -6,7 +6,7 @@ import numpy as np
 
 from realact.messages.style import Style
 from realact.motion.algebra import Num, cos, ease, ever, multiply, on_both_sides, sin, stack, unstack
-from realact.motion.arms import FINGERS, WITH_HIPS, solve_arm, swing_between
+from realact.motion.arms import FINGERS, TILT, WITH_HIPS, solve_arm, swing_between
 from realact.motion.body_shape import BodyShape
 from realact.motion.face import FaceRig
 from realact.motion.footwork import Footwork
@@ -16,25 +16,29 @@ from realact.motion.laban.gestures import EFFORT_CHANNELS
 from realact.motion.legs import Legs
 from realact.motion.pose import JOINTS, MORPHS, Clip, Floats
 from realact.motion.stances import resting_arm, resting_body
+from realact.motion.standing import Standing
 from realact.motion.targets import Targets
 from realact.motion.torso import BODY_CHANNELS, STILL, Spine
 from realact.motion.tracks import Layer, SuccessionLayer, accumulate
 from realact.motion.walking import Gait
 
 _SHRUG, _HUNCH = BODY_CHANNELS.index("shrug_left"), BODY_CHANNELS.index("hunch")
-_SPREADING = BODY_CHANNELS.index("spreading")
-_NO_EFFORT = np.zeros(len(EFFORT_CHANNELS))
+_SPREADING, _REFLEX = BODY_CHANNELS.index("spreading"), BODY_CHANNELS.index("reflex")
+_SWING, _LIFT = BODY_CHANNELS.index("swing_left"), BODY_CHANNELS.index("lift_left")
+ADDED_CHANNELS = (*EFFORT_CHANNELS, TILT)
+"""Those of an arm that Effort and synergy add to. One more follows them: how far the fingers are still at rest."""
+_NOTHING_ADDED = np.zeros(len(ADDED_CHANNELS) + 1)
 _NO_TURN = (0.0, 0.0, 0.0, 1.0)
 
 _RIGHT_ARM = slice(JOINTS.index("RightShoulder"), JOINTS.index("RightUpLeg"))
 
 
 class ArmLayers:
-    """The layers of one arm, from the bottom up: rest, held posture, gestures and their Effort."""
+    """The layers of one arm, from the bottom up: rest, held posture, gestures, and what is added to them."""
 
     def __init__(self, body: BodyShape, side: int) -> None:
         self._neutral = resting_arm(body, side, Style())
-        self.layers = self.rest, self.posture, self.gestures, self.effort = (
+        self.layers = self.rest, self.posture, self.gestures, self.added = (
             Layer(swing_between),
             Layer(swing_between),
             SuccessionLayer(swing_between),
@@ -54,15 +58,16 @@ class Rig:
         self.gait, self.face = Gait(body.skeleton), FaceRig(seed)
         self.gaze = GazeRig(body, self.targets, self.gait)
         self.arms = ArmLayers(body, 0), ArmLayers(body, 1)
-        self.rest, self.accents = Layer(), Layer(accumulate)
-        self.footwork = Footwork()
+        self.rest, self.accents, self.added = Layer(), Layer(accumulate), Layer(accumulate)
+        self.footwork, self.standing = Footwork(), Standing(body.skeleton, self.gait, self.targets, seed)
         self.postures: dict[str, Layer] = {}
         self._neutral = resting_body(self.body, Style())
         self._idle, self._spine, self._legs = Idle(body, seed), Spine(body), Legs(body.skeleton)
 
     def forget(self, before: float) -> None:
+        self.standing.forget(before)
         arm_layers = (layer for arm in self.arms for layer in arm.layers)
-        layers = self.rest, self.accents, *self.postures.values(), *arm_layers, *self.gaze.layers
+        layers = self.rest, self.accents, self.added, *self.postures.values(), *arm_layers, *self.gaze.layers
         for layer in (*layers, self.footwork, *self.face.layers):
             layer.forget(before)
         self.face.forget(before)
@@ -77,9 +82,14 @@ class Rig:
         sine, cosine = sin(stance.heading), cos(stance.heading)
         floor = stance.x, stance.z, sine, cosine
         offsets, *idle_hands = self._idle.at(time, mixed)
+        weight_shift, stance.feet = self.standing.at(time, stance.feet)
+        offsets = offsets + weight_shift
         for posture in self.postures.values():
             offsets = offsets + posture.over(STILL, time)
-        channels = unstack(self.accents.over(mixed + offsets, time))
+        standing = mixed + offsets
+        if (added := self.added.over(STILL, time)) is not STILL:
+            standing = _joined_in(standing, added)
+        channels = unstack(self.accents.over(standing, time))
 
         facing, look = self.gaze.torso_and_head(time, floor)
         hips_turn = self._spine.hips_turn(channels, facing)
@@ -93,13 +103,19 @@ class Rig:
         for side, arm in enumerate(self.arms):
             shrug, hunch = channels[_SHRUG + side], channels[_HUNCH]
             frame = *floor, *torso.chest, *torso.chest_turn, shrug, hunch
-            mixed = arm.gestures.over(arm.posture.over(arm.at_rest(time), time) + idle_hands[side], time, frame)
-            wrist = unstack(mixed[: FINGERS.start])
-            for channel, change in zip(EFFORT_CHANNELS, unstack(arm.effort.over(_NO_EFFORT, time)), strict=True):
-                wrist[channel] = wrist[channel] + change
+            resting = arm.posture.over(arm.at_rest(time), time) + idle_hands[side]
+            mixed = arm.gestures.over(resting, time, frame)
+            wrist, hand = unstack(mixed[: FINGERS.start]), mixed[FINGERS]
+            if (added := arm.added.over(_NOTHING_ADDED, time)) is not _NOTHING_ADDED:
+                *changes, slack = unstack(added)
+                for channel, change in zip(ADDED_CHANNELS, changes, strict=True):
+                    wrist[channel] = wrist[channel] + change
+                if ever(slack):
+                    hand = hand + slack * (resting[FINGERS] - hand)
             _swing(wrist, -stance.arm_swing if side else stance.arm_swing, stance.sink)
+            _answer(self.body, wrist, channels[_SWING + side], channels[_LIFT + side])
             given.append([*wrist, shrug, hunch, *torso.hips_and_head[side].numbers()])
-            fingers.append(mixed[FINGERS])
+            fingers.append(hand)
 
         if ever(stance.heading):
             hips_turn = multiply((0.0, sin(0.5 * stance.heading), 0.0, cos(0.5 * stance.heading)), hips_turn)
@@ -114,6 +130,26 @@ class Rig:
         root = stack((stance.x + x * cosine + z * sine, y, stance.z + z * cosine - x * sine), time)
         morphs = self.face.morphs(time, eye_yaw, eye_pitch, lip_delay)
         return Clip(root.T.reshape(-1, 3), rotations.transpose(2, 0, 1), morphs.T.reshape(-1, len(MORPHS)))
+
+
+def _joined_in(standing: Floats, added: Floats) -> Floats:
+    """Add what a gesture does to the body. One that has its weight on that leg already goes forward instead."""
+    # A body that shifted with a gesture would miss the ball that it reaches for.
+    added = added * (1.0 - standing[_REFLEX])
+    already, aside = unstack(standing[:1])[0], unstack(added[:1])[0]
+    refused = 0.6 * aside * ease((already * aside / (abs(aside) + 1e-4) - 0.005) / 0.04)
+    joined: Floats = standing + added
+    joined[0] -= refused
+    joined[2] += abs(refused)
+    return joined
+
+
+def _answer(body: BodyShape, arm: list[Num], forward: Num, out: Num) -> None:
+    """Swing an arm in answer to the other's gesture, if it hangs. A hand that rests on something stays there."""
+    if ever(forward):
+        beside, lowest, _ = body.spots["side"]
+        hangs = ease((lowest + 0.13 - arm[1]) / 0.06) * ease((arm[0] - beside + 0.06) / 0.04)
+        arm[:3] = arm[0] + hangs * out, arm[1] + hangs * (0.3 * forward + 0.3 * out), arm[2] + hangs * forward
 
 
 def _swing(arm: list[Num], swing: Num, sink: Num) -> None:

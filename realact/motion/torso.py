@@ -27,19 +27,23 @@ from realact.motion.definitions import BodyKey
 from realact.motion.pose import Floats
 
 KEYED = tuple(name for name in BodyKey.model_fields if name != "at")
-BODY_CHANNELS = (*KEYED, "liveliness", "tension", "spreading", "rising", "head_held")
-"""Those of a BodyKey in metres and radians, four that the resting Style sets for idling and walking, and how
-far a hand on the head keeps it from following gaze."""
+_FREE_ARMS = "swing_left", "swing_right", "lift_left", "lift_right"
+BODY_CHANNELS = (*KEYED, *_FREE_ARMS, "liveliness", "tension", "spreading", "rising", "reflex", "head_held")
+"""Those of a BodyKey in metres and radians; metres that a hanging hand swings forward and out; four that the resting
+Style sets for idling and walking; how far a reflex has taken the body over; and how far a hand on the head keeps it
+from following gaze."""
 STILL: Floats = np.zeros(len(BODY_CHANNELS))
 
 _UNKEYED = [0.0] * (len(BODY_CHANNELS) - len(KEYED))
 _UNITS: Floats = np.array([1.0] * 3 + [radians(1)] * (len(KEYED) - 3) + [1.0] * len(_UNKEYED))
 _SIDEWAYS = ("hips_side", "hips_turn", "hips_tilt", "twist", "side_bend", "head_turn", "head_tilt")
 _MIRROR_SIGNS: Floats = np.array([-1.0 if name in _SIDEWAYS else 1.0 for name in BODY_CHANNELS])
-_MIRROR_ORDER = [
-    BODY_CHANNELS.index({"shrug_left": "shrug_right", "shrug_right": "shrug_left"}.get(name, name))
-    for name in BODY_CHANNELS
-]
+_MIRROR_ORDER = np.array(
+    [
+        BODY_CHANNELS.index(name.replace("_left", "_right") if "_left" in name else name.replace("_right", "_left"))
+        for name in BODY_CHANNELS
+    ]
+)
 
 
 def body_pose(**channels: float) -> Floats:
@@ -52,7 +56,11 @@ def body_pose(**channels: float) -> Floats:
 
 def pose_body(keys: Sequence[BodyKey], mirrored: bool = False) -> Floats:
     poses: Floats = np.array([[*(getattr(key, name) for name in KEYED), *_UNKEYED] for key in keys]) * _UNITS
-    return poses[:, _MIRROR_ORDER] * _MIRROR_SIGNS if mirrored else poses
+    return mirror_body(poses) if mirrored else poses
+
+
+def mirror_body(poses: Floats) -> Floats:
+    return poses.take(_MIRROR_ORDER, -1) * _MIRROR_SIGNS
 
 
 @dataclass(slots=True)

@@ -138,6 +138,12 @@ class Track:
 
     def sample(self, time: Num, last: float, frame: BodyFrame) -> tuple[Floats, Num]:
         """Return the track's channels and their weight at `time`, which goes no further than `last`."""
+        clock, weight = self.progress(time, last)
+        channels = self.signal(clock)
+        return self.aim(channels, frame, time) if self.aim else channels, weight
+
+    def progress(self, time: Num, last: float) -> tuple[Num, Num]:
+        """Return the time that the signal has reached, which slows to a halt if it is cut short, and its weight."""
         span, clock = self.span, time
         if last > self.halts:
             late = clamp(time - self.halts, 0.0)
@@ -145,8 +151,7 @@ class Track:
         weight = span.weight(clock, self.lateness)
         if last > self.fades[0]:
             weight = weight * ease((self.fades[1] - time) / (self.fades[1] - self.fades[0]))
-        channels = self.signal(clock)
-        return self.aim(channels, frame, time) if self.aim else channels, weight
+        return clock, weight
 
 
 def replace(under: Floats, over: Floats, weight: Num) -> Any:
@@ -178,6 +183,11 @@ class Layer:
 
     def forget(self, before: float) -> None:
         self._tracks = [track for track in self._current() if track.until > before]
+
+    def weight(self, time: float) -> float:
+        """Return the weight of the strongest track at `time`."""
+        playing = (track for track in self._current() if track.span.start < time < track.until)
+        return max((float(track.progress(time, time)[1]) for track in playing), default=0.0)
 
     def over(self, under: Floats, time: Num, frame: BodyFrame = ()) -> Floats:
         """Return the channels at `time`, which are `under` wherever no track plays."""

@@ -20,8 +20,8 @@ from realact.motion.skeleton import load_skeleton
 SKELETONS = ("woman", "man")
 _PAUSE = 0.6
 _GAINS = np.arange(-2.4, 2.41, 0.05)
-_TOLERANCE = 0.012
-"""Metres (root mean square) by which two outlines of one gesture may differ."""
+_TOLERANCE = 0.018
+"""Metres (root mean square) by which two outlines of one gesture may differ, as its performances do."""
 _WAYS = np.array([way for way in product((-1, 0, 1), (0, 1), (-1, 0, 1)) if any(way)])
 _DIRECTIONS = _WAYS / np.linalg.norm(_WAYS, axis=1, keepdims=True)
 
@@ -35,7 +35,7 @@ class KnownGestures:
     """The outlines of every built-in arm gesture on one skeleton, at every spatial extent."""
 
     def __init__(self, skeleton: str) -> None:
-        performer = Performer(skeleton=skeleton)
+        performer = Performer(skeleton=skeleton, variation=0.0)
         lexemes = [lexeme for lexeme, info in performer.catalogue.items() if "right_arm" in info.parts]
         clip, starts = perform_in_turn(performer, lexemes, Style())
         wrists = wrists_of_clip(clip, skeleton)

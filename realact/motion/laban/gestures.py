@@ -30,13 +30,13 @@ from realact.motion.laban.shapes import (
 from realact.motion.laban.timing import GoalKeys
 from realact.motion.pose import Floats
 from realact.motion.torso import body_pose
-from realact.motion.tracks import Curve, Signal, Span
+from realact.motion.tracks import Signal, Span
 
 EFFORT_CHANNELS = (0, 1, 2, SWIVEL, ROLL, BEND)
 """Those of an arm that Effort adds to."""
 
 _KEYS_PER_SECOND, _MOST_KEYS = 20, 2400
-_SETTING_IN, _LETTING_GO = 0.6, 0.4
+_SETTING_IN = 0.6
 _HAND_ADVANCE, _OVER_THE_HEAD = 0.05, 0.45
 _FACING_SHARE = 0.5
 """A stand-in: head, torso and palm turn this much less in a character who has someone to face."""
@@ -57,18 +57,21 @@ _BODY = np.array(
 """The body's channels for a unit of each flourish, and of rising, sinking, either, and advancing."""
 
 
+def key_count(span: Span) -> int:
+    """Return at how many even times, from its start to its end, the additions to a gesture are computed."""
+    return min(3 + int((span.end - span.start) * _KEYS_PER_SECOND), _MOST_KEYS)
+
+
 class GestureEffort:
-    """The Effort curves of one gesture. `span` is the gesture's, and `strokes` the times that must not move."""
+    """The Effort of one gesture at `key_count` times. `span` is the gesture's, and `strokes` must not move."""
 
     def __init__(self, style: Style, span: Span, strokes: Sequence[float]) -> None:
         self._style, self._gesture, self._strokes = style, span, strokes
         self._seconds = span.end - span.start
         self._detours: dict[Signal, Floats] = {}
         """Two arms that make the same movement share theirs."""
-        self.span = Span(span.start, span.start + 0.05, span.end, span.end + _LETTING_GO)
-        """For the tracks that play it, whose curves begin and end at nothing by themselves."""
 
-    def arm(self, body: BodyShape, side: int, rest: Floats, signal: Signal, firm: Span | None, widest: float) -> Curve:
+    def arm(self, body: BodyShape, side: int, rest: Floats, signal: Signal, firm: Span | None, widest: float) -> Floats:
         """Return EFFORT_CHANNELS for an arm that goes from `rest` to `signal`. They are zero while `firm` is full."""
         style, values, times, weight = self._style, self._values, self._times, self._presence
         arm = swing_between(rest[: BEND + 1, None], signal(times)[: BEND + 1], weight)
@@ -92,15 +95,15 @@ class GestureEffort:
         bend, wrist_twist, elbow_twist, lift = np.array(flourish_arm(values, self._time)) * weight
         roll = clamp(arm[ROLL] + _FACING_SHARE * (wrist_twist + elbow_twist), *ROLL_RANGE) - arm[ROLL]
         bend = clamp(arm[BEND] + bend, *BEND_RANGE) - arm[BEND]
-        return self._curve(np.array([*move, lift, roll, bend]) * self._free(firm))
+        return np.array([*move, lift, roll, bend]) * self._free(firm)
 
-    def body(self, firm: Span | None, share: float) -> Curve:
+    def body(self, firm: Span | None, share: float) -> Floats:
         """Return BODY_CHANNELS, times `share`. While `firm` is full the torso does not turn."""
         torso, head, head_up, breath = self._flourish
         _, rising, advancing = self._shape
         amounts = [torso * self._free(firm), head, head_up, breath]
         amounts += [np.maximum(rising, 0.0), np.maximum(-rising, 0.0), np.abs(rising), advancing]
-        return self._curve(np.einsum("ac,af->cf", _BODY, np.array(amounts) * (share * self._fade)))
+        return np.asarray(np.einsum("ac,af->cf", _BODY, np.array(amounts) * (share * self._fade)))
 
     @cached_property
     def _flourish(self) -> BodyFlourish:
@@ -117,7 +120,7 @@ class GestureEffort:
 
     @cached_property
     def _time(self) -> Floats:
-        count = min(3 + int(self._seconds * _KEYS_PER_SECOND), _MOST_KEYS)
+        count = key_count(self._gesture)
         return np.arange(count) / (count - 1.0)
 
     @cached_property
@@ -141,7 +144,3 @@ class GestureEffort:
 
     def _free(self, firm: Span | None) -> Floats | float:
         return 1.0 if firm is None else 1.0 - firm.weight(self._times)
-
-    def _curve(self, channels: Floats) -> Curve:
-        channels[:, -1] = 0.0
-        return Curve(self._times.tolist(), channels.T)
