@@ -8,6 +8,7 @@ The poses were estimated from video, so they are smoothed, and each figure is a 
 
 import argparse
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +23,8 @@ from realact.motion.mocap.posing import ClipSkeleton
 from realact.motion.pose import Floats
 
 FITTED = Path(idle.__file__).with_name("standing.json")
-LEG, SMOOTHING_SECONDS = 0.82, 0.15
+LEG, SMOOTHING_SECONDS = 0.85, 0.15
+PEOPLES_JOINTS = [(f"{part}.L", f"{part}.R") for part in ("thigh", "shin", "foot", "upper_arm", "forearm")]
 BANDS = (0.033, 0.055, 0.09, 0.14, 0.21, 0.32, 0.5)
 """Hertz: the edges of the bands of sway."""
 LEAST_SHIFT, LEAST_STEP, AROUND_SECONDS = 0.02, 0.01, 1.5
@@ -38,21 +40,27 @@ class Standing:
     frame_time: float
 
 
-def read(path: Path) -> Standing:
+def read_joints(path: Path, names: Sequence[Sequence[str]]) -> tuple[list[Floats], float]:
+    """Return the smoothed paths of hips, knees, ankles, shoulders and wrists as (side, frame, 3), and the frame time.
+
+    `names` has the file's left and right name for the first four, and for the elbows. The legs are scaled to LEG.
+    """
     bvh = parse_bvh(path.read_text(), str(path))
-    names = {joint.name: index for index, joint in enumerate(bvh.joints)}
-    pose = ClipSkeleton(bvh.joints, Channels(bvh, str(path)), names).pose(bvh.values)
-    hips, knees, ankles, shoulders = (
-        gaussian_filter1d(
-            np.array([pose.position(part + side) for side in (".L", ".R")]), SMOOTHING_SECONDS / bvh.frame_time
-        ).transpose(0, 2, 1)
-        for part in ("thigh", "shin", "foot", "upper_arm")
-    )
-    size = LEG / np.median(np.linalg.norm(hips - knees, axis=2) + np.linalg.norm(knees - ankles, axis=2))
+    pose = ClipSkeleton(bvh.joints, Channels(bvh, str(path)), {}).pose(bvh.values)
+    numbers = np.array([[[joint.name for joint in bvh.joints].index(name) for name in pair] for pair in names])
+    numbers[-1] += 1
+    paths = np.array([[pose.position(joint) for joint in pair] for pair in numbers.tolist()])
+    paths = gaussian_filter1d(paths, SMOOTHING_SECONDS / bvh.frame_time).swapaxes(2, 3)
+    leg = np.median(np.linalg.norm(np.diff(paths[:3], axis=0), axis=3).sum(0))
+    return list(paths * LEG / leg), bvh.frame_time
+
+
+def standing(joints: Sequence[Floats], frame_time: float) -> Standing:
+    hips, _, ankles, shoulders, _ = joints
     up = _unit((shoulders - ankles).mean((0, 1)))
     forward = _unit(np.cross((hips[0] - hips[1]).mean(0), up))
     left = np.cross(up, forward)
-    over_feet, trunk = size * (hips - ankles).mean(0), _unit((shoulders - hips).mean(0))
+    over_feet, trunk = (hips - ankles).mean(0), _unit((shoulders - hips).mean(0))
     across = _unit(shoulders[0] - shoulders[1])
     signals = {
         "side": over_feet @ left,
@@ -61,7 +69,7 @@ def read(path: Path) -> Standing:
         "turn": np.degrees(np.arcsin(across @ forward)),
         "tilt": np.degrees(np.arcsin(across @ up)),
     }
-    return Standing(signals, size * np.linalg.norm(ankles[0] - ankles[1], axis=1), bvh.frame_time)
+    return Standing(signals, np.linalg.norm(ankles[0] - ankles[1], axis=1), frame_time)
 
 
 def sway(clips: list[Standing], name: str) -> list[float]:
@@ -98,7 +106,7 @@ def changes(signals: list[tuple[Floats, float]], least: float) -> dict[str, floa
 
 
 def fit(folder: Path) -> dict[str, object]:
-    clips = [read(path) for path in sorted(folder.glob("*.bvh"))]
+    clips = [standing(*read_joints(path, PEOPLES_JOINTS)) for path in sorted(folder.glob("*.bvh"))]
     return {
         "hertz": np.sqrt(np.multiply(BANDS[:-1], BANDS[1:])).round(4).tolist(),
         "sway": {name: sway(clips, name) for name in clips[0].signals},

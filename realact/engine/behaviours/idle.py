@@ -56,7 +56,7 @@ class IdleController(Controller):
     barred: tuple[str, ...] = ()
     keeps_rests: bool = True
     arms: str = ""
-    """The posture in which the hands rest, once it has been changed."""
+    """The posture in which the hands rest, if it is not their style's own."""
     hand: Mode = "RIGHT_HAND"
     chosen_rest: str = ""
     rest_until: float = 0.0
@@ -72,16 +72,14 @@ class IdleController(Controller):
 
     def act(self, character: Character) -> None:
         # It keeps track of the stance, so it waits rather than have a shift dropped. A new personality shows at once.
-        if self._must_open_up:
-            self.next_stance = character.now
-        elif (until := character.attends_until("body")) and not self.new_personality:
+        if (until := character.attends_until("body")) and not self.new_personality:
             self.next_stance = max(self.next_stance, until)
         character.submit(*self.update(character.situation("gesture"), character.catalogue))
 
     def update(self, situation: Situation, catalogue: Catalogue) -> list[Request]:
         now = situation.now
         requests = [
-            self._stand(situation) if now >= self.next_stance else None,
+            self._stand(situation) if now >= self.next_stance or self._must_open_up else None,
             self._fidget(situation, catalogue) if now >= self.next_gesture else None,
             self._twitch(situation, catalogue) if now >= self.next_twitch else None,
         ]
@@ -95,11 +93,11 @@ class IdleController(Controller):
     def stance_shift(self, style: Style) -> Posture:
         """Build the shift to the resting posture, without the parts that are `held`."""
         sync: dict[str, Time] = {"start": 0.0, "end": 1.5 / style.speed}
-        parts = {"WHOLEBODY": "" if "torso" in self.held else self.lean, "ARMS": self.arms}
+        parts = {"torso": PostureElement("WHOLEBODY", self.lean), "arms": PostureElement("ARMS", self.arms)}
         return Posture(
             id="posture",
             stance=None if "stance" in self.held else "STANDING",
-            poses=tuple(PostureElement(part, lexeme) for part, lexeme in parts.items() if lexeme),
+            poses=tuple(pose for part, pose in parts.items() if pose.lexeme and part not in self.held),
             shift=True,
             sync=sync,
             style=style,
@@ -114,13 +112,15 @@ class IdleController(Controller):
         if (lean, arms) == (self.lean, self.arms) and self.stance and _alike(self.stance, style):
             return None
         self.lean, self.arms, self.stance = lean, arms, style
-        return Request("mid" if at_once else "low", "idle.lean", (self.stance_shift(style),))
+        shift = self.stance_shift(style)
+        self.arms = self.chosen_rest
+        return Request("mid" if at_once else "low", "idle.lean", (shift,))
 
     def _rest(self, situation: Situation) -> str:
-        """Return the posture in which the hands should rest now."""
+        """Return the posture in which the hands should rest now, or nothing if they have none to leave either."""
         unwelcome = RESTS_ALONE if self.visit_began is not None else ()
         keeps = self.chosen_rest not in (*unwelcome, "ARMS_AKIMBO" if self.crowded else "", "")
-        if keeps and situation.now < self.rest_until:
+        if keeps and situation.now < self.rest_until and "arms" not in self.held:
             return self.chosen_rest
         self.chosen_rest = ""
         return self.arms and "ARMS_DOWN"
