@@ -157,7 +157,7 @@ class Standing:
             free = int(weight > 0) if random.random() < _STEP_SHARE else None
             seconds = shift["seconds"] * random.uniform(0.8, 1.25) / lively**0.3
             if abs(self._weight) > 0.5 and random.random() < _EVEN_SHARE:
-                weight, free, self._next_shift = 0.15 * weight, None, now + max(seconds, 0.5 * gap)
+                weight, free, self._next_shift = 0.15 * self._weight, None, now + max(seconds, 0.5 * gap)
         if free is not None:
             self._spots[free] = self._new_spot(self._spots[free], lively, openness, random)
         self._weight = weight
