@@ -6,7 +6,6 @@ Audio never enters the engine. The voice adds samples here, and the stage says w
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import count
 
 MAX_CACHED_BYTES = 64_000_000
 """About 24 minutes of speech. Past it, the line that was used longest ago is dropped."""
@@ -38,7 +37,6 @@ class Audio:
 class Playback:
     """One playing of a line. It is heard from `start` until `stopped`, beginning `offset` seconds into the audio."""
 
-    number: int
     audio: Audio
     start: float
     offset: float
@@ -56,14 +54,12 @@ class Playback:
 
 
 class Soundtrack:
-    """The lines of one run. Each of `listeners` is called after every change. A video's soundtrack `keeps_all`."""
+    """The lines of one run. A video's soundtrack `keeps_all`."""
 
     def __init__(self) -> None:
         self.playbacks: list[Playback] = []
-        self.listeners: set[Callable[[], object]] = set()
         self.keeps_all = False
         self._lines: dict[str, Audio] = {}
-        self._numbers = count()
 
     def has(self, key: str) -> bool:
         """Return whether the whole of a line's audio is here."""
@@ -75,7 +71,6 @@ class Soundtrack:
         if not audio.complete:
             audio.rate, audio.complete = rate, last
             audio.samples += samples
-            self._notify()
 
     def discard(self, key: str) -> None:
         """Drop a line, as when its synthesis broke off, so that it can be added again from its beginning."""
@@ -87,13 +82,11 @@ class Soundtrack:
             # A line may be scheduled far ahead, so the time is judged by the one before it too.
             past = min(start, self.playbacks[-1].start) - KEPT_SECONDS
             self.playbacks = [each for each in self.playbacks if each.end > past]
-        playback = Playback(next(self._numbers), self._line(key), start, offset)
+        playback = Playback(self._line(key), start, offset)
         self.playbacks.append(playback)
-        self._notify()
 
         def stop(at: float) -> None:
             playback.stopped = min(playback.stopped, at)
-            self._notify()
 
         return stop
 
@@ -105,7 +98,3 @@ class Soundtrack:
                 size -= len(self._lines.pop(next(iter(self._lines))).samples)
         self._lines[key] = audio
         return audio
-
-    def _notify(self) -> None:
-        for listener in list(self.listeners):
-            listener()

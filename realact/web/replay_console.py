@@ -132,7 +132,7 @@ class ReplayConsole(Link):
         def caption() -> None:
             playback.showing.reporter.report_caption(playback.now(), playback.showing.stage.caption)
 
-        poses = partial(page.send_poses, lambda: playback.showing.stage.pose(playback.now()).frame_bytes(0))
+        poses = partial(page.send_poses, lambda now, _delay: playback.showing.stage.pose(now).frame_bytes(0))
         news = partial(self._send_news, socket, self._stage_role)
         await self._sockets.converse(socket, page.receive, news, poses, every(CAPTION_GAP_SECONDS, caption))
         return socket

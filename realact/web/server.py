@@ -58,7 +58,8 @@ class Pages(StagePages):
         if not (stage := self._stage):
             return await self._show_stage(request, port, None)
         captions = every(CAPTION_GAP_SECONDS, lambda: self._reporter.report_caption(port.now(), stage.caption))
-        return await self._show_stage(request, port, lambda now: stage.pose(now).frame_bytes(0), captions)
+        character = (lambda now, delay: stage.pose(now, delay).frame_bytes(0)), (lambda now: (stage.sound, now))
+        return await self._show_stage(request, port, character, captions)
 
     async def _join_console(self, port: Port, request: web.Request) -> web.WebSocketResponse:
         socket = await self._sockets.accept(request)

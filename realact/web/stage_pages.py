@@ -1,7 +1,6 @@
 """The server that a run's pages and a study's share. It serves the stage, which a kiosk can keep drawing."""
 
 import sys
-from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 
@@ -11,10 +10,11 @@ from realact.runtime.ports import Link, Port, Step
 from realact.site.loading import Site
 from realact.web.avatar import open_avatar
 from realact.web.drawing import DrawStatuses
-from realact.web.page import Page
+from realact.web.page import Page, PoseAt
 from realact.web.roles import stage_role
 from realact.web.serving import Server
 from realact.web.sockets import Sender, Sockets
+from realact.web.sound_stream import SoundAt
 from realact.web.stage_port import StagePort
 from realact.web.step_publisher import StepPublisher
 
@@ -67,17 +67,19 @@ class StagePages(Link):
             self.serving = False
 
     async def _show_stage(
-        self, request: web.Request, port: Port, pose_at: Callable[[float], bytes] | None, *senders: Sender
+        self, request: web.Request, port: Port, character: tuple[PoseAt, SoundAt] | None, *senders: Sender
     ) -> web.WebSocketResponse:
-        def pose(at: Callable[[float], bytes]) -> bytes:
-            self._reporter.monitor.note_frame("stage page", now := port.now())
-            return at(now)
+        def pose(pose_at: PoseAt, now: float, lip_delay: float) -> bytes:
+            self._reporter.monitor.note_frame("stage page", now)
+            return pose_at(now, lip_delay)
 
         socket = await self._sockets.accept(request)
         with closing(StagePort(port, self._reporter.broadcaster, self._holders)) as own_port:
             page = Page(socket, self._stage_role, self._reporter.broadcaster, own_port, self.drawings)
-            poses = [partial(page.send_poses, partial(pose, pose_at))] if pose_at else []
-            await self._sockets.converse(socket, page.receive, page.send_news, *poses, *senders)
+            if character:
+                pose_at, sound_at = character
+                senders += partial(page.send_poses, partial(pose, pose_at)), partial(page.send_sound, sound_at)
+            await self._sockets.converse(socket, page.receive, page.send_news, *senders)
         return socket
 
 

@@ -77,9 +77,10 @@ class StoryPage(Link):
     async def _join(self, port: Port, request: web.Request) -> web.WebSocketResponse:
         socket = await self._sockets.accept(request)
         page = _Spectator(socket, self._role, self._reporter.broadcaster, port)
-        poses = partial(page.send_poses, lambda: self._stage.pose(port.now()).frame_bytes())
+        poses = partial(page.send_poses, lambda now, delay: self._stage.pose(now, delay).frame_bytes())
+        sound = partial(page.send_sound, lambda now: (self._stage.sound, now))
         captions = every(CAPTION_GAP_SECONDS, lambda: self._reporter.report_caption(port.now(), self._stage.caption))
-        await self._sockets.converse(socket, page.receive, page.send_news, poses, captions)
+        await self._sockets.converse(socket, page.receive, page.send_news, poses, sound, captions)
         return socket
 
 

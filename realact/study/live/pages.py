@@ -13,6 +13,7 @@ from aiohttp import web
 from realact.messages.inputs import Status
 from realact.realizers.stage import StageRealizer
 from realact.runtime.ports import Port, Step
+from realact.runtime.sound import Soundtrack
 from realact.site.loading import Site
 from realact.study.assignment import PlannedBlock, slots_to_balance
 from realact.study.live import actions
@@ -150,8 +151,9 @@ class StudyPages(StagePages):
         with self._counted("stage", port):
             if avatars is None:
                 return await self._show_stage(request, port, None)
-            pose, shown = partial(self._pose, avatars.current.resting), avatars.current
-            return await self._show_stage(request, port, pose, partial(avatars.disconnect_after, shown))
+            shown = avatars.current
+            character = partial(self._pose, shown.resting), partial(self._sound, shown.resting)
+            return await self._show_stage(request, port, character, partial(avatars.disconnect_after, shown))
 
     async def _join_participant(self, port: Port, kind: PageKind, request: web.Request) -> web.WebSocketResponse:
         design = self._procedure.study.design
@@ -235,13 +237,20 @@ class StudyPages(StagePages):
             self._progress_revision = self._procedure.revision
             self._reporter.broadcaster.publish_update(now, progress(self._procedure, self._missing_pages()))
 
-    def _pose(self, resting: StageRealizer, now: float) -> bytes:
-        interaction = self._procedure.interaction
+    def _pose(self, resting: StageRealizer, now: float, lip_delay: float) -> bytes:
         if self._markers:
             self._markers.note_pose(now)
-        if interaction and interaction.stage:
-            return interaction.stage.pose(interaction.own_time(now)).frame_bytes(0)
-        return resting.pose(now).frame_bytes(0)
+        stage, own_time = self._showing(resting, now)
+        return stage.pose(own_time, lip_delay).frame_bytes(0)
+
+    def _sound(self, resting: StageRealizer, now: float) -> tuple[Soundtrack, float]:
+        stage, own_time = self._showing(resting, now)
+        return stage.sound, own_time
+
+    def _showing(self, resting: StageRealizer, now: float) -> tuple[StageRealizer, float]:
+        """Return the realizer that the stage shows, and the time on its clock."""
+        interaction = self._procedure.interaction
+        return (interaction.stage, interaction.own_time(now)) if interaction and interaction.stage else (resting, now)
 
 
 class _ProcedurePage(Page):

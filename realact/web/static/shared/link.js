@@ -46,9 +46,13 @@ export class Link {
     return this.#send(JSON.stringify(action));
   }
 
-  /** The character's pose at this moment, or null if there is no connection. Ask for one at a time. */
-  pose() {
-    return this.#send("pose") ? new Promise((resolve) => (this.#givePose = resolve)) : null;
+  /**
+   * The character's pose at this moment, with the lips of engine time `lipsAt` if that is given, or null if there is
+   * no connection. Ask for one at a time.
+   */
+  pose(lipsAt) {
+    const request = lipsAt === undefined ? "pose" : `pose ${lipsAt.toFixed(4)}`;
+    return this.#send(request) ? new Promise((resolve) => (this.#givePose = resolve)) : null;
   }
 
   /** Call it for each frame. RealAct hears of a change at once, and otherwise now and then. */

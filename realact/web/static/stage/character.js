@@ -9,7 +9,7 @@ const BARE_FRAME_MS = 250;
 // A screen that is faster than about 80 Hz gets every other frame.
 const SHORTEST_FRAME_MS = 12;
 
-export async function showCharacter(link, { avatar, screen, texts }) {
+export async function showCharacter(link, voice, { avatar, screen, texts }) {
   let viewer;
   try {
     viewer = new Viewer(byId("character"), { screen });
@@ -24,20 +24,21 @@ export async function showCharacter(link, { avatar, screen, texts }) {
   for (const type of ["offline", "online"]) link.on(type, () => (flight = null));
   const figure = await loadFigure(link, viewer, avatar, texts);
 
+  async function draw(pose) {
+    figure.pose(pose);
+    viewer.ball = ballAt(flight, link.now());
+    link.reportFrame(await viewer.draw());
+    setText(byId("drawing"), "");
+    document.body.dataset.character ??= "drawn";
+  }
+
   for (let drawnAt = 0; ;) {
     const time = await nextFrame();
     // The first frame is slow to make, so it is drawn even behind a study's curtain.
     const covered = document.body.dataset.character && document.querySelector("dialog[open]");
     if (covered) link.reportFrame(true);
     if (covered || time - drawnAt < SHORTEST_FRAME_MS) continue;
-    const pose = await link.pose();
-    if (!pose) continue;
-    drawnAt = time;
-    figure.pose(pose);
-    viewer.ball = ballAt(flight, link.now());
-    link.reportFrame(await viewer.draw());
-    setText(byId("drawing"), "");
-    document.body.dataset.character ??= "drawn";
+    if (await voice.drawFrame(draw)) drawnAt = time;
   }
 }
 

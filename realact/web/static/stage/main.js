@@ -4,6 +4,7 @@ import { showCaptions } from "../shared/captions.js";
 import { byId } from "../shared/dom.js";
 import { Link } from "../shared/link.js";
 import { personalityButtons } from "../shared/personalities.js";
+import { Voice } from "../shared/voice.js";
 import { showAdvice } from "./advice.js";
 import { reportFrames, showCharacter } from "./character.js";
 import { offerComparison } from "./comparison.js";
@@ -34,7 +35,10 @@ link.on("setup", (setup) => {
   byId("overlay").hidden = false;
 
   const scene = new Scene(link, setup.scenario);
-  showGame(link, scene, setup, new Sound(byId("sound"), setup.sound));
+  const voice = new Voice(link, setup.texts.sound);
+  // In a study only the design decides whether the character speaks.
+  const sound = new Sound(byId("sound"), setup.sound, (wanted) => (voice.wanted = wanted || Boolean(setup.study)));
+  showGame(link, scene, setup, sound);
   showAdvice(scene, setup.texts);
   offerControls(link, scene, setup);
   if (setup.self_view) showSelfView(link, scene);
@@ -43,7 +47,7 @@ link.on("setup", (setup) => {
   if (!setup.avatar) return reportFrames(link, true);
   showCaptions(link, byId("caption"));
   if (!setup.study) offerComparison(link, setup);
-  showCharacter(link, setup);
+  showCharacter(link, voice, setup);
 });
 
 link.start();

@@ -20,11 +20,14 @@ export class Sound {
   /** For each beat of the present countdown, its tone and when that starts. */
   #beats = [];
 
-  constructor(button, wanted) {
+  /** `onSwitch` is told whether sound is wanted, at first and at each press of the button. */
+  constructor(button, wanted, onSwitch) {
     this.#button = button;
     this.#wanted = wanted;
+    onSwitch(wanted);
     button.addEventListener("click", () => {
       this.#wanted = !this.#audible;
+      onSwitch(this.#wanted);
       this.#showState();
     });
     // Browsers keep a page silent until somebody has clicked or typed on it.

@@ -3,6 +3,7 @@
 import { showCaptions } from "../shared/captions.js";
 import { byId, nextFrame, setText } from "../shared/dom.js";
 import { Link } from "../shared/link.js";
+import { Voice } from "../shared/voice.js";
 import { Ensemble } from "../viewer/ensemble.js";
 import { Viewer } from "../viewer/viewer.js";
 
@@ -11,6 +12,7 @@ const link = new Link("/story/socket");
 async function show({ title, cast, texts }) {
   document.title = title;
   setText(byId("title"), title);
+  const voice = new Voice(link, texts.sound);
   let notice = texts.loading;
   let over = false;
   function tell(text, isOver = over) {
@@ -33,11 +35,11 @@ async function show({ title, cast, texts }) {
   tell("");
   for (;;) {
     await nextFrame();
-    const frame = await link.pose();
-    if (!frame) continue;
-    ensemble.pose(frame);
-    await viewer.draw();
-    document.body.dataset.cast ??= "drawn";
+    await voice.drawFrame(async (frame) => {
+      ensemble.pose(frame);
+      await viewer.draw();
+      document.body.dataset.cast ??= "drawn";
+    });
   }
 }
 
