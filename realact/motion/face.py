@@ -39,7 +39,7 @@ ACTION_UNITS: dict[int, dict[str, float]] = {
     22: {"mouthFunnel": 1},
     23: {"mouthPress": 0.8, "mouthPucker": 0.2, "mouthRollLower": 0.25, "mouthRollUpper": 0.25},
     24: {"mouthPress": 1},
-    25: {"mouthLowerDown": 0.45, "mouthUpperUp": 0.45, "jawOpen": 0.12},
+    25: {"mouthLowerDown": 0.6, "mouthUpperUp": 0.55, "jawOpen": 0.17},
     26: {"jawOpen": 0.45},
     27: {"jawOpen": 0.9},
     28: {"mouthRollLower": 1, "mouthRollUpper": 1},

@@ -4,7 +4,7 @@ import numpy as np
 
 from realact.motion.pose import Floats
 from tools.build_character.accessory import Fitter
-from tools.build_character.geometry import Colour, Z, blend, ramp
+from tools.build_character.geometry import Colour, Y, Z, blend, ramp
 from tools.build_character.mesh import Material, Mesh, Part
 from tools.build_character.pictures import blurred, dyed
 from tools.build_character.recipes import Recipe
@@ -71,14 +71,18 @@ def lashes(fitter: Fitter, recipe: Recipe) -> Part:
 
 def mouth(fitter: Fitter) -> list[Part]:
     teeth, tongue = fitter.fit("Teeth_Base", on_face=True), fitter.fit("tongue01", on_face=True)
-    # A smile should show the upper row only.
+    # A grin should show the upper row from gum to edge, and little else. The stock teeth are short and sit low,
+    # so they are lengthened upward, and rise toward the back as the corners of a smile do.
     lower_row = teeth.mesh.morphs["jawOpen"][:, 1:2] < -0.002
-    rows = teeth.mesh.moved(np.where(lower_row, (0, -0.003, -0.002), (0, -0.0008, 0.0015)))
+    _, height, depth = teeth.mesh.positions.T
+    incisors = ~lower_row[:, 0] & (depth > depth.max() - 0.004)
+    lift = 0.0012 + 0.45 * (height - height[incisors].min()).clip(0, 0.008) + 0.14 * (depth.max() - depth)
+    rows = teeth.mesh.moved(np.where(lower_row, (0, -0.002, -0.002), lift[:, None] * Y + 0.0015 * Z))
     front = rows.positions[:, 2].max()
     rows = rows.only(rows.centres[:, 2] > front - 0.034)  # The molars never show.
 
     def in_shadow(mesh: Mesh, light: float) -> Floats:
-        near_the_lips = ramp(mesh.positions[:, 2:] - front, -0.026, -0.001) ** 2
+        near_the_lips = ramp(mesh.positions[:, 2:] - front, -0.032, -0.001) ** 1.5
         return np.asarray(light * (0.04 + 0.96 * near_the_lips) * np.ones(3))
 
     enamel = teeth.picture()[..., :3] * (1.22, 1.2, 1.14)

@@ -27,16 +27,19 @@ REGRESSION = {
     43: (-0.22, -0.22),
 }
 # The regression has no Duchenne smile and hardly any sadness, so EMFACS's prototypes are blended in.
-# Their units are EMFACS's, with AU 15 added so that anger is no smirk. The amounts and the blend are stand-ins.
+# Their units are EMFACS's, with a few added so that anger is no smirk and the mouth reads from across a room.
+# The amounts and the blend are stand-ins.
 PROTOTYPES: dict[BasicEmotion, ActionUnits] = {
     "happy": {6: 0.9, 12: 1.0},
     "sad": {1: 1.3, 4: 0.5, 15: 1.0},
     "surprise": {1: 1.2, 2: 1.2, 5: 0.9, 26: 0.8},
-    "fear": {1: 1.3, 2: 0.6, 4: 0.5, 5: 1.1, 7: 0.2, 20: 0.9, 26: 0.25},
-    "angry": {4: 1.3, 5: 0.4, 7: 0.9, 15: 0.45, 23: 0.8},
-    "disgust": {9: 1.2, 15: 0.5, 16: 0.4},
+    "fear": {1: 1.3, 2: 0.6, 4: 0.5, 5: 1.1, 7: 0.2, 20: 0.9, 25: 0.5, 26: 0.35},
+    "angry": {4: 1.3, 5: 0.6, 7: 0.7, 9: 0.4, 15: 0.65, 17: 0.4, 23: 0.8},
+    "disgust": {4: 0.4, 7: 0.6, 9: 1.2, 10: 0.8, 15: 0.6, 16: 0.4},
 }
 REGRESSION_SHARE, PROTOTYPE_SHARE = 0.35, 0.7
+# A smile opens into a grin between these amounts of AU 12. A stand-in, which leaves an introvert's smile closed.
+GRIN_FROM, GRIN_FULL = 0.58, 0.85
 
 
 def action_units(personality: Personality, affect: Affect) -> ActionUnits:
@@ -57,4 +60,10 @@ def action_units(personality: Personality, affect: Affect) -> ActionUnits:
             units[au] = units.get(au, 0.0) + (1 - unnamed * (1 - PROTOTYPE_SHARE)) * level * amount
     intensity = INTENSITY.at(personality)
     scaled = {au: min(1.0, amount * intensity) for au, amount in sorted(units.items())}
-    return {au: amount for au, amount in scaled.items() if amount >= SMALLEST_SHOWN}
+    return {au: amount for au, amount in with_teeth(scaled).items() if amount >= SMALLEST_SHOWN}
+
+
+def with_teeth(units: ActionUnits) -> ActionUnits:
+    """Return the units with the lips parted as far as their smile is broad."""
+    parted = min(1.0, (units.get(12, 0.0) - GRIN_FROM) / (GRIN_FULL - GRIN_FROM))
+    return units | {25: parted} if parted > units.get(25, 0.0) else units

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from realact.bml.document import FaceFacs, Side, Time
 from realact.engine.behaviours.controller import Character, Controller
-from realact.engine.behaviours.expression import INTENSITY, ActionUnits, action_units
+from realact.engine.behaviours.expression import INTENSITY, ActionUnits, action_units, with_teeth
 from realact.engine.behaviours.request import Request, Situation
 from realact.messages.outputs import Priority
 
@@ -31,9 +31,9 @@ SIGNALS = {
     "smile": Signal({6: 0.7, 12: 0.95}, 0.3, 1.6, 0.8),
     "grin": Signal({2: 0.15, 6: 0.85, 12: 1.0, 25: 0.9}, 0.3, 1.6, 0.8),
     "laugh": Signal({1: 0.3, 6: 1.0, 7: 0.4, 12: 1.0, 25: 1.0, 26: 0.6}, 0.2, 1.2, 0.7),
-    "wince": Signal({4: 0.8, 6: 0.8, 7: 0.9, 20: 0.8, 25: 0.6, 43: 0.5}, 0.18, 0.7, 0.6),
+    "wince": Signal({4: 0.8, 6: 0.8, 7: 0.7, 20: 0.8, 25: 0.7, 43: 0.25}, 0.18, 0.7, 0.6),
     "pout": Signal({1: 0.8, 4: 0.3, 15: 0.7, 17: 0.9}, 0.35, 1.3, 0.7),
-    "wry": Signal({1: 0.4, 2: 0.3, 12: 0.3, 14: 0.8, 24: 0.5}, 0.3, 1.1, 0.6),
+    "wry": Signal({1: 0.7, 2: 0.4, 14: 0.8, 17: 0.4, 24: 0.6}, 0.3, 1.1, 0.6),
     "surprised": Signal({1: 0.9, 2: 1.0, 5: 0.7, 12: 0.3, 25: 0.3, 26: 0.55}, 0.15, 0.8, 0.6),
     "greeting": Signal({1: 0.45, 2: 0.55, 12: 0.45}, 0.2, 0.5, 0.6),
     "glad_for_you": Signal({1: 0.3, 2: 0.3, 6: 0.6, 12: 0.75}, 0.35, 1.2, 0.7),
@@ -105,7 +105,7 @@ def _behaviours(shown: Signal, scale: float = 1.0, side: Side = "BOTH") -> tuple
     }
     return tuple(
         [
-            FaceFacs(id=f"au{au}", au=au, amount=amount * scale, side=side, sync=sync)
-            for au, amount in shown.units.items()
+            FaceFacs(id=f"au{au}", au=au, amount=amount, side=side, sync=sync)
+            for au, amount in with_teeth({au: amount * scale for au, amount in shown.units.items()}).items()
         ]
     )

@@ -2,7 +2,7 @@
 
 from realact.character.affect import BASIC_EMOTIONS, CALM, Affect
 from realact.character.style import style_of
-from realact.engine.behaviours.expression import INTENSITY, ActionUnits, action_units
+from realact.engine.behaviours.expression import INTENSITY, ActionUnits, action_units, with_teeth
 from realact.engine.behaviours.face import SIGNALS
 from realact.motion.performer import Performer, Span
 from realact.site.loading import Site
@@ -26,7 +26,8 @@ def emotion_shots(site: Site) -> list[Shot]:
     faces: dict[str, ActionUnits] = {"calm": {}}
     faces |= {name: action_units(personality, Affect.of({name: 1.0})) for name in BASIC_EMOTIONS}
     for name, signal in SIGNALS.items():
-        faces[name.replace("_", " ")] = {au: amount * INTENSITY.at(personality) for au, amount in signal.units.items()}
+        units = {au: amount * INTENSITY.at(personality) for au, amount in signal.units.items()}
+        faces[name.replace("_", " ")] = with_teeth(units)
     shots = []
     for name, units in faces.items():
         performer = _at_rest(site)

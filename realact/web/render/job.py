@@ -14,6 +14,7 @@ from realact.realizers.stage_settings import StageSettings
 from realact.web.render.output import write_sheet, write_video
 from realact.web.render.renderer import Image, Size, Studio
 from realact.web.render.shots import Camera, SheetCamera, Shot, Subject, check_video_length
+from realact.web.render.soundtrack import heard, mix
 from realact.web.render.text_overlay import letter
 from realact.web.story_cast import CastAvatars
 
@@ -76,7 +77,9 @@ class RenderJob:
             starting.stop()
             pictures = self._pictures(studio, shots, texts or {}, (width, height))
             if self.is_video:
-                write_video(self.out, pictures, (width * len(self.views), height), self.fps)
+                lines, span = shots[0].sound, (shots[0].t, len(shots) / self.fps)
+                sound = studio.encode_sound(mix(lines, *span)) if lines and heard(lines, *span) else None
+                write_video(self.out, pictures, (width * len(self.views), height), self.fps, sound)
             else:
                 columns = math.ceil(math.sqrt(_SHEET_ASPECT * len(shots) * height / (width * len(self.views))))
                 write_sheet(self.out, list(pictures), [shot.label for shot in shots], _even(columns, len(shots)))

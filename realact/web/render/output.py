@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import chdir, contextmanager, nullcontext
 from itertools import zip_longest
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 
 import cv2
 import numpy as np
@@ -14,6 +16,7 @@ from realact.base.errors import RunError
 from realact.motion.pose import Clip
 from realact.web.render.renderer import Image, Size, Studio
 from realact.web.render.text_overlay import write
+from realact.web.render.webm import Opus, write_webm
 
 _LABEL_SIZE = 12
 _LABEL_HEIGHT = 28
@@ -50,7 +53,7 @@ def write_sheet(path: Path, tiles: Sequence[Image], labels: Sequence[str], colum
     write_file(path, cv2.imencode(path.suffix, sheet)[1].tobytes())
 
 
-def write_video(path: Path, pictures: Iterable[Image], size: Size, fps: float) -> None:
+def write_video(path: Path, pictures: Iterable[Image], size: Size, fps: float, sound: Opus | None = None) -> None:
     """Write pictures as VP8 in WebM, which browsers play and OpenCV's wheels can write on every system."""
     with reporting_failure(path), draft_of(path, ".webm") as draft:
         # OpenCV would not say why a folder cannot be written, and on Windows it garbles a path that is not ASCII.
@@ -66,17 +69,30 @@ def write_video(path: Path, pictures: Iterable[Image], size: Size, fps: float) -
                 written += 1
         finally:
             writer.release()
-        if _frames_in(draft) < written:
+        # The writer reports no full disk, and its header counts lost frames too.
+        if sum(1 for _ in _stored_frames(draft)) < written:
             raise RunError(f"{path}: the video was cut short; check that the disk has room.")
+        if sound:
+            with TemporaryFile(dir=draft.parent) as joined:
+                write_webm(joined, _stored_frames(draft), size, fps, sound)
+                joined.seek(0)
+                with draft.open("wb") as file:
+                    copyfileobj(joined, file)
 
 
-def _frames_in(video: Path) -> int:
-    """Count a video's stored frames. The writer reports no full disk, and its header counts lost frames too."""
+def _stored_frames(video: Path) -> Iterator[bytes]:
+    """Yield a video's frames as they are stored, without decoding them."""
     with chdir(video.parent), _standard_error_shut():
         packets = cv2.VideoCapture(video.name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1])
-        count = sum(iter(packets.grab, False))
+    try:
+        while True:
+            with _standard_error_shut():
+                found, packet = packets.read()
+            if not found:
+                return
+            yield packet.tobytes()
+    finally:
         packets.release()
-    return count
 
 
 @contextmanager

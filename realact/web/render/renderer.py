@@ -1,6 +1,8 @@
-"""Turns poses into pictures."""
+"""Turns poses into pictures, and encodes a video's sound."""
 
-from base64 import b64encode
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Self
 
@@ -13,6 +15,8 @@ from realact.realizers.stage_settings import StageSettings
 from realact.web.avatar import open_avatar
 from realact.web.render.page import PageError, RenderPage
 from realact.web.render.shots import Posed
+from realact.web.render.soundtrack import Samples
+from realact.web.render.webm import OPUS_PACKET_SECONDS, OPUS_RATE, Opus
 from realact.web.story_cast import CastAvatars
 
 Image = NDArray[np.uint8]
@@ -56,6 +60,17 @@ class Studio:
             if "WebGL" in str(error):
                 raise RunError(f"the browser cannot draw ({error}); update it or its GPU driver.") from error
             raise InputError(f"{what}: it could not be loaded ({error}); export it again.") from error
+
+    def encode_sound(self, parts: Iterable[Samples]) -> Opus:
+        """Encode sound with the browser's own encoder, so that no other program is needed."""
+        try:
+            self._page.ask(type="beginSound", rate=OPUS_RATE, packetSeconds=OPUS_PACKET_SECONDS)
+            for part in parts:
+                self._page.ask(type="addSound", samples=b64encode(part.astype("<f4").tobytes()).decode())
+            head, *packets = map(b64decode, json.loads(self._page.ask(type="endSound")))
+        except PageError as error:
+            raise RunError(f"the browser cannot encode the sound ({error}); update it.") from error
+        return Opus(head, packets)
 
     def draw(self, clip: Posed, index: int, view: str, size: Size, now: float = 0.0, ball: Vec3 | None = None) -> Image:
         """Draw one pose of the loaded avatar. `now`, in seconds, lets a VRM's hair swing from frame to frame."""

@@ -8,6 +8,7 @@ from realact.messages.outputs import Display
 from realact.messages.reflex import Flight, Reflex
 from realact.messages.sensing import Vec3
 from realact.runtime.ports import Observer, Step
+from realact.runtime.sound import Soundtrack
 
 MAX_VIDEO_FRAMES = 108_000
 _CANDIDATES_PER_TILE = 16
@@ -21,7 +22,9 @@ class Posed(Protocol):
 
 
 class Subject(Protocol):
-    """A source of poses and captions: the built-in realizer, or a story's cast."""
+    """A source of poses, captions and sound: the built-in realizer, or a story's cast."""
+
+    sound: Soundtrack
 
     def pose(self, now: float) -> Posed: ...
 
@@ -30,7 +33,7 @@ class Subject(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Shot:
-    """One moment to draw. `label` names it on a contact sheet."""
+    """One moment to draw. `label` names it on a contact sheet, and `sound` is that of its whole run."""
 
     pose: Posed
     label: str = ""
@@ -38,6 +41,7 @@ class Shot:
     caption: str = ""
     display: Display | None = None
     ball: Vec3 | None = None
+    sound: Soundtrack | None = None
 
 
 class Camera(Observer):
@@ -48,6 +52,7 @@ class Camera(Observer):
 
     def __init__(self, stage: Subject, interval: float, start: float | None, duration: float | None) -> None:
         self._stage, self._interval, self._start, self._duration = stage, interval, start, duration
+        stage.sound.keeps_all = True
         self._shots: list[Shot] = []
         self._display: Display | None = None
         self._flight: Flight | None = None
@@ -77,7 +82,8 @@ class Camera(Observer):
         self._start = start = now if self._start is None else self._start
         while not self.finished and (t := start + len(self._shots) * self._interval) < now:
             ball = self._flight.position(t) if self._flight else None
-            self._keep(Shot(self._stage.pose(t), f"{t:.1f} s", t, self._stage.caption(t), self._display, ball))
+            stage = self._stage
+            self._keep(Shot(stage.pose(t), f"{t:.1f} s", t, stage.caption(t), self._display, ball, stage.sound))
 
     def _keep(self, shot: Shot) -> None:
         self._shots.append(shot)

@@ -113,7 +113,8 @@ class Output {
     this.#chunks = this.#chunks.filter(({ end, shift }) => end + shift > this.#audioTime() - LIPS_SETTLE_SECONDS);
     const before = this.#chunks.findLast((chunk) => chunk.playback === playback);
     // A line that follows a late one waits for it.
-    const wished = before?.shift ?? Math.max(onTime, ...this.#chunks.map(({ end, shift }) => shift - Math.max(0, at - end)));
+    const waits = this.#chunks.map(({ end, shift }) => shift - Math.max(0, at - end));
+    const wished = before?.shift ?? Math.max(onTime, ...waits);
     const shift = Math.max(wished, context.currentTime + SCHEDULING_SECONDS - at);
     if (shift - onTime > LONGEST_DELAY_SECONDS) return;
 

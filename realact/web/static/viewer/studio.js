@@ -3,7 +3,12 @@ import { Ensemble } from "./ensemble.js";
 import { hasGpu } from "./quality.js";
 import { Viewer } from "./viewer.js";
 
-let viewer, figure;
+const SOUND_BITS_PER_SECOND = 64000;
+
+let viewer, figure, sound;
+
+const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+const toBase64 = (buffer) => btoa(String.fromCharCode(...new Uint8Array(buffer)));
 
 const requests = {
   async load({ url, description, quality, screen, cast }) {
@@ -17,9 +22,44 @@ const requests = {
 
   draw({ pose, now, view, width, height, ball }) {
     viewer.ball = ball;
-    figure.pose(Uint8Array.from(atob(pose), (letter) => letter.charCodeAt(0)).buffer, now);
+    figure.pose(fromBase64(pose).buffer, now);
     viewer.view = view;
     return viewer.capture(width, height);
+  },
+
+  beginSound({ rate, packetSeconds }) {
+    const encoded = [];
+    const encoder = new AudioEncoder({
+      output(chunk, { decoderConfig }) {
+        if (!encoded.length) encoded.push(toBase64(decoderConfig.description));
+        const packet = new ArrayBuffer(chunk.byteLength);
+        chunk.copyTo(packet);
+        encoded.push(toBase64(packet));
+      },
+      error: console.error, // The next request fails too, and that is reported.
+    });
+    const layout = { sampleRate: rate, numberOfChannels: 1 };
+    const opus = { frameDuration: 1e6 * packetSeconds };
+    encoder.configure({ ...layout, codec: "opus", bitrate: SOUND_BITS_PER_SECOND, opus });
+    sound = { encoder, encoded, layout, timestamp: 0 };
+    return new Uint8Array();
+  },
+
+  addSound({ samples }) {
+    const data = new Float32Array(fromBase64(samples).buffer);
+    const { encoder, layout, timestamp } = sound;
+    const part = new AudioData({ ...layout, format: "f32", data, numberOfFrames: data.length, timestamp });
+    sound.timestamp += part.duration;
+    encoder.encode(part);
+    part.close();
+    return new Uint8Array();
+  },
+
+  /** Answers with a JSON list: the OpusHead, and then each packet. */
+  async endSound() {
+    await sound.encoder.flush();
+    sound.encoder.close();
+    return new TextEncoder().encode(JSON.stringify(sound.encoded));
   },
 };
 
