@@ -49,9 +49,9 @@ def _vowel(jaw: float, lips: float = 1.0, **shapes: float) -> Viseme:
 
 # By IPA symbol. Most Latin letters mean much the same, so spelling uses this table too.
 _VISEMES = {
-    "aɑæɐʌä": _vowel(0.46, mouthLowerDown=0.35, mouthUpperUp=0.25),
-    "eɛ": _vowel(0.28, mouthStretch=0.25, mouthLowerDown=0.4, mouthUpperUp=0.28),
-    "iɪjyɨᵻɯ": _vowel(0.12, mouthStretch=0.35, mouthLowerDown=0.45, mouthUpperUp=0.3),
+    "aɑæɐʌä": _vowel(0.42, mouthLowerDown=0.25, mouthUpperUp=0.35),
+    "eɛ": _vowel(0.28, mouthStretch=0.25, mouthLowerDown=0.35, mouthUpperUp=0.38),
+    "iɪjyɨᵻɯ": _vowel(0.12, mouthStretch=0.35, mouthLowerDown=0.45, mouthUpperUp=0.4),
     "əɜɤ": _vowel(0.24, 0.4, mouthLowerDown=0.25, mouthUpperUp=0.15),
     "oɔɒøœ": _vowel(0.3, 2.0, mouthFunnel=0.55, mouthPucker=0.35),
     "uʊʉʏ": _vowel(0.12, 2.5, mouthFunnel=0.4, mouthPucker=0.7),
@@ -60,10 +60,10 @@ _VISEMES = {
     "szc": Viseme({"jawOpen": 0.02, "mouthStretch": 0.2, "mouthLowerDown": 0.45, "mouthUpperUp": 0.3}, 4.0, 0.6),
     "ʃʒʧʤɕʑʂʐ": Viseme({"jawOpen": 0.03, "mouthFunnel": 0.6, "mouthLowerDown": 0.3, "mouthUpperUp": 0.3}, 4.0, 2.5),
     "θð": Viseme({"jawOpen": 0.14, "mouthLowerDown": 0.25, "mouthUpperUp": 0.2, "tongueOut": 0.3}, 2.0),
-    "tdnlɾɫɲʎ": Viseme({"jawOpen": 0.08, "mouthLowerDown": 0.3, "mouthUpperUp": 0.2}, 1.0, 0.15),
+    "tdnlɾɫɲʎ": Viseme({"jawOpen": 0.1, "mouthLowerDown": 0.3, "mouthUpperUp": 0.3}, 1.0, 0.15),
     "kgɡŋqxçɣʁχhɦʔ": Viseme({"jawOpen": 0.16, "mouthLowerDown": 0.25, "mouthUpperUp": 0.15}, 0.25, 0.1),
     "pbm": Viseme({"mouthPress": 0.4, "mouthRollLower": 0.2, "mouthRollUpper": 0.15}, 0.5, 0.05, is_contact=True),
-    "fvʋɱ": Viseme({"jawOpen": 0.05, "mouthRollLower": 0.6, "mouthUpperUp": 0.35}, 0.5, 0.05, is_contact=True),
+    "fvʋɱ": Viseme({"jawOpen": 0.05, "mouthRollLower": 0.55, "mouthUpperUp": 0.5}, 0.5, 0.05, is_contact=True),
 }  # fmt: skip
 _BY_SYMBOL = {symbol: index for index, symbols in enumerate(_VISEMES) for symbol in symbols}
 _ARPABET = {
@@ -82,6 +82,8 @@ _YIELDS_TO_CONTACT = np.array([0.7 if shape == "mouthPucker" else 1.0 for shape 
 """Lips can stay a little pursed while they are shut."""
 _UNSTRESSED = 0.65
 _REST_DOMINANCE = 0.04
+_CONTACT_LEAD = 0.02
+"""The lips meet before a phone begins, since a stop is silent until they part."""
 _CONTACT_RAMP, _SHORTEST_CONTACT = 0.055, 0.042
 """A contact lasts for longer than a frame at 25 a second, so that no video misses it."""
 _SHORTEST_LETTER = 0.075
@@ -115,8 +117,8 @@ class Mouth:
         self._dominance = _DOMINANCE[kinds]
         self._targets = _TARGETS[kinds] * np.where(_IS_VOWEL[kinds], stress, 1.0)[:, None]
         self._contacts = np.array([_IS_CONTACT[kinds] & (kinds != _SHUT), kinds == _SHUT], dtype=float)
-        middles, halves = starts + 0.4 * (ends - starts), np.maximum(0.35 * (ends - starts), _SHORTEST_CONTACT / 2)
-        self._held = middles, halves
+        meets, parts = starts - _CONTACT_LEAD, starts + 0.8 * (ends - starts)
+        self._held = (meets + parts) / 2, np.maximum(parts - meets, _SHORTEST_CONTACT) / 2
         self._over = np.maximum.accumulate(ends + TAIL)
         # Only a few phones show at once, so a pose costs the same however long the speech is.
         self._window = np.arange(np.max(np.searchsorted(starts - LEAD, self._over) - np.arange(len(starts))))

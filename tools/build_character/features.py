@@ -76,8 +76,8 @@ def mouth(fitter: Fitter) -> list[Part]:
     lower_row = teeth.mesh.morphs["jawOpen"][:, 1:2] < -0.002
     _, height, depth = teeth.mesh.positions.T
     incisors = ~lower_row[:, 0] & (depth > depth.max() - 0.004)
-    lift = 0.0012 + 0.45 * (height - height[incisors].min()).clip(0, 0.008) + 0.14 * (depth.max() - depth)
-    rows = teeth.mesh.moved(np.where(lower_row, (0, -0.002, -0.002), lift[:, None] * Y + 0.0015 * Z))
+    lift = -0.0013 + 0.5 * (height - height[incisors].min()).clip(0, 0.008) + 0.14 * (depth.max() - depth)
+    rows = teeth.mesh.moved(np.where(lower_row, (0, -0.004, -0.002), lift[:, None] * Y + 0.0015 * Z))
     front = rows.positions[:, 2].max()
     rows = rows.only(rows.centres[:, 2] > front - 0.034)  # The molars never show.
 

@@ -23,12 +23,15 @@ _STAND_INS = {
     "eyeSquint": {"{s}lowLid_h": 0.7},
     "cheekSquint": {"{s}squint_h": 0.4},
     "noseSneer": {"{s}disgust_h": 0.8},
-    "jawOpen": {"MouthOpen_h": 1.0, "mouthOpen": 1.0, "aa": 1.0, "viseme_aa": 1.0, "vrc_v_aa": 1.0},
+    "jawOpen": {"MouthOpen_h t_MouthOpen_h": 1.0, "mouthOpen": 1.3, "aa": 1.6, "viseme_aa": 1.6, "vrc_v_aa": 1.6},
     "mouthPucker": {"Kiss_h": 0.7, "ou": 1.0, "viseme_U": 1.0, "vrc_v_ou": 1.0},
     "mouthFunnel": {"UH_OO_h": 1.0, "oh": 1.0, "viseme_O": 1.0, "vrc_v_oh": 1.0},
     "mouthStretch": {"{s}lipSide_h": 0.6, "ih": 0.6, "viseme_I": 0.6, "vrc_v_ih": 0.6},
+    "mouthPress": {"MPB_Up_h MPB_Down_h": 1.0, "viseme_PP": 1.0, "vrc_v_pp": 1.0},
+    "mouthRollLower": {"FV_h": 1.0, "viseme_FF": 1.0, "vrc_v_ff": 1.0},
+    "tongueOut": {"OutMiddle_tg_h": 0.5, "viseme_TH": 1.0, "vrc_v_th": 1.0},
     "mouthUpperUp": {"{s}lipUp_h": 0.7},
-    "mouthLowerDown": {"{s}lipDown_h": 0.7},
+    "mouthLowerDown": {"{s}lipDown_h": 0.7, "ee": 0.6, "viseme_E": 0.6, "vrc_v_e": 0.6},
     "mouthShrugLower": {"Chin_h": 1.0},
 }  # fmt: skip
 _NEEDED_TO = {
