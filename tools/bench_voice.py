@@ -4,7 +4,7 @@
     python tools/bench_voice.py latency PYTHON
 
 PYTHON is the interpreter of another environment, with the GPL package piper-tts as a yardstick. The recogniser is
-Moonshine base and the aligner is PocketSphinx. The sentences are model-written, and nothing was tuned on them.
+Moonshine base and the aligner is PocketSphinx. The sentences are model-written, and no word was mended for them.
 """
 
 import json
@@ -61,7 +61,7 @@ My favorite object is the tiny silver elephant.
 Volcanoes shaped most of the islands in the Pacific.
 It was lovely to meet you, and I hope you come back soon.""".splitlines()
 YARDSTICK = """
-import json, sys, time, onnxruntime, piper
+import sys, time, onnxruntime, piper_tts as piper
 voice = piper.PiperVoice.load(sys.argv[1])
 options = onnxruntime.SessionOptions()
 options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -102,6 +102,7 @@ def recognise(sound, folder=None):
 
 def word_errors(said, transcript):
     """Return the edit distance in words. The transcript's digits are written out first."""
+    transcript = transcript.replace("per cent", "percent")
     said, got = (re.findall("[a-z']+", text.lower()) for text in (said, " ".join(normalise(transcript.split()))))
     row = list(range(len(got) + 1))
     for count, word in enumerate(said, 1):
@@ -172,7 +173,8 @@ def latency(python):
         synthesiser.load()
         command = [python, "-c", YARDSTICK, model_paths(name)[0]]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as yardstick:
-            for sentence in ["Warming up.", *SENTENCES]:
+            # The yardstick would take the "Dr." of a name for a whole sentence, and make only that.
+            for sentence in ["Warming up.", *(each for each in SENTENCES if ". " not in each)]:
                 line = Line(sentence.split("|")[0], _prosody("HEHS"))
                 print(line.text, file=yardstick.stdin, flush=True)
                 theirs, start = float(yardstick.stdout.readline()), time.process_time()

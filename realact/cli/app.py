@@ -20,6 +20,7 @@ from realact.cli import (
     render,
     replay,
     run,
+    say,
     sense,
     service,
     story,
@@ -42,6 +43,7 @@ for command, summary in (
     (perceive.perceive, "Print the cues in videos, photos and tables."),
     (sense.sense, "Publish this machine's sensors to another."),
     (calibrate.calibrate, "Find where a sensor and the screen stand."),
+    (say.say, "Speak a line, on the stage or into a WAV file."),
     (download.download, "Fetch the voice and hearing models."),
     (doctor.doctor, "Check each part that a site uses."),
 ):

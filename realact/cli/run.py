@@ -10,12 +10,16 @@ from typer import Option
 
 from realact.base.outputs import check_outputs
 from realact.cli import options
+from realact.cli.download import download_or_carry_on
 from realact.cli.options import Kiosk, Record
 
 SEEDS = 10**9
 
 ExamineAll = Annotated[
     bool, Option("--examine-all", help="Read hands and faces in every phase, so a recording suits any replay.")
+]
+Download = Annotated[
+    bool, Option("--download", help="First fetch the voice and hearing models, unless they are installed (194 MB).")
 ]
 
 
@@ -34,6 +38,7 @@ def run(
     port: options.Port = None,
     no_browser: options.NoBrowser = False,
     kiosk: Kiosk = False,
+    download: Download = False,
     force: options.Force = False,
 ) -> None:
     """Run the character live, until Ctrl-C or until its file sensors end.
@@ -60,6 +65,8 @@ def run(
     )
     site = load()
     check_outputs(record, trace, bvh, force=force, inputs=(site_file, *site.sensor_files))
+    if download:
+        download_or_carry_on(site.config.voice.models)
     if drawn := "seed" not in site.config.model_fields_set:
         # With a fixed seed, every launch would play the same hands.
         seed = secrets.randbelow(SEEDS)

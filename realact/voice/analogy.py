@@ -6,7 +6,7 @@ with their phones, and lets them vote on that letter's sound.
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 
 Phones = tuple[str, ...]
 
@@ -57,8 +57,9 @@ class Analogy:
     def _guess(self, word: str) -> Phones:
         padded, votes = f" {word} ", [Counter[Phones]() for _ in word]
         longest = [0] * len(word)
-        for size in range(min(LONGEST_RUN, len(padded)), 0, -1):
-            for start in range(len(padded) - size + 1):
+        known = [self._known_length(padded[start : start + LONGEST_RUN]) for start in range(len(padded))]
+        for size in range(max(known), 0, -1):
+            for start in (start for start, length in enumerate(known) if length >= size):
                 letters = [at for at in range(start - 1, start + size - 1) if 0 <= at < len(word)]
                 # Runs one letter shorter than a letter's longest also vote, with less weight.
                 if not (open_letters := [at for at in letters if longest[at] <= size + 1]):
@@ -74,26 +75,37 @@ class Analogy:
                 vote[()], vote[_SOUNDS[letter][0]] = 0, max(1, vote[_SOUNDS[letter][0]])
         return _with_one_stress(_joined([phone for vote in votes for phone in _winner(vote)]))
 
+    def _known_length(self, run: str) -> int:
+        """Return the length of the longest start of `run` that any word holds, in one pass over the words."""
+        size, at = 0, 0
+        while size < len(run) and (at := self._words.find(run[: size + 1], at)) >= 0:
+            size += 1
+        return size
+
     def _examples(self, run: str) -> list[tuple[list[Phones], int]]:
         """Return words that hold `run`, as each letter's phones and the place of the run's first letter."""
         found, at = [], -1
-        stride = len(self._words) // VOTERS if self._words.count(run) > 4 * VOTERS else 0
+        # A short run is common, so its examples are taken from all over the alphabet.
+        stride = len(self._words) // VOTERS if len(run) < 4 and run[0] != " " else 0
         while len(found) < VOTERS and (at := self._words.find(run, max(at + 1, len(found) * stride))) >= 0:
             start = self._words.rfind(" ", 0, at + 1) + 1
             word = self._words[start : self._words.find(" ", start)]
-            if word and (sounds := align(word, self._dictionary[word].split())):
+            if word and (sounds := align(word, self._dictionary[word])):
                 found.append((sounds, at - start))
         return found
 
 
-def align(word: str, phones: list[str]) -> list[Phones] | None:
+@lru_cache(2000)
+def align(word: str, pronunciation: str) -> list[Phones] | None:
     """Return the phones of each letter, or None if the spelling cannot give them."""
+    phones = pronunciation.split()
     plain = tuple(phone.rstrip("012") for phone in phones)
 
-    @cache
     def rest(letter: int, phone: int) -> list[Phones] | None:
+        if len(phones) - phone > 2 * (len(word) - letter):
+            return None
         if letter == len(word):
-            return [] if phone == len(phones) else None
+            return []
         for sound in (*_SOUNDS.get(word[letter], ()), ()):
             end = phone + len(sound)
             if sound == ("ER",) and word[letter] != "r" and word[letter + 1 : letter + 2] == "r":

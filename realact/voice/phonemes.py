@@ -9,8 +9,8 @@ from functools import cache
 from typing import NamedTuple
 
 from realact.base.sentences import sentence_spans
-from realact.voice.analogy import Phones
-from realact.voice.lexicon import Lexicon
+from realact.voice.analogy import Phones, align
+from realact.voice.lexicon import LONGEST_WORD, Lexicon
 from realact.voice.normalise import normalise
 
 
@@ -42,8 +42,9 @@ _CONSONANTS = dict(
 )
 _AMERICAN = {"AA": "ɑː", "AE": "æ", "AH": "ʌ", "AO": "ɔː", "AW": "aʊ", "AY": "aɪ", "EH": "ɛ", "ER": "ɜː", "EY": "eɪ"}
 _AMERICAN |= {"IH": "ɪ", "IY": "iː", "OW": "oʊ", "OY": "ɔɪ", "UH": "ʊ", "UW": "uː", "AH0": "ə", "ER0": "ɚ", "IY0": "i"}
-_BRITISH = _AMERICAN | {"AA": "ɒ", "AE": "a", "OW": "əʊ", "ER0": "ə", "IY0": "ɪ"}
+_BRITISH = _AMERICAN | {"AA": "ɒ", "AE": "a", "OW": "əʊ", "ER0": "ə"}
 _BRITISH_BEFORE_R = {"AA": "ɑː", "EH": "eə", "IH": "iə", "IY": "iə", "UH": "ʊə"}
+_BRITISH_WORDS = dict.fromkeys(("of", "from", "what", "what's"), "ɒ")
 _UNSTRESSED = frozenset(
     "a an the to of in on at is it and for with was were are be his her your you i we as my can has have had from "
     "he she they i'm it's".split()
@@ -115,6 +116,8 @@ def english(tokens: list[Token], british: bool) -> list[list[Phoneme]]:
 def _spell(word: str, phones: Phones, british: bool, stressed: bool, linked: bool) -> Iterator[Phoneme]:
     vowels = _BRITISH if british else _AMERICAN
     names = [*(phone.rstrip("012") for phone in phones), "AH" if linked else "", ""]
+    aligned = align(word, " ".join(phones)) if british and len(word) <= LONGEST_WORD else None
+    letters = [word[at:] for at, own in enumerate(aligned) for _ in own] if aligned else [""] * len(phones)
     for at, phone in enumerate(phones):
         name, following = names[at], names[at + 1]
         if name in _CONSONANTS:
@@ -123,21 +126,33 @@ def _spell(word: str, phones: Phones, british: bool, stressed: bool, linked: boo
             continue
         sound = vowels.get(phone, vowels[name])
         if british:
-            sound = _british_vowel(word, names, at) or sound
+            around = [names[at - 1], following, names[at + 2]]
+            sound = _BRITISH_WORDS.get(word) or _british_vowel(letters[at], phone, around) or sound
         if name == "ER" and following in vowels:
             sound += "ɹ"
         yield Phoneme(phone, ({"1": "ˈ", "2": "ˌ"}.get(phone[-1], "") if stressed else "") + sound)
 
 
-def _british_vowel(word: str, names: list[str], at: int) -> str | None:
-    """Tell apart vowels that CMUdict's American merges: those of 'lot', 'father' and 'cloth'."""
-    name, following = names[at], names[at + 1]
-    if following == "R" and (names[at + 2] not in _BRITISH or at + 4 == len(names)):
+def _british_vowel(letters: str, phone: str, around: list[str]) -> str | None:
+    """Tell apart, by spelling, vowels that CMUdict's American merges, such as those of 'lot', 'father' and 'bought'.
+
+    `letters` run from the vowel's to the word's end. `around` is the phone before it and the two after it.
+    """
+    name, (before, following, then) = phone.rstrip("012"), around
+    if following == "R" and (then not in _BRITISH or letters[1:] in ("r", "re", "ar", "er", "ere", "ir", "ur")):
         return _BRITISH_BEFORE_R.get(name)
-    if word == "from":
-        return "ɒ"
-    if name == "AA" and "o" not in word and names[at - 1] != "W":
+    if following == "R" and name == "UH":
+        return "ʊə"
+    if name in ("AA", "AO") and re.match("a[uw]|ough", letters):
+        return "ɔː"
+    if name == "AA" and letters.startswith("a") and before != "W":
         return "ɑː"
-    if name == "AO" and following in ("F", "TH", "S", "NG", "G", "N") and not re.search("a[uw]|ou", word):
+    if name == "AO" and letters.startswith("o") and following in ("F", "TH", "S", "NG", "G", "N"):
         return "ɒ"
+    if phone == "IY0" and before == "L" and letters == "y":
+        return "ɪ"
+    if phone == "AH0" and letters.startswith("a") and not before:
+        return "ɐ"
+    if phone == "AH0" and re.match("i[^aour]|e[^lnr]", letters) and following != "L":
+        return "ɪ"
     return None

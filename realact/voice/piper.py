@@ -24,6 +24,8 @@ Samples = NDArray[np.float32]
 HOP = 256
 """Samples in a frame."""
 FLOW_CONTEXT, VOCODER_CONTEXT = 32, 12
+MOST_NOISE, MOST_RHYTHM_NOISE = 0.5, 0.4
+"""Less randomness than most voices ask for, which slurs fewer words."""
 CHUNKS = (16, 24, 48, 96)
 """The frames in each piece of sound, of which the last repeats. Short pieces come sooner, and long ones cost less."""
 
@@ -64,7 +66,9 @@ class PiperConfig:
                 str(config["espeak"]["voice"]),
                 {symbol: int(ids[0]) for symbol, ids in config["phoneme_id_map"].items()},
                 int(config.get("num_speakers", 1)),
-                *(float(config["inference"][key]) for key in ("noise_scale", "length_scale", "noise_w")),
+                min(float(config["inference"]["noise_scale"]), MOST_NOISE),
+                float(config["inference"]["length_scale"]),
+                min(float(config["inference"]["noise_w"]), MOST_RHYTHM_NOISE),
             )
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}; a Piper voice needs this file beside it.") from error
