@@ -12,13 +12,13 @@ from realact.messages.style import Style
 
 def prosody_of(style: Style) -> Prosody:
     """Return the prosody of a Style, in coarse steps, so that a prepared line outlasts small changes of mood."""
-    # Speed carries extraversion and arousal, tension carries neuroticism, and a rising Shape carries joy.
-    pace = math.log(style.speed)
+    # Speed carries extraversion, Sudden Time arousal, tension neuroticism, and a rising Shape joy.
+    pace = math.log(style.speed) + 0.2 * style.time
     return Prosody(
         rate=_stepped(1 + 0.27 * pace, 0.04, 0.8, 1.24),
-        pitch=_stepped(3.5 * pace + 1.25 * style.tension + style.vertical, 0.5, -2.5, 3.0),
+        pitch=_stepped(3 * pace + 1.25 * style.tension + 0.5 * style.vertical, 0.5, -2.5, 3.0),
         range=_stepped(1 + 0.35 * style.openness + 0.2 * style.vertical, 0.1, 0.6, 1.4),
-        loudness=_stepped(3 * style.openness + 1.5 * style.weight + 1.5 * pace, 1.0, -4.0, 4.0),
+        loudness=_stepped(1.5 * style.openness + 5 * pace, 1.0, -4.0, 4.0),
         pauses=_stepped(1 - 0.7 * pace + 0.25 * style.tension, 0.2, 0.6, 1.6),
     )
 
