@@ -5,6 +5,7 @@ from pathlib import Path
 
 from realact.app import build
 from realact.app.simulation import run_unpaced
+from realact.app.voice import open_live_voice, open_virtual_voice
 from realact.base.errors import InputError
 from realact.messages.sensing import Vec3
 from realact.realizers.stage.file_player import FilePlayer, WarningPrinter, read_file, require_xml
@@ -36,6 +37,7 @@ def play_file(
     parts, stage = build.open_realizers(site)
     if stage:
         stage.name_targets(named)
+    parts += open_virtual_voice(site.config) if virtual else open_live_voice(site.config, stage)
     player = FilePlayer(readings, site.catalogue, targets=named, on_stage=stage is not None)
     if not virtual:
         from realact.web.listening import has_desktop
@@ -68,4 +70,5 @@ def serve_bml(
     stage.name_targets(targets)
     pages = Pages(site, stage, port=port, browser=browser, kiosk=True)
     export = build.open_files(build.OutputFiles(bvh=bvh), site, stage=stage, live=True)
-    run_live(FilePlayer([], site.catalogue), [stage, pages, BmlServer(stage, bml_port), *export], duration)
+    voice = open_live_voice(site.config, stage)
+    run_live(FilePlayer([], site.catalogue), [stage, *voice, pages, BmlServer(stage, bml_port), *export], duration)

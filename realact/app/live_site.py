@@ -12,6 +12,7 @@ from realact.app.kiosk.parts import open_kiosk
 from realact.app.late_sensors import retry_until_open
 from realact.app.monitoring import SiteMonitor, open_monitoring
 from realact.app.monitoring.senders import NetworkSensor
+from realact.app.voice import open_live_voice, tell_once, why_silent
 from realact.realizers.settings import LOCAL, RealizerSettings
 from realact.recording.rotation import open_storage
 from realact.runtime.ports import Observer
@@ -96,7 +97,10 @@ class LiveSite:
         self.stage = build.open_stage(site) if site.config.has_stage else None
         browser = self._browser and not self._kiosk and not now
         served = build.open_pages(site, self.stage, port=port, browser=browser, kiosk=self._kiosk)
-        return [*filter(None, [self.stage]), *served, *open_monitoring(site, _pages_among(served), self._staff)]
+        if problem := why_silent(site.config):
+            tell_once(problem)
+        voice = open_live_voice(site.config, self.stage, replaces=bool(now))
+        return [*filter(None, [self.stage]), *voice, *served, *open_monitoring(site, _pages_among(served), self._staff)]
 
     def _screen(self, site: Site, _now: float) -> list[Observer]:
         return open_kiosk(site, self._pages, kiosk=self._kiosk, browser=self._browser)

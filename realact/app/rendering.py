@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from realact.app import build
+from realact.app.voice import open_sound, open_virtual_voice
 from realact.realizers.stage.file_player import FilePlayer, WarningPrinter, read_file, require_xml
 from realact.realizers.stage.story import StoryRealizer
 from realact.recording.replay import Replay
@@ -39,6 +40,7 @@ def simulation_shots(
     parts = [
         camera,
         stage,
+        *open_virtual_voice(site.config, stage),
         *build.open_sensors(site, live=False),
         *build.open_files(files, site, engine, stage, live=False),
     ]
@@ -50,7 +52,7 @@ def replay_shots(replay: Replay, site: Site, job: RenderJob, start: float | None
     story = story_of(site)
     stage = StoryRealizer(story, site.gesture_files, site.config.seed) if story else build.open_stage(site)
     camera = job.camera(stage, start, duration)
-    for _ in replay.steps([camera, stage]):
+    for _ in replay.steps([camera, stage, *open_sound(site.config, stage)]):
         if camera.finished:
             break
     for notice in replay.notices:
@@ -66,7 +68,8 @@ def story_shots(
     print(describe(reading), file=sys.stderr)
     stage = StoryRealizer(reading.story, site.gesture_files, site.config.seed, duration and (start or 0.0) + duration)
     camera, engine = job.camera(stage, start, duration), site.engine()
-    run_virtual(engine, [camera, stage, ProblemPrinter(script), *build.open_files(files, site, engine, live=False)])
+    parts = [camera, stage, *open_virtual_voice(site.config, stage), ProblemPrinter(script)]
+    run_virtual(engine, [*parts, *build.open_files(files, site, engine, live=False)])
     return site, camera.shots()
 
 
@@ -83,5 +86,6 @@ def bml_shots(file: Path, site: Site, job: RenderJob, start: float | None, durat
     camera, readings = job.camera(stage, start, duration), read_file(file)
     require_xml(file, readings)
     player = FilePlayer(readings, site.catalogue, targets=site.config.stage.targets)
-    run_virtual(player, [camera, stage, player.ending, WarningPrinter(file)], duration and (start or 0.0) + duration)
+    parts = [camera, stage, *open_virtual_voice(site.config, stage), player.ending, WarningPrinter(file)]
+    run_virtual(player, parts, duration and (start or 0.0) + duration)
     return camera.shots()

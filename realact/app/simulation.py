@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from realact.app import build
+from realact.app.voice import open_virtual_voice
 from realact.runtime.ports import Link, Observer
 from realact.runtime.progress import Progress
 from realact.runtime.stepping import Steppable
@@ -15,6 +16,7 @@ def simulate_site(site: Site, files: build.OutputFiles, duration: float | None) 
     """Run the site's character with its sensors and realizers, write the files, and print a summary."""
     engine = site.engine()
     parts, stage = build.open_realizers(site)
+    parts += open_virtual_voice(site.config)
     parts += build.open_sensors(site, live=False)
     parts += build.open_files(files, site, engine, stage, live=False)
     run_unpaced(engine, [*parts, Progress(duration), SummaryPrinter()], duration, SIMULATED_SECONDS)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from realact.base.sentences import sentence_spans
 from realact.bml.document import Block, Speech
-from realact.messages.speech import Phone, SpokenWord, Voicing
+from realact.messages.speech import Phone, SpeechBegan, SpokenWord, Voicing
 
 # Stand-ins, which give about 170 words a minute in English: a pace at which captions can be read.
 LETTER_SECONDS = 0.06
@@ -112,6 +112,13 @@ class Utterance:
     def words(self) -> list[tuple[str, float, float]]:
         """Return each word with its start and end."""
         return [word[:3] for word in self.spoken_words()]
+
+    def report(self, actor: str, name: str, source: str) -> SpeechBegan:
+        """Return the report of its beginning, as the line `name`."""
+        words = tuple(
+            (text, round(start - self.start, 3), round(end - self.start, 3)) for text, start, end in self.words()
+        )
+        return SpeechBegan(actor, name, self._text, words, round(self.end - self.start, 3), bool(self.voicing), source)
 
     def caption(self, now: float) -> str:
         shown = bisect_right(self._captions, now, key=lambda caption: caption[0])

@@ -33,6 +33,7 @@ def story(
     Example: realact story scenarios/strangers.story
     """
     from realact.app import build
+    from realact.app.voice import open_live_voice, open_virtual_voice
     from realact.realizers.stage.story import StoryRealizer
     from realact.runtime.progress import Progress
     from realact.runtime.virtual_time import run_virtual
@@ -49,10 +50,12 @@ def story(
     engine, stage = site.engine(), StoryRealizer(told, site.gesture_files, site.config.seed, duration)
     files = build.open_files(build.OutputFiles(record, trace), site, engine, live=not virtual)
     if virtual:
-        run_virtual(engine, [stage, ProblemPrinter(script), *files, Progress(duration)])
+        run_virtual(
+            engine, [stage, *open_virtual_voice(site.config), ProblemPrinter(script), *files, Progress(duration)]
+        )
         return
     from realact.runtime.host import run_live
     from realact.web.story_page import StoryPage
 
     page = StoryPage(told, site, stage, port=port, browser=not no_browser)
-    run_live(engine, [stage, ProblemPrinter(script), *files, page])
+    run_live(engine, [stage, *open_live_voice(site.config, stage), ProblemPrinter(script), *files, page])

@@ -33,7 +33,7 @@ def _open_vmc(settings: RealizerSettings, site: RealizerContext) -> Link:
 
 STAGE = RealizerType(open=lambda settings, site: site.stage(), form="")
 NONE = RealizerType(open=lambda settings, site: None, form="")
-TCP = RealizerType(open=_link("tcp:TcpLink"))
+TCP = RealizerType(open=_link("tcp:TcpLink"), speaks=True)
 SMARTBODY = RealizerType(
     open=_link("smartbody:SmartBodyLink", translates=True),
     form="HOST:PORT/CHARACTER",
@@ -47,6 +47,7 @@ ASAP = RealizerType(
     port=7500,
     path=NAME,
     keys=("motions", "character", "feedback_port", "feedback_topic"),
+    speaks=True,
 )
 GRETA = RealizerType(
     open=_link("greta:GretaLink", translates=True),
@@ -54,14 +55,16 @@ GRETA = RealizerType(
     port=STOMP_PORT,
     path=NAME,
     keys=("motions", "feedback_topic"),
+    speaks=True,
 )
-ZMQ = RealizerType(open=_link("zeromq:ZmqLink"), keys=("bind", "feedback_port"))
+ZMQ = RealizerType(open=_link("zeromq:ZmqLink"), keys=("bind", "feedback_port"), speaks=True)
 MQTT = RealizerType(
     open=_link("mqtt:MqttLink"),
     form="HOST:PORT[/TOPIC]",
     port=1883,
     path=r"[^#+\x00-\x1f]{1,200}",
     keys=("feedback_topic",),
+    speaks=True,
 )
 OSC = RealizerType(open=_link("osc:OscLink"))
 # With no steps to observe, an OSC link sends nothing, so it can stand in for any link by UDP.

@@ -41,6 +41,8 @@ class RealizerType:
     """A subclass of RealizerSettings with keys of its own."""
     privacy: str = ""
     """A sentence that tells visitors where it sends what it learns of them."""
+    speaks: bool = False
+    """Whether it is sent speech, and so may have a voice of its own. The stage then only captions."""
     probe: Callable[[Any, RealizerContext], Link] | None = None
     """Creates the link that `realact doctor` tries, if the usual one would move the character."""
 

@@ -30,6 +30,7 @@ class RealizerSettings(PartSettings):
     bind: bool = True
     rate: float = Field(60.0, ge=1, le=240)
     face: Literal["vrm", "arkit"] = "vrm"
+    speaks: bool | None = None
 
     @property
     def kind(self) -> str:
@@ -39,6 +40,11 @@ class RealizerSettings(PartSettings):
     @property
     def descriptor(self) -> RealizerType:
         return REALIZERS[self.kind]
+
+    @property
+    def may_speak(self) -> bool:
+        """Whether it may speak the character's lines in a voice of its own."""
+        return self.descriptor.speaks if self.speaks is None else self.speaks
 
     @property
     def added_by(self) -> str | None:
@@ -60,7 +66,7 @@ class RealizerSettings(PartSettings):
     @model_validator(mode="after")
     def _keys_suit_the_kind(self) -> Self:
         for key, field in RealizerSettings.model_fields.items():
-            if key not in ("address", *self.descriptor.keys) and getattr(self, key) != field.default:
+            if key not in ("address", "speaks", *self.descriptor.keys) and getattr(self, key) != field.default:
                 owners = [kind for kind, described in REALIZERS.working() if key in described.keys]
                 raise ValueError(f"'{key}' is only for {', '.join(owners)} realizers; remove it.")
         topic = self.descriptor.path or NAME

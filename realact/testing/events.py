@@ -68,6 +68,8 @@ class TraceEvent:
                 return f"{name} ({source}, {rank}) {' '.join(dict.fromkeys(map(str, shown))):.80}"
             case {"type": "cue", "cue": cue}:
                 return f"{cue} {self.fields.get('hand') or ''}".rstrip()
+            case {"type": "speech", "actor": actor, "text": text}:
+                return f"{actor}: {json.dumps(text, ensure_ascii=False):.160}"
             case {"type": "phase", "phase": phase}:
                 return str(phase)
         rest = {key: value for key, value in self.fields.items() if key not in ("t", "type", "actor")}

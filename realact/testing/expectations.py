@@ -17,6 +17,7 @@ from typing import Any
 
 from realact.base.errors import InputError, suggest
 from realact.base.settings import read_text
+from realact.testing.phrases import unmask
 from realact.testing.rules import Rule, TraceMatch
 from realact.testing.sentences import read_sentence
 from realact.testing.setups import KEYS, key_named, read_values
@@ -56,7 +57,7 @@ def read_expectations(text: str, source: str, folder: Path = Path()) -> list[Exp
         try:
             reader.read(written, number)
         except ValueError as error:
-            mistakes.append(f"{source}, line {number}: {error}")
+            mistakes.append(f"{source}, line {number}: {unmask(str(error))}")
         if len(mistakes) == MAX_MISTAKES:
             break
     groups = [] if mistakes else list(_flattened(reader.top, ExpectationGroup("", 1)))

@@ -48,6 +48,8 @@ FIELDS = {
     "status": "part working detail",
     "mismatch": "kind detail",
     "scene": "title line",
+    "speech": "actor id text seconds voiced source",
+    "speech_end": "actor id text outcome",
     "line": "actor text to line unseen",
     "action": "actor action line",
     "position": "actor x z heading on_stage",
@@ -59,6 +61,7 @@ CHOICES = {
     "winner": ("character", "visitor", "draw"),
     "priority": ("high", "mid", "low"),
     "decision": ("sent", "held", "dropped", "interrupted", "suspended"),
+    "outcome": ("finished", "interrupted", "dropped"),
     "mode": ("left_hand", "right_hand", "both_hands"),
 }
 LIKE = "a wave, a WAVE block, phase greet, a round won by the visitor or valence above 0.5"
@@ -70,6 +73,7 @@ _ARTICLE = re.compile(r"^(?:(?:an?|the|any|each|every|some|another|there (?:is|a
 _HAPPENS = re.compile(
     r" (?:happens?|occurs?|follows?|comes?|begins?|starts?|(?:is|are) (?:played|seen|shown|reached|sent))$"
 )
+_SPOKEN = re.compile(r'\b((?:says?|saying|text (?:is |contains |containing )?) ?)["\u201c]([^"\u201d]*)["\u201d]', re.I)
 _VISITOR = r"(?:visitor|player|person|someone|somebody|they)"
 _CHARACTER = r"(?:character|agent|it|she|he)"
 _PRIORITY = rf"(?:(?P<priority>{_RANK})(?:[ -]priority)? )?"
@@ -110,6 +114,11 @@ _PHRASES: list[tuple[str, str, Fields]] = [
     (rf"{_CHARACTER} throws? \^?(?P<does>{_HAND})", "block", {}),
     (rf"{_CHARACTER} throws?", "block", {"source": "game.throw"}),
     (rf"(?:{_CHARACTER} |^)(?P<does>wave|smile|nod)s? back", "block", {}),
+    (rf'(?:{_CHARACTER} )?(?:says?|saying) (?P<text>"[^"]*")', "speech", {}),
+    (rf"{_CHARACTER} (?:speaks?|talks?|says? (?:something|anything))|spoken lines?", "speech", {}),
+    (rf"speech(?:es)?{_SOURCE}", "speech", {}),
+    (rf"{_CHARACTER} (?:is|gets) interrupted", "speech_end", {"outcome": "interrupted"}),
+    (rf"{_CHARACTER} (?:stops|finishes) (?:speaking|talking)", "speech_end", {}),
     (rf"{_CHARACTER} (?P<does>\w+?)s?", "block", {}),
     (rf"{_PRIORITY}\^?au ?(?P<au>\d\d?)(?: blocks?)?{_SOURCE}", "block", {}),
     (rf"{_PRIORITY}(?P<does>{WORD}) (?:block|gesture)s?{_SOURCE}", "block", {}),
@@ -125,7 +134,16 @@ def number(text: str) -> float:
 
 
 def as_written(text: str) -> str:
-    return re.sub(r"\^(\w+)", lambda word: word[1].upper(), text)
+    return unmask(re.sub(r"\^(\w+)", lambda word: word[1].upper(), text))
+
+
+def mask_spoken(sentence: str) -> str:
+    """Hide the quoted words of a line, so that a "three" or "never" among them is not read as part of the rule."""
+    return _SPOKEN.sub(lambda found: f'{found[1]}"\u00a7{found[2].lower().encode().hex()}"', sentence)
+
+
+def unmask(text: str) -> str:
+    return re.sub("\u00a7((?:[0-9a-f]{2})*)", lambda found: bytes.fromhex(found[1]).decode(errors="replace"), text)
 
 
 def split_unquoted(separator: str, text: str) -> list[str]:
@@ -176,7 +194,8 @@ def _head(text: str, note: Callable[[Name], None]) -> tuple[str, list[FieldCondi
     for phrase, kind, implied in _PHRASES:
         if found := re.fullmatch(phrase, text):
             fields = {field: word for field, word in found.groupdict().items() if word} | implied
-            return kind, [_condition(kind, field, "=", word, note) for field, word in fields.items()]
+            how: dict[str, Comparison] = {"text": "contains"}
+            return kind, [_condition(kind, field, how.get(field, "="), word, note) for field, word in fields.items()]
     for kind in FIELDS:
         if re.fullmatch(rf"{kind}(?:e?s)?", text):
             return kind, []
@@ -207,7 +226,7 @@ def _condition(
         return FieldCondition(field, how, number(word))
     if how not in ("=", "!=", "contains"):
         raise ValueError(f"{field} can only be {how} a number, not '{word:.60}'.")
-    plain = word.strip('"^')
+    plain = unmask(word.strip('"^'))
     if kind == "result":
         return FieldCondition(field, how, plain)
     plain = CUES.get(plain, plain) if field == "cue" else plain

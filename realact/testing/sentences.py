@@ -13,7 +13,16 @@ from typing import Literal
 from realact.base.durations import read_clock
 from realact.base.errors import suggest
 from realact.testing.events import EventShape, FieldCondition, Name, Pattern
-from realact.testing.phrases import FIELDS, NUMBER, as_written, number, read_event, read_level, split_unquoted
+from realact.testing.phrases import (
+    FIELDS,
+    NUMBER,
+    as_written,
+    mask_spoken,
+    number,
+    read_event,
+    read_level,
+    split_unquoted,
+)
 from realact.testing.rules import Claim, Count, Level, Order, Rule, Scope, TraceMatch
 
 MAX_LENGTH = 400
@@ -83,7 +92,7 @@ def read_sentence(sentence: str, line: int = 1) -> list[Rule] | list[TraceMatch]
                 trace_match["rest"], TraceMatch(line, sentence, trace_match["file"] and trace_match["file"].strip('"'))
             )
         ]
-    text, optional = _OPTIONAL.subn("", _normal(sentence))
+    text, optional = _OPTIONAL.subn("", _normal(mask_spoken(sentence)))
     scopes, claimed = _windows(text)
     is_capped = re.search(r"\b(?:at most|more than|fewer than|exactly|up to)\b", claimed)
     if (

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
 
+from realact.bml.document import Block, Speech
+from realact.bml.writer import write_block
 from realact.messages.inputs import Command, Input, Perform, SetPersonality
 from realact.messages.sensing import Cue, Place, Side, Throw
 
@@ -107,9 +109,20 @@ class SendBml(PageAction):
         return Perform(self.xml, now, self.tag)
 
 
+class Say(PageAction):
+    """An action that has the character say a line of plain text."""
+
+    do: Literal["say"]
+    text: str = Field(max_length=2000, pattern=r"\S")
+    tag: str | None = Field(None, max_length=40)
+
+    def as_input(self, now: float) -> Input:
+        return Perform(write_block(Block("say", (Speech(id="speech", text=self.text),))), now, self.tag)
+
+
 ParticipantAction = GiveCue | ThrowHand
 VisitorAction = ParticipantAction | ChoosePersonality | HoldGame
-OperatorAction = VisitorAction | NamedCue | MoveVisitor | Startle | GiveCommand | SendBml
+OperatorAction = VisitorAction | NamedCue | MoveVisitor | Startle | GiveCommand | SendBml | Say
 
 OPERATOR_ACTIONS: TypeAdapter[OperatorAction] = TypeAdapter(Annotated[OperatorAction, Field(discriminator="do")])
 

@@ -201,13 +201,8 @@ class Speaker:
                 self._end(block.id, speech.text, "dropped")
                 continue
             said = Utterance(speech, {point: start + time for point, time in solved[speech.id].items()})
-            words, end = said.spoken_words(), said.end
-            timed = tuple(
-                (text, round(begins - said.start, 3), round(ends - said.start, 3)) for text, begins, ends, _ in words
-            )
-            seconds, voiced = round(end - said.start, 3), speech.voicing is not None
-            report = SpeechBegan(character.name, block.id, speech.text, timed, seconds, voiced, source)
-            line = SentLine(block.id, speech.text, said.start, end, report, self._accompany(words, kinds))
+            report, moves = said.report(character.name, block.id, source), self._accompany(said.spoken_words(), kinds)
+            line = SentLine(block.id, speech.text, said.start, said.end, report, moves)
             self._state.sent.append(line)
             if line.start <= character.now:
                 self._report_start(line)

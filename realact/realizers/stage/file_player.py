@@ -16,15 +16,16 @@ from realact.bml.limits import MAX_FILE_BYTES, MAX_SECONDS
 from realact.bml.natural_timing import NaturalTiming, natural_timing
 from realact.bml.reader import Reading, read_block, read_blocks
 from realact.bml.sent import SentBlock
-from realact.bml.speech import speeches
+from realact.bml.speech import Utterance, natural_times, speeches
 from realact.bml.timeline import Sender, Stop, Timeline
+from realact.bml.timing import estimate
 from realact.bml.writer import write_block
 from realact.engine.behaviours.external import take_voiced
 from realact.engine.behaviours.voicings import KEPT_LINES, Voicings
 from realact.messages.inputs import ExternalBlock, Feedback, Input, Perform, Status
 from realact.messages.outputs import Output
 from realact.messages.sensing import Vec3
-from realact.messages.speech import Line, VoiceReady, VoiceReply
+from realact.messages.speech import Line, SpeechBegan, VoiceReady, VoiceReply
 from realact.messages.style import Catalogue
 from realact.messages.world import EMPTY_ROOM, World
 from realact.realizers.stage.realizer import StageRealizer
@@ -85,6 +86,7 @@ class FilePlayer:
         self._open_elsewhere: set[tuple[str, str]] = set()
         lines = sum(len(speeches(each.block)) for each in self._readings if each.block)
         self._voicings = Voicings(kept=KEPT_LINES + 2 * lines)
+        self._lines: dict[str, SpeechBegan] = {}
         self._performs: list[Reading] = []
         self._external: list[ExternalBlock] = []
         self.ending = _Ending()
@@ -121,7 +123,7 @@ class FilePlayer:
                 self._voicings.receive(now, each)
             elif isinstance(each, Feedback):
                 self._note_feedback(each)
-                outputs.append(each)
+                outputs += filter(None, [each, self._lines.pop(each.id, None)])
             elif isinstance(each, Status):
                 self._note_status(each)
                 outputs.append(each)
@@ -158,6 +160,10 @@ class FilePlayer:
         outputs: list[Output] = [Feedback(reader, each.id, now, each.type, each.detail) for each in reading.warnings]
         if block := reading.block:
             self._sent.add(block.id)
+            for speech in speeches(block):
+                times = estimate(block, self._catalogue).times.get(speech.id) or natural_times(speech)
+                report = Utterance(speech, times).report(block.character or "character", block.id, "file")
+                self._lines[f"{block.id}:{speech.id}:start"] = report
             self._open_on_stage.update([block.id] if self._on_stage else [])
             outputs.insert(0, SentBlock(block.character or "character", block, write_block(block), "high", "file", now))
         return outputs

@@ -15,6 +15,7 @@ from realact.bml.sent import SentBlock
 from realact.messages.inputs import Command, Feedback, Input, Status
 from realact.messages.outputs import Display, Output, Phase, Result
 from realact.messages.sensing import Cue, Frame, Place
+from realact.messages.speech import VoiceReady, VoiceReply
 from realact.recording.recorder import Recorder
 from realact.runtime.stepping import Stepper
 from realact.sensors.child import ChildSensor
@@ -35,6 +36,7 @@ class InteractionSetup:
 
     site: Site
     camera: ChildSensor | None = None
+    has_voice: bool = False
 
 
 class Interaction:
@@ -70,7 +72,8 @@ class Interaction:
         observers = Scorer(self._store, self._block), self.meter, Recorder(recording, site, engine, live=True)
         self._rig = Stepper(engine, [self.stage, *observers] if self.stage else observers)
         # A visit that is announced lasts until it is ended, wherever the participant walks.
-        self._waiting: list[Input] = [Cue("arrive", 0.0)]
+        self._waiting: list[Input] = [VoiceReady(True, 0.0)] if laboratory.has_voice else []
+        self._waiting.append(Cue("arrive", 0.0))
         self.phase, self.over, self.unseen_in_a_row = "attract", False, 0
         self._scenario, self._pause_wanted = site.scenario, False
         self.can_pause = bool(site.scenario.END_PHASE) and any(
@@ -154,4 +157,4 @@ def _is_allowed_input(message: Input) -> bool:
     """Return whether an input may reach the engine. Nothing may end the visit, or change the character."""
     if isinstance(message, Cue):
         return message.cue != "leave"
-    return isinstance(message, Frame | Place | Feedback | Status)
+    return isinstance(message, Frame | Place | Feedback | Status | VoiceReply)

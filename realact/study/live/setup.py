@@ -8,6 +8,8 @@ from pathlib import Path
 
 from realact.app import build
 from realact.app.kiosk.parts import open_kiosk
+from realact.app.voice import VoiceLink, can_speak, tell_once, why_silent
+from realact.realizers.stage import StageRealizer
 from realact.runtime.ports import Observer
 from realact.sensors.child import ChildSensor
 from realact.site.loading import Site
@@ -71,14 +73,30 @@ def open_study(study: Study, site: Site, run_options: RunOptions, hosting: Servi
     markers = Markers(open_outlet(), site.config.lead_realizer) if study.design.lsl else None
     with Store(run_options.data, run_options.kind, create=True) as store, store.sole_use():
         version = register(store, study, run_options.amendment)
-        laboratory = InteractionSetup(site, _camera(site, sensors))
+        speaks = any(each.character.speaks for each in study.interactions())
+        if speaks and (problem := why_silent(site.config)):
+            tell_once(problem)
+        laboratory = InteractionSetup(site, _camera(site, sensors), speaks and can_speak(site.config))
         with closing(Procedure(study, store, version.id, laboratory, run_options.wanted)) as procedure:
+            links += [_voice(site, procedure)] if laboratory.has_voice else []
             pages = StudyPages(procedure, site, resting, hosting, markers)
             print(f"{run_options.kind.capitalize()} data goes to {store.folder}.", file=sys.stderr)
             if study.design.consent.video and not procedure.offers_video:
                 print("No webcam is among the sensors, so nobody is asked about video, or filmed.", file=sys.stderr)
             screen = open_kiosk(site, lambda: pages, kiosk=True, browser=hosting.browser) if hosting.kiosk else []
             yield OpenStudy(procedure, pages, [*links, *sensors, *([markers] if markers else []), pages, *screen])
+
+
+def _voice(site: Site, procedure: Procedure) -> VoiceLink:
+    """Build a voice that follows the interaction under way, whose avatar may be of the other sex than the site's."""
+
+    def stage() -> StageRealizer | None:
+        return procedure.interaction.stage if procedure.interaction else None
+
+    def voice() -> str:
+        return shown.skeleton if (shown := stage()) and shown.skeleton != site.config.stage.skeleton else ""
+
+    return VoiceLink(site.config, stage, voice)
 
 
 def _camera(site: Site, sensors: list[Observer]) -> ChildSensor | None:

@@ -1,4 +1,4 @@
-// Wizard of Oz: force the scenario on, startle the character, and have it perform BML.
+// Wizard of Oz: force the scenario on, startle the character, and have it speak or perform BML.
 
 import { byId, html, setText } from "../shared/dom.js";
 import { capitalised, clockTime, spaced } from "./words.js";
@@ -83,9 +83,11 @@ export function offerBml(link, { blocks, max_message_bytes }) {
     sent.faults.add(fault);
   }
 
-  function perform(xml) {
+  const perform = (xml) => send({ do: "perform", xml });
+
+  function send(request) {
     sent = { tag: Math.random().toString(36), faults: new Set() };
-    const action = { do: "perform", xml, tag: sent.tag };
+    const action = { ...request, tag: sent.tag };
     answers.replaceChildren();
     if (new Blob([JSON.stringify(action)]).size >= max_message_bytes) {
       answer(`This is over the limit of ${max_message_bytes / 1024} KB; send it in parts.`, false);
@@ -113,6 +115,12 @@ export function offerBml(link, { blocks, max_message_bytes }) {
   byId("blocks").append(
     ...blocks.map(([name, xml]) => html("button", { type: "button", click: () => perform(xml) }, capitalised(name))),
   );
+  byId("say-form").addEventListener("submit", (event) => {
+    event.preventDefault();
+    send({ do: "say", text: byId("say").value });
+    byId("say").select();
+  });
+  byId("hush").addEventListener("click", () => perform('<bml id="hush" composition="REPLACE"/>'));
   byId("bml-form").addEventListener("submit", (event) => {
     event.preventDefault();
     perform(byId("bml").value);
