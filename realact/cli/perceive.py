@@ -15,11 +15,14 @@ def perceive(
     every_frame: Annotated[
         bool, Option("--every-frame", help="Run every model on every picture, which is several times slower.")
     ] = False,
+    heads: Annotated[
+        bool, Option("--heads", help="Also print each face's yaw and pitch, in degrees to their right and upward.")
+    ] = False,
 ) -> None:
     """Print the cues found in files, one JSON line each, with every cue switched on.
 
-    `t` is seconds into the file. A photo is judged for a smile and a throw. A file that cannot be read is
-    reported and the others go on; the exit status is then 2.
+    `t` is seconds into the file. A photo is judged for a smile, a throw, a thumb and pointing. A file
+    that cannot be read is reported and the others go on; the exit status is then 2.
 
     Example: realact perceive visit.mp4 hand.jpg
     """
@@ -30,5 +33,5 @@ def perceive(
     sensor = (config.sensors or SiteConfig().sensors)[0]
     if every_frame:
         sensor = sensor.model_copy(update={"every_frame": True})
-    if not print_cues(files, sensor, config.perception):
+    if not print_cues(files, sensor, config.perception, heads):
         raise Exit(2)

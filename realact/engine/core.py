@@ -21,6 +21,7 @@ from realact.engine import snapshots
 from realact.engine.behaviours import external, reactions
 from realact.engine.behaviours.actor import ActorState
 from realact.engine.behaviours.cast import Cast, CastMember
+from realact.engine.behaviours.onlookers import Onlookers
 from realact.engine.behaviours.operator import perform
 from realact.engine.behaviours.targets import bearing, locate
 from realact.engine.perception.expressivity import ExpressivityWatcher
@@ -42,12 +43,13 @@ from realact.messages.inputs import (
     Status,
 )
 from realact.messages.outputs import Output, Traits
-from realact.messages.sensing import Cue, Followed, Frame, Interest, Place
+from realact.messages.sensing import HEAD_CUES, POINTING_CUES, THUMB_CUES, Cue, Followed, Frame, Interest, Place
 from realact.messages.speech import VoiceReady, VoiceReply
 from realact.messages.style import Catalogue
 from realact.messages.world import EMPTY_ROOM, World
 
 FOLLOW_DEGREES = 12.0
+SEEN_ANSWERS = (*HEAD_CUES, *THUMB_CUES, *POINTING_CUES)
 
 
 class EngineSettings(ScenarioSettings):
@@ -74,6 +76,7 @@ class EngineState(Generic[M]):
     watcher: ExpressivityWatcher = field(default_factory=ExpressivityWatcher)
     followed: Followed = field(default_factory=Followed)
     glanced: int = 0
+    onlookers: Onlookers = field(default_factory=Onlookers)
     external_blocks: list[ExternalBlock] = field(default_factory=list)
     version: int = snapshots.VERSION
 
@@ -136,7 +139,8 @@ class Engine:
 
     def next_due(self) -> float:
         """Return when the engine needs a step if no input comes first."""
-        return min(self._cast.next_due(), self._state.scenario.deadline, self._room.next_due())
+        state = self._state
+        return min(self._cast.next_due(), state.scenario.deadline, self._room.next_due(), state.onlookers.next_share)
 
     def step(self, now: float, inputs: Sequence[Input] = ()) -> list[Output]:
         """Take the inputs in order, then do whatever is due. `now` never goes backward."""
@@ -159,7 +163,7 @@ class Engine:
             for line in ended:
                 self._scenario.on_speech_end(line)
             self._do_what_is_due(now)
-        if state.glanced < len(state.world.others) and self._glance():
+        if (state.world.others or now >= state.onlookers.next_share) and self._glance(now):
             self._cast.advance()
         given = outputs.copy()
         outputs.clear()
@@ -251,6 +255,7 @@ class Engine:
         for cue in cues:
             self._outputs.append(cue)
             self._actor.cause = cue.time
+            self._heed_bystander(cue)
             self._scenario.on_cue(cue)
             if cue.cue in ("leave", "handover"):
                 self._actor.state.adoption.forget()
@@ -262,7 +267,8 @@ class Engine:
         """Update and report the world. The target `bystander` is whoever was last glanced at."""
         state, others = self._state, self._room.others
         state.glanced = min(state.glanced, len(others))
-        bystander = others[state.glanced - 1] if others else None
+        chosen = state.onlookers.chosen
+        bystander = others[chosen if chosen is not None and chosen < len(others) else -1] if others else None
         state.world = locate(self._room.partner, others, bystander, self._settings.character.eye_follow, state.world)
         self._outputs.append(state.world)
 
@@ -278,20 +284,40 @@ class Engine:
             state.followed_bearing = direction
             reactions.follow(actor)
 
-    def _glance(self) -> bool:
-        """Glance at the next bystander if the eyes are free, and say whether they were."""
-        state = self._state
-        if (
-            state.world.partner is None
-            or "gaze" in self._actor.state.attention.flags
-            or self._scenario.sensing.hand_in_play
-        ):
+    def _heed_bystander(self, cue: Cue) -> None:
+        """Look at a passer-by while nobody is visiting, or at the companion who has just answered."""
+        actor, onlookers, subject = self._actor, self._state.onlookers, self._room.subject
+        if subject is None:
+            return
+        if self._state.scenario.phase == "attract" and onlookers.is_ready_for(cue.cue, actor.now):
+            self._choose_bystander(subject)
+            onlookers.answer_passer_by(actor, cue.cue)
+        elif cue.cue in SEEN_ANSWERS:
+            self._choose_bystander(subject)
+            onlookers.look_at_answerer(actor)
+
+    def _glance(self, now: float) -> bool:
+        """Look at a newcomer, or at the next of the partner's group, if the eyes are free. Say whether it did."""
+        state, actor = self._state, self._actor
+        visited = state.world.partner is not None
+        free = visited and "gaze" not in actor.state.attention.flags and not self._scenario.sensing.hand_in_play
+        if free and state.glanced < len(state.world.others):
+            state.glanced += 1
+            self._choose_bystander(state.glanced - 1)
+            actor.cause = actor.now
+            reactions.glance_at_bystander(actor)
+            return True
+        companions = self._room.companions(now) if visited else []
+        if (companion := state.onlookers.next_companion(actor, companions, free=free)) is None:
             return False
-        state.glanced += 1
-        self._report_world()
-        self._actor.cause = self._actor.now
-        reactions.glance_at_bystander(self._actor)
+        self._choose_bystander(companion)
+        actor.cause = actor.now
+        state.onlookers.share_gaze(actor)
         return True
+
+    def _choose_bystander(self, index: int) -> None:
+        self._state.onlookers.chosen = index
+        self._report_world()
 
     def _update_interest(self) -> None:
         before, tracks = self._state.interest, self._room.partner_tracks

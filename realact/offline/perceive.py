@@ -10,6 +10,7 @@ from typing import Any
 
 from realact.base.errors import InputError
 from realact.base.progress import progress_bar
+from realact.engine.perception.facing import faces_screen
 from realact.engine.perception.perceiver import Perceiver, PerceptionState
 from realact.engine.perception.settings import PerceptionSettings
 from realact.messages.inputs import Input
@@ -45,14 +46,16 @@ class CueCollector:
         return self._perceiver.perceive(now, Cue("leave", now), EVERYTHING)
 
 
-def print_cues(files: Sequence[Path], sensor: SensorSettings, perception: PerceptionSettings) -> bool:
+def print_cues(
+    files: Sequence[Path], sensor: SensorSettings, perception: PerceptionSettings, heads: bool = False
+) -> bool:
     """Print each file's cues, and return whether all could be read. `sensor` gives every key but the address."""
     all_read = True
     with progress_bar(len(files), unit="files") as reach:
         for done, path in enumerate(files):
             reach(done)
             try:
-                for line in cue_lines(path, sensor, perception, lambda share: reach(done + share)):  # noqa: B023
+                for line in cue_lines(path, sensor, perception, lambda share: reach(done + share), heads):  # noqa: B023
                     print(json.dumps(line, separators=(",", ":")), flush=True)
             except InputError as error:
                 print(f"realact: {error}", file=sys.stderr)
@@ -61,9 +64,16 @@ def print_cues(files: Sequence[Path], sensor: SensorSettings, perception: Percep
 
 
 def cue_lines(
-    path: Path, sensor: SensorSettings, perception: PerceptionSettings, on_progress: Callable[[float], None]
+    path: Path,
+    sensor: SensorSettings,
+    perception: PerceptionSettings,
+    on_progress: Callable[[float], None],
+    heads: bool = False,
 ) -> Iterator[dict[str, Any]]:
-    """Yield the trace's `cue` lines for one file. `on_progress` is called with the share of it that is done."""
+    """Yield the trace's `cue` lines for one file. `on_progress` is called with the share of it that is done.
+
+    With `heads`, each reading of a face also gives a `head` line.
+    """
 
     def line(t: float, cue: Cue) -> dict[str, Any]:
         return {**json.loads(trace_line(t, cue)), "file": str(path)}
@@ -72,11 +82,21 @@ def cue_lines(
     duration = getattr(source, "duration", None) or math.inf
     with closing(Stepper(listener, [source])) as rig:
         for step in virtual_steps(rig):
+            if heads:
+                frames = (each for each in step.inputs if isinstance(each, Frame))
+                yield from ({**head, "file": str(path)} for frame in frames for head in _head_lines(frame))
             yield from (line(step.t, cue) for cue in step.outputs if isinstance(cue, Cue))
             on_progress(min(step.t / duration, 1.0))
         yield from ({**line(rig.now, cue), "end_of_file": True} for cue in listener.finish(rig.now))
     if rig.now < 0.8 * duration - 1 < math.inf:
         print(f"realact: {path}: only {rig.now:.1f} of its {duration:.1f} s could be read.", file=sys.stderr)
+
+
+def _head_lines(frame: Frame) -> Iterator[dict[str, Any]]:
+    for body in frame.bodies:
+        if (head := body.head_direction) and not head.rough:
+            angles = {"yaw": head.yaw, "pitch": head.pitch, "roll": head.roll}
+            yield {"t": frame.time, "type": "head", "track": body.track, **angles, "facing": faces_screen(head)}
 
 
 def frames_in(path: Path, sensor: SensorSettings) -> Iterator[Frame]:

@@ -16,7 +16,7 @@ from realact.base.errors import RunError
 from realact.engine.scenarios.focus import interest
 from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Status
-from realact.messages.sensing import Face, Frame, Hand, Unseen
+from realact.messages.sensing import Face, Frame, Hand, Sensing, Unseen
 from realact.runtime.host import serve
 from realact.runtime.ports import Observer
 from realact.sensors.kinect import v2
@@ -107,7 +107,7 @@ def test_tilt_comes_from_the_floor_unless_the_site_gives_a_height(address, show)
 def test_only_the_partner_is_examined_and_joints_out_of_the_picture_do_no_harm(address, show):
     odd = {"head": (3.0, 0.5, 1.0), "right_hand": (0.0, 0.0, 0.0), "neck": (math.nan, 0, 1)}
     show(Scene({5: PLAYER, 9: odd, 11: {"neck": (0, 0, 3)}}))
-    near, far = look(address, interest("everything", ((address, 9),)))
+    near, far = look(address, interest(Sensing(face=10, hands=15), ((address, 9),)))
     assert (near.track, near.face, set(near.joints)) == (5, Unseen.NOT_EXAMINED, set(PLAYER))
     assert (far.track, far.face, far.right_hand, "neck" in far.joints) == (9, Unseen.ABSENT, Unseen.ABSENT, False)
 

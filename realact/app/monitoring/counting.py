@@ -33,7 +33,7 @@ class _Visit:
 
 
 class ActivityCounter(Observer):
-    """An observer that counts visits, games, faults and time into the daily totals.
+    """An observer that counts visits, passers-by, games, faults and time into the daily totals.
 
     `events` grows with everything that is counted but time. `quiet_seconds` is open time since the last visitor.
     `parts_started_at` is when parts last had cause to start: at the beginning, at opening time or after an edit.
@@ -98,6 +98,8 @@ class ActivityCounter(Observer):
                 self.pass_time(now)
                 self.visit, self._in_game = None if self.rehearsing else _Visit(self._clock().date()), False
                 self._count(Figures(visits=1))
+            case Cue(cue="passed"):
+                self._count(Figures(passers_by=1))
             case Cue(cue="leave"):
                 self.pass_time(now)
                 self.visit, self._in_game = None, False
@@ -115,7 +117,8 @@ class ActivityCounter(Observer):
 
     def _count(self, figures: Figures) -> None:
         self.events += 1
-        self._add(self.visit.day if self.visit and not figures.faults else self._clock().date(), figures)
+        of_visit = not (figures.faults or figures.passers_by)
+        self._add(self.visit.day if of_visit and self.visit else self._clock().date(), figures)
 
     def _add(self, day: date, figures: Figures) -> None:
         if not self.rehearsing:

@@ -23,6 +23,7 @@ class Figures:
     open_seconds: float = 0
     running_seconds: float = 0
     starts: float = 0
+    passers_by: float = 0
 
     def __add__(self, other: Self) -> Self:
         sums = {name: getattr(self, name) + getattr(other, name) for name in NAMES}

@@ -19,6 +19,7 @@ CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 REACTION_BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5)
 COUNTERS = {
     "visits": "Visits.",
+    "passers_by": "People who went by without a visit.",
     "dwell_seconds": "Time that visitors spent with the character.",
     "games": "Games begun.",
     "games_finished": "Games played to the end.",

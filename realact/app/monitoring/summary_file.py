@@ -16,8 +16,9 @@ from pathlib import Path
 from realact.app.monitoring.figures import NAMES, NOTHING, Days, Figures, together
 from realact.base.disk import replace_whole
 
-FORMAT = "realact-daily-1"
-COLUMNS = ("date", *NOTHING.row(), "format")
+FORMAT = "realact-daily-2"
+# Each format that is read, with the figures that it lacks. A file in an older one is carried on in the newest.
+FORMATS = {FORMAT: (), "realact-daily-1": ("passers_by",)}
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t"}
 CONTINUED = ".continued-"
 # Several centuries of days.
@@ -65,7 +66,9 @@ class SummaryFile:
         if content == self._written:
             return self.days, path
         days = read_days(content)
-        if any(_lines(content) == _lines(as_csv(days, separator)) for separator in SEPARATORS):
+        if any(
+            _lines(content) == _lines(as_csv(days, separator, each)) for separator in SEPARATORS for each in FORMATS
+        ):
             return days, path
         while os.path.lexists(path := self._numbered(last)):
             last += 1
@@ -76,16 +79,17 @@ class SummaryFile:
         return self.named if number == 1 else self.named.with_stem(f"{self.named.stem}{CONTINUED}{number}")
 
 
-def as_csv(days: Days, separator: str = "comma") -> bytes:
+def as_csv(days: Days, separator: str = "comma", version: str = FORMAT) -> bytes:
+    columns = [name for name in NOTHING.row() if name not in FORMATS[version]]
     text = io.StringIO()
     table = csv.writer(text, delimiter=SEPARATORS[separator])
-    table.writerow(COLUMNS)
-    table.writerows((day.isoformat(), *days[day].row().values(), FORMAT) for day in sorted(days))
+    table.writerow(("date", *columns, "format"))
+    table.writerows((day.isoformat(), *map(days[day].row().get, columns), version) for day in sorted(days))
     return text.getvalue().encode()
 
 
 def read_days(content: bytes) -> dict[date, Figures]:
-    """Parse every row that has this format and is unambiguous. A date such as 04/01/2027 is ambiguous."""
+    """Parse every row that has a known format and is unambiguous. A date such as 04/01/2027 is ambiguous."""
     lines = _lines(content)
     start = next((number for number, line in enumerate(lines) if "dwell_seconds" in line.lower()), None)
     if start is None:
@@ -97,8 +101,8 @@ def read_days(content: bytes) -> dict[date, Figures]:
         for cells in rows:
             row = dict(zip(header, map(str.strip, cells), strict=False))
             with suppress(KeyError, ValueError):
-                if row["format"].lower() == FORMAT:
-                    days[_day(row["date"])] = Figures(*(_count(row[name]) for name in NAMES))
+                lacking = FORMATS[row["format"].lower()]
+                days[_day(row["date"])] = Figures(*(0 if name in lacking else _count(row[name]) for name in NAMES))
     return days
 
 

@@ -9,6 +9,7 @@ _, EYE_HEIGHT, VIEWING_DISTANCE = EMPTY_ROOM.targets["visitor"]
 # A hand is looked at where one usually is, below the face and to the side, and this far at most.
 HAND_REACH = 0.5
 BYSTANDER_ASIDE = 0.9
+PASSER_ASIDE = 1.5
 
 
 def bearing(position: Vec3) -> float:
@@ -33,7 +34,11 @@ def locate(
         targets["visitor"] = face_x, face_y, VIEWING_DISTANCE
         targets["visitor_body"] = x, EYE_HEIGHT, max(z, 0.5)
         targets["visitor_hand"] = face_x + aside, face_y - 0.45, VIEWING_DISTANCE - 0.3
-    if bystander:
+    if bystander and partner is None:
+        # With nobody's eyes to meet, the look follows a passer-by, as far as the head turns with ease.
+        aside = VIEWING_DISTANCE * bystander[0] / max(bystander[2], 0.5)
+        targets["bystander"] = max(-PASSER_ASIDE, min(PASSER_ASIDE, aside)), EYE_HEIGHT, VIEWING_DISTANCE
+    elif bystander:
         side = bystander[0] - targets["visitor_body"][0]
         targets["bystander"] = math.copysign(BYSTANDER_ASIDE, side), EYE_HEIGHT, VIEWING_DISTANCE
     return World(targets, partner, others)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from realact.engine.perception.proxemics import distance
 from realact.engine.perception.waves import Waves
-from realact.messages.sensing import Vec3
+from realact.messages.sensing import Body, Vec3
 
 SIGNAL_METRES, SIGNAL_SECONDS = 4.0, 10.0
 TURNED_AWAY_METRES = 1.0
@@ -20,7 +20,6 @@ STRIDE, STRIDE_SECONDS = 0.3, 0.7
 HEAD_MOVEMENT, HAND_MOVEMENT = 0.1, 0.2
 MOTIONLESS_SECONDS = 60.0
 NEWCOMER_SECONDS = 5.0  # For so long, somebody who has never moved is not taken for a picture.
-FACING_SECONDS = 0.5
 
 
 @dataclass(slots=True)
@@ -29,11 +28,10 @@ class Engagement:
 
     `signalled` is when they last waved or played, and `waved` when they last waved without being the partner.
     `rest` has their head and wrists as they were after their last movement, and `stood` their head after the
-    last stride. `facing` is 1 for shoulders square to the screen, and 0 for somebody seen from the side.
+    last stride. `facing` is 1 for somebody who faces the screen, and 0 from the side or behind.
     """
 
     sensor: str | None = None
-    time: float = 0.0
     waves: Waves = field(default_factory=Waves)
     rest: dict[str, Vec3] = field(default_factory=dict)
     stood: Vec3 | None = None
@@ -43,7 +41,8 @@ class Engagement:
     signalled: float = -math.inf
     waved: float = -math.inf
 
-    def see(self, now: float, sensor: str, head: Vec3, joints: dict[str, Vec3]) -> None:
+    def see(self, now: float, sensor: str, head: Vec3, joints: dict[str, Vec3], turned: float) -> None:
+        self.facing = max(0.0, math.cos(math.radians(turned)))
         if self.sensor is None:
             self.active_until = now + NEWCOMER_SECONDS
         if sensor != self.sensor:  # Sensors disagree by centimetres, which is no movement.
@@ -56,12 +55,11 @@ class Engagement:
         for wrist in "left_wrist", "right_wrist":
             if at := joints.get(wrist):
                 self._note_movement(now, wrist, at, HAND_MOVEMENT)
-        if (left := joints.get("left_shoulder")) and (right := joints.get("right_shoulder")):
-            self._note_facing(now, head, right[0] - left[0], right[2] - left[2])
 
-    def watch_for_wave(self, now: float, captured: float, joints: dict[str, Vec3]) -> None:
+    def watch_for_wave(self, now: float, captured: float, body: Body) -> None:
         """Look for a bystander's wave. The partner's are found with their other cues."""
-        if self.waves.see(captured, joints, playing=False):
+        by_arm = isinstance(body.joints, dict) and self.waves.see(captured, body.joints, playing=False)
+        if self.waves.see_fingers(captured, body) or by_arm:
             self.signalled = self.waved = now
             self.note_activity(now)
 
@@ -89,14 +87,6 @@ class Engagement:
         if _moved(self.rest.setdefault(part, at), at) > noticeable:
             self.rest[part] = at
             self.note_activity(now)
-
-    def _note_facing(self, now: float, head: Vec3, across: float, deep: float) -> None:
-        """Update `facing`. Some sensors swap left and right, so a back cannot be told from a front."""
-        lengths = math.hypot(across, deep) * distance(head)
-        if 0 < lengths < math.inf:
-            square = abs(across * head[2] - deep * head[0]) / lengths
-            self.facing += (square - self.facing) * min(1.0, (now - self.time) / FACING_SECONDS)
-            self.time = now
 
 
 def _moved(a: Vec3, b: Vec3) -> float:

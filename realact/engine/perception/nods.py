@@ -25,7 +25,7 @@ class Pattern(NamedTuple):
 
 
 PATTERNS = {
-    "nod": (Pattern(2, 8.0, 18.0, 0.9), Pattern(3, 3.0, 14.0, 1.2), Pattern(4, 2.5, 12.0, 1.4)),
+    "nod": (Pattern(2, 9.0, 20.0, 0.8), Pattern(3, 3.0, 14.0, 1.2), Pattern(4, 2.5, 12.0, 1.4)),
     # One turn and back is a glance.
     "shake": (Pattern(3, 5.5, 22.0, 1.2), Pattern(4, 3.0, 15.0, 1.4)),
 }

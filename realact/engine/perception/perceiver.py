@@ -1,6 +1,7 @@
 """Turns what sensors deliver into cues and a picture of the room.
 
-There is at most one visit at a time, and each has exactly one arrive and one leave. What ends it:
+People are passers-by until `arrival` finds that they have come to the screen. There is at most one visit at a time,
+and each has exactly one arrive and one leave. What ends it:
 
 - A tracked visitor leaves once no sensor has seen them for `absence` seconds, or when a newcomer takes over.
   If one who came with them stays or takes over, the visit goes on, with a `handover`.
@@ -13,21 +14,38 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from realact.engine.perception.answers import Answers
 from realact.engine.perception.choice import Turn, has_waved, most_engaged, within_range
-from realact.engine.perception.partner_cues import PartnerCues, cues_in_photo, without_wild_joints
+from realact.engine.perception.facing import FRESH_SECONDS as FACING_SECONDS
+from realact.engine.perception.partner_cues import PartnerCues, SensorMotion, cues_in_photo, without_wild_joints
 from realact.engine.perception.proxemics import Proximity, distance
 from realact.engine.perception.room import MAX_PEOPLE, Person, Room
 from realact.engine.perception.settings import PerceptionSettings
-from realact.messages.sensing import Body, Cue, Face, Followed, Frame, Place, Sensing, Vec3
+from realact.engine.perception.waves import Waves
+from realact.messages.sensing import (
+    HEAD_CUES,
+    POINTING_CUES,
+    THUMB_CUES,
+    Body,
+    Cue,
+    Face,
+    Followed,
+    Frame,
+    HeadDirection,
+    Place,
+    Sensing,
+    Vec3,
+)
 from realact.messages.world import EMPTY_ROOM, Hint, Partner
 
-CUES_OF_A_VISITOR = ("arrive", "wave", "smile", "throw", "too_close")
+CUES_OF_A_VISITOR = ("arrive", "wave", "smile", "throw", "too_close", *HEAD_CUES, *THUMB_CUES, *POINTING_CUES)
 UNTRACKED_POSITION = EMPTY_ROOM.targets["visitor_body"]
 IMPLIED_VISIT_SECONDS = 60.0
 CUED_SMILE_SECONDS = 2.0
 DISMISSAL_SECONDS = 5.0
 TOGETHER_SECONDS = 10.0  # Whoever is there this soon after a visit begins shares its greeting.
 OBSERVED_SECONDS = 1.0
+TAKING_PART_DEGREES = 60.0
 
 HEAD_MOVED = 0.04
 HAND_MOVED = 0.08
@@ -52,7 +70,11 @@ class Visit:
 
 @dataclass(slots=True)
 class PerceptionState:
-    """All that perception remembers, as plain data."""
+    """All that perception remembers, as plain data.
+
+    `subject` is the number of the person who caused the last answer or passer-by's cue. `answers` are those of a
+    body that has no position.
+    """
 
     room: Room = field(default_factory=Room)
     visit: Visit | None = None
@@ -62,6 +84,8 @@ class PerceptionState:
     others: tuple[Vec3, ...] = ()
     due: float | None = None
     followed: Followed = field(default_factory=Followed)
+    subject: int | None = None
+    answers: Answers = field(default_factory=Answers)
 
 
 class Perceiver:
@@ -81,6 +105,25 @@ class Perceiver:
         return self._state.others
 
     @property
+    def subject(self) -> int | None:
+        """The index in `others` of whoever gave the last answer or passer-by's cue, unless that was the partner."""
+        return next((at for at, each in enumerate(self._bystanders()) if each.number == self._state.subject), None)
+
+    @property
+    def head_direction(self) -> HeadDirection | None:
+        """The last reading of where the partner's head points. `followed.facing` is None once it is stale."""
+        person = self._person()
+        return person.facing.direction if person else None
+
+    def companions(self, now: float) -> list[int]:
+        """Return the indices in `others` of the partner's group: visitors who stand near, turned to the screen."""
+        return [
+            at
+            for at, each in enumerate(self._bystanders())
+            if each.arrival.is_visitor and self._takes_part(now, each) and not each.engagement.is_motionless(now)
+        ]
+
+    @property
     def followed(self) -> Followed:
         return self._state.followed
 
@@ -97,16 +140,16 @@ class Perceiver:
         state = self._state
         if state.due is None or now < state.due:
             return []
-        state.room.forget(now, self._settings.absence)
-        cues = []
+        gone = state.room.forget(now, self._settings.absence)
+        cues = [Cue("passed", now) for person in gone if person.arrival.has_passed]
         if visit := state.visit:
             if visit.smiles_until is not None and now >= visit.smiles_until:
                 visit.smiles_until = None
             lost = visit.kind == "tracked" and self._person() is None
             if lost and (successor := self._successor(now, visit)):
-                cues = self._hand_over(now, now, visit, successor)
+                cues += self._hand_over(now, now, visit, successor)
             elif lost or (visit.kind == "implied" and now >= visit.active + IMPLIED_VISIT_SECONDS):
-                cues = self._end_visit(now, Cue("leave", now))
+                cues += self._end_visit(now, Cue("leave", now))
         self._report(now, at_once=True)
         return cues
 
@@ -140,7 +183,10 @@ class Perceiver:
             placed = sorted(placed, key=lambda body: distance(body.position or UNTRACKED_POSITION))[:MAX_PEOPLE]
         state.room.see(now, frame.sensor, frame.time, placed)
 
-        cues = self._choose_partner(now, frame.time, held)
+        answers = self._answers(now, frame, placed, sensing) if sensing.asks else []
+        cues = self._judge_arrivals(now, frame.time) + self._choose_partner(now, frame.time, held)
+        if state.visit:
+            cues += answers
         person, own = self._person(), None
         if person and (visit := state.visit):
             cues += self._move(visit, now, person.position, frame.time)
@@ -150,6 +196,8 @@ class Perceiver:
             return cues
         usual = state.visit.stance.usual if state.visit else 0.0
         found = state.partner_cues.see(frame, own, sensing, usual, self._settings.face)
+        if own.position is None and sensing.asks:
+            found += state.answers.see(frame.sensor, frame.time, own, sensing)
         if found and state.visit is None:
             cues.append(self._begin_visit("implied", now, frame.time, UNTRACKED_POSITION))
         if visit := state.visit:
@@ -159,6 +207,42 @@ class Perceiver:
             if person:
                 self._note_signals(now, visit, person, found, sensing)
         return cues + found
+
+    def _answers(self, now: float, frame: Frame, bodies: list[Body], sensing: Sensing) -> list[Cue]:
+        """Return the answers of the partner and of their group. To answer is to join that group."""
+        cues = []
+        for person in self._state.room.people:
+            body = _body_of(person, frame.sensor, bodies)
+            found = person.answers.see(frame.sensor, frame.time, body, sensing) if body else []
+            if found and (person.is_partner or self._takes_part(now, person)):
+                person.arrival.is_visitor, self._state.subject = True, person.number
+                person.engagement.note_activity(now)
+                cues += found
+        return cues
+
+    def _takes_part(self, now: float, person: Person) -> bool:
+        return (
+            now >= person.engagement.walking_until
+            and person.facing.is_within(TAKING_PART_DEGREES)
+            and bool(person.sensors and within_range([person], self._settings.too_far))
+        )
+
+    def _judge_arrivals(self, now: float, time: float) -> list[Cue]:
+        """Find who has become a visitor, and return the cues of those who have not."""
+        cues = []
+        for person in self._state.room.people:
+            arrival = person.arrival
+            if arrival.is_visitor or not (person.confirmed and person.sensors):
+                continue
+            if person.is_partner or arrival.has_come(self._settings.too_far, waved=has_waved(now, person)):
+                arrival.is_visitor = True
+            elif cue := arrival.news(person.facing):
+                cues.append(Cue(cue, time))
+                self._state.subject = person.number
+        return cues
+
+    def _bystanders(self) -> list[Person]:
+        return [each for each in self._state.room.people if not each.is_partner and each.confirmed]
 
     def _note_signals(self, now: float, visit: Visit, person: Person, found: list[Cue], sensing: Sensing) -> None:
         """Note the partner's engagement. A hand that is up when asked for counts, even if its shape is unread."""
@@ -174,6 +258,7 @@ class Perceiver:
 
     def _hear(self, now: float, cue: Cue) -> list[Cue]:
         state, cues = self._state, []
+        state.subject = None
         if cue.cue == "leave":
             return self._end_visit(now, cue) if state.visit else []
         if cue.cue == "ball":
@@ -203,7 +288,7 @@ class Perceiver:
             each
             for each in self._state.room.people
             if not each.is_partner
-            and each.confirmed
+            and each.arrival.is_visitor
             and each.sensors
             and now >= each.barred_until
             and not (each.passed_over and each.engagement.is_motionless(now))
@@ -249,6 +334,9 @@ class Perceiver:
             visit.face_read = -math.inf
             if visit.kind == "implied":
                 visit.kind, visit.began = "tracked", now
+        if sensor := person.engagement.sensor:  # A wave that is under way carries on.
+            state.partner_cues.views[sensor] = SensorMotion(time, waves=person.engagement.waves)
+            person.engagement.waves = Waves()
         if has_waved(now, person):
             cues.append(Cue("wave", time))
             state.partner_cues.waved, person.engagement.waved = time, -math.inf
@@ -282,7 +370,7 @@ class Perceiver:
         else:
             state.partner, state.followed = None, NOBODY
         state.due = None if due == math.inf else due
-        others = [each.position for each in state.room.people if not each.is_partner and each.confirmed]
+        others = [each.position for each in self._bystanders()]
         if len(others) != len(state.others) or (others and max(map(math.dist, others, state.others)) > OTHER_MOVED):
             state.others = tuple(others)
 
@@ -292,9 +380,11 @@ class Perceiver:
         placed_until = person.seen + OBSERVED_SECONDS if person else -math.inf
         face_until = visit.face_read + OBSERVED_SECONDS
         number, placed, face = person.number if person else None, now < placed_until, now < face_until
-        if (number, placed, face) != (old.person, old.placed, old.face):
-            self._state.followed = Followed(number, placed, face)
-        return min(placed_until if placed else math.inf, face_until if face else math.inf)
+        facing_until = person.facing.read + FACING_SECONDS if person else -math.inf
+        facing = person.facing.looking if person and now < facing_until else None
+        if (number, placed, face, facing) != (old.person, old.placed, old.face, old.facing):
+            self._state.followed = Followed(number, placed, face, facing)
+        return min([until for until in (placed_until, face_until, facing_until) if now < until], default=math.inf)
 
     def _report_partner(self, visit: Visit, now: float, at_once: bool) -> None:
         state, zone = self._state, visit.stance.zone

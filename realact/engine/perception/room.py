@@ -10,7 +10,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from realact.engine.perception.answers import Answers
+from realact.engine.perception.arrival import Arrival
 from realact.engine.perception.engagement import Engagement
+from realact.engine.perception.facing import Facing
 from realact.engine.perception.proxemics import distance
 from realact.messages.sensing import Body, Vec3
 
@@ -91,6 +94,9 @@ class Person:
     passed_over: bool = False
     spot: Vec3 | None = None
     spot_until: float = 0.0
+    facing: Facing = field(default_factory=Facing)
+    arrival: Arrival = field(default_factory=Arrival)
+    answers: Answers = field(default_factory=Answers)
 
     @property
     def confirmed(self) -> bool:
@@ -111,14 +117,18 @@ class Person:
 
     def watch(self, now: float, track: SensorTrack, body: Body) -> None:
         """Judge their engagement, by the longest-serving sensor that sees their joints, if any does."""
+        self.facing.see(now, body, self.position)
         if len(self.tracks) > 1:
             fresh = [each for each in self.tracks if each.visible and now - each.seen < FRESH_SECONDS]
             if track is not max(fresh, key=lambda each: each.has_joints):
                 return
         joints = body.joints if isinstance(body.joints, dict) else {}
-        self.engagement.see(now, track.sensor, track.position, joints)
-        if joints and not self.is_partner:
-            self.engagement.watch_for_wave(now, track.time, joints)
+        if track.sensor != self.engagement.sensor:
+            self.arrival.change_sensor()
+        self.engagement.see(now, track.sensor, track.position, joints, self.facing.turned or 0.0)
+        self.arrival.follow(now, track.position, self.facing)
+        if not self.is_partner:
+            self.engagement.watch_for_wave(now, track.time, body)
 
     def locate(self) -> None:
         """Set `position` from the tracks.
@@ -154,11 +164,13 @@ class Room:
         if len(self.people) > 1:
             self._join(sensor)
 
-    def forget(self, now: float, absence: float) -> None:
-        """Drop whoever has not been seen for `absence` seconds."""
+    def forget(self, now: float, absence: float) -> list[Person]:
+        """Drop whoever has not been seen for `absence` seconds, and return them."""
         for person in self.people:
             person.tracks = [track for track in person.tracks if now < track.seen + absence]
+        gone = [person for person in self.people if not person.tracks]
         self.people = [person for person in self.people if person.tracks]
+        return gone
 
     def next_forgetting(self, absence: float) -> float:
         oldest = math.inf
@@ -234,6 +246,7 @@ class Room:
         older.tracks = (visible + hidden)[:MAX_SENSORS]
         older.seen = max(older.seen, newer.seen)
         older.is_partner = older.is_partner or newer.is_partner
+        older.arrival.is_visitor = older.arrival.is_visitor or newer.arrival.is_visitor
         older.locate()
         self.people.remove(newer)
 

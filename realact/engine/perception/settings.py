@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from realact.base.settings import Settings
-from realact.messages.sensing import Frame, Unseen, Vec3
+from realact.messages.sensing import Body, Frame, Unseen, Vec3
 
 Span = Annotated[tuple[float, float], AfterValidator(lambda ends: (min(ends), max(ends)))]
 
@@ -54,7 +54,7 @@ class PerceptionSettings(Settings):
         """Return the frame without the people who are ignored, and without faces if those are switched off."""
         bodies = [body for body in frame.bodies if body.position is None or not self.ignores(body.position)]
         if not self.face:
-            bodies = [replace(body, face=Unseen.NOT_EXAMINED) for body in bodies]
+            bodies = [_without_face(body) for body in bodies]
         return frame if self.face and len(bodies) == len(frame.bodies) else replace(frame, bodies=tuple(bodies))
 
     def ignores(self, head: Vec3) -> bool:
@@ -62,3 +62,8 @@ class PerceptionSettings(Settings):
         if not math.hypot(*head) < self.reach:
             return True
         return any(mask.hides(head) for mask in self.masks) if self.masks else False
+
+
+def _without_face(body: Body) -> Body:
+    direction = body.head_direction
+    return replace(body, face=Unseen.NOT_EXAMINED, head_direction=direction if direction and direction.rough else None)

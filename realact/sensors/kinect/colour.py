@@ -47,7 +47,7 @@ class ColourReader:
         if not look or not _agree(look.crop, around):
             return None
         self._followed[side] = time, look.crop
-        return Hand(look.shape, look.confidence)
+        return Hand(look.shape, look.confidence, thumb=look.thumb)
 
     def face(self, picture: Image, time: float, head: Vec3) -> tuple[Face | Unseen, HeadDirection | None]:
         around = self._square(picture, head, FACE_SEARCH_METRES)

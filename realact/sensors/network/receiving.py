@@ -104,7 +104,15 @@ class Receiver:
         if isinstance(message, schema.CueMessage):
             self._spend("cues of one name", message.cue, now)
             self._spend("cues", None, now)
-            yield Cue(message.cue, time, message.hand, message.confidence, message.stimulus, message.side)
+            yield Cue(
+                message.cue,
+                time,
+                message.hand,
+                message.confidence,
+                message.stimulus,
+                message.side,
+                answer=message.answer,
+            )
             return
         sender = self._sender(message.sensor)
         match message:

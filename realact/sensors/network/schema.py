@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from realact.base.errors import suggest
-from realact.messages.sensing import JOINTS, Side, StimulusKind, Throw
+from realact.messages.sensing import JOINTS, Fingers, Side, StimulusKind, Throw, Thumb
 
 MAX_BYTES = 65_000  # Fits one UDP datagram.
 MAX_BODIES = 256
@@ -36,6 +36,7 @@ def _lower(text: Any) -> Any:
 
 Metres = Annotated[float, Field(ge=-MAX_METRES, le=MAX_METRES)]
 Point = tuple[Metres, Metres, Metres]
+Degrees = Annotated[float, Field(ge=-180, le=180)]
 Level = Annotated[float, Field(ge=0, le=1)]
 Shape = Annotated[Throw, BeforeValidator(_lower)]
 Name = Annotated[str, StringConstraints(to_lower=True, max_length=40, pattern=r"^\w[\w.:-]*$")]
@@ -53,6 +54,18 @@ class HandPart(_Part):
     shape: Shape | None = None
     confidence: Level = 1.0
     position: Point | None = None
+    thumb: Annotated[Thumb, BeforeValidator(_lower)] | None = None
+    fingers: Annotated[Fingers, BeforeValidator(_lower)] | None = None
+    tip: Point | None = None
+
+
+class DirectionPart(_Part):
+    """A head's direction within a frame message, in degrees from pointing at the screen."""
+
+    yaw: Degrees
+    pitch: Degrees = 0.0
+    roll: Degrees = 0.0
+    rough: bool = False
 
 
 class BodyPart(_Part):
@@ -67,6 +80,7 @@ class BodyPart(_Part):
     left_hand: HandPart | Absent | None = None
     right_hand: HandPart | Absent | None = None
     smile: Level | Absent | None = None
+    head_direction: DirectionPart | None = None
 
     @field_validator("joints")
     @classmethod
@@ -97,6 +111,7 @@ class CueMessage(_Message):
     confidence: Level | None = None
     stimulus: Annotated[StimulusKind, BeforeValidator(_lower)] | None = None
     side: Annotated[Side, BeforeValidator(_lower)] | None = None
+    answer: str | None = Field(None, max_length=MAX_DETAIL)
 
     @model_validator(mode="after")
     def _throw_has_hand(self) -> Self:

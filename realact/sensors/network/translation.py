@@ -1,7 +1,9 @@
 """Converts between network messages and the engine's inputs."""
 
+from dataclasses import asdict
+
 from realact.messages.inputs import Input, Status
-from realact.messages.sensing import Body, Cue, Face, Frame, Hand, Place, Unseen, Vec3
+from realact.messages.sensing import Body, Cue, Face, Frame, Hand, HeadDirection, Place, Unseen, Vec3
 from realact.sensors.crowd import nearest
 from realact.sensors.network import schema
 from realact.sensors.placement import ToStage
@@ -23,12 +25,14 @@ def to_body(part: schema.BodyPart, to_stage: ToStage, face: bool) -> Body:
         _to_hand(part.left_hand, to_stage),
         _to_hand(part.right_hand, to_stage),
         Face(smile) if isinstance(smile, float) else _unseen(smile),
+        HeadDirection(**dict(seen)) if (seen := part.head_direction) and (face or seen.rough) else None,
     )
 
 
 def _to_hand(part: schema.HandPart | schema.Absent | None, to_stage: ToStage) -> Hand | Unseen:
     if isinstance(part, schema.HandPart):
-        return Hand(part.shape, part.confidence, part.position and to_stage(part.position))
+        position, tip = (point and to_stage(point) for point in (part.position, part.tip))
+        return Hand(part.shape, part.confidence, position, part.thumb, part.fingers, tip)
     return _unseen(part)
 
 
@@ -47,7 +51,7 @@ def to_message(message: Input, age: float, sensor: str | None) -> schema.Message
             fields = {"bodies": [_body_fields(body) for body in nearest(message.bodies)]}
         case Cue():
             fields = {"cue": message.cue, "hand": message.hand, "confidence": message.confidence}
-            fields |= {"stimulus": message.stimulus, "side": message.side}
+            fields |= {"stimulus": message.stimulus, "side": message.side, "answer": message.answer}
         case Place():
             fields = {"position": message.position}
         case Status():
@@ -63,6 +67,7 @@ def _body_fields(body: Body) -> dict[str, object]:
         "left_hand": _hand_fields(body.left_hand),
         "right_hand": _hand_fields(body.right_hand),
         "smile": body.face.smile if isinstance(body.face, Face) else body.face,
+        "head_direction": body.head_direction and asdict(body.head_direction),
     }
     examined = {name: part for name, part in parts.items() if part is not Unseen.NOT_EXAMINED}
     return {"track": body.track, "position": body.position, **examined}
@@ -71,4 +76,4 @@ def _body_fields(body: Body) -> dict[str, object]:
 def _hand_fields(hand: Hand | Unseen) -> dict[str, object] | Unseen:
     if isinstance(hand, Unseen):
         return hand
-    return {"shape": hand.shape, "confidence": hand.confidence, "position": hand.position}
+    return asdict(hand)

@@ -155,8 +155,8 @@ class TrackedPerson:
     def _read_hands(self, picture: Picture, rates: Rates) -> dict[Side, Hand | Unseen]:
         pose_holds = self.seen_at == picture.time or self._still
         looks = self._hands.read(picture.image, picture.time, self.pose, rates, pose_holds=pose_holds)
-        return {side: self._report(picture, look) if look else Unseen.ABSENT for side, look in looks.items()}
+        return {side: self._report(picture, side, look) if look else Unseen.ABSENT for side, look in looks.items()}
 
-    def _report(self, picture: Picture, look: HandReading) -> Hand:
+    def _report(self, picture: Picture, side: Side, look: HandReading) -> Hand:
         self.confirmed_at = picture.time
-        return Hand(look.shape, look.confidence, picture.lens.locate(look.palm, self.scale, HAND_AHEAD_METRES))
+        return look.report(side, lambda pixel: picture.lens.locate(pixel, self.scale, HAND_AHEAD_METRES))

@@ -9,6 +9,7 @@ from realact.runtime.ports import Source
 from realact.sensors.vision.faces import judge_smile
 from realact.sensors.vision.files import read_photo
 from realact.sensors.vision.hands import HandReading
+from realact.sensors.vision.head_direction import from_mesh
 from realact.sensors.vision.lens import Lens, straighten
 from realact.sensors.vision.nets import Image
 from realact.sensors.vision.settings import CameraSettings
@@ -49,4 +50,7 @@ def _examine(image: Image, settings: CameraSettings, face: bool) -> tuple[Body, 
         joints = lens.joints(pose, pose.scale)
         if look:
             hand = look.report("right", lambda pixel: lens.locate(pixel, pose.scale))
-    return (Body(1, None, joints, right_hand=hand, face=Face(judge_smile(faces)) if faces else no_face),)
+    if not faces:
+        return (Body(1, None, joints, right_hand=hand, face=no_face),)
+    direction = from_mesh([view.points for view in faces])
+    return (Body(1, None, joints, right_hand=hand, face=Face(judge_smile(faces)), head_direction=direction),)

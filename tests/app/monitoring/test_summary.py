@@ -26,6 +26,7 @@ from realact.sensors.visitor import ScriptedVisitor, VisitorAction, VisitorScrip
 from realact.site.loading import load_site
 
 VERSION_1 = Path(__file__).with_name("daily-version-1.csv")
+VERSION_2 = Path(__file__).with_name("daily-version-2.csv")
 FIRST, SECOND, THIRD = (date(2027, 3, day) for day in (1, 2, 3))
 ONE_VISIT = {THIRD: Figures(visits=1)}
 
@@ -83,7 +84,15 @@ def test_visits_and_games_are_counted_from_the_real_engine(tmp_path):
         "open_seconds": 100,
         "running_seconds": 100,
         "starts": 1,
+        "passers_by": 0,
     }
+
+
+def test_passers_by_are_counted_apart_from_visits():
+    counter = ActivityCounter()
+    cues = ["passer_by", "passed", "passer_by", "interested", "arrive", "passer_by", "passed", "leave"]
+    counter.observe(Step(0.0, [], [Cue(name, 0.0) for name in cues]))
+    assert (counter.ledger.total.visits, counter.ledger.total.passers_by) == (1, 2)
 
 
 def test_a_game_that_was_given_up_is_not_finished(tmp_path):
@@ -175,22 +184,22 @@ def test_faults_count_once_each_and_only_in_opening_hours():
 def test_version_1_is_read_and_carried_on(tmp_path):
     path = Path(shutil.copy(VERSION_1, tmp_path / "daily.csv"))
     SummaryFile(path).add({SECOND: Figures(visits=20, dwell_seconds=100, longest_visit_seconds=9)})
-    assert path.read_text().splitlines()[:2] == VERSION_1.read_text().splitlines()[:2]
+    assert path.read_text().splitlines()[:2] == VERSION_2.read_text().replace(",640,", ",0,").splitlines()[:2]
     row = list(csv.DictReader(path.read_text().splitlines()))[1]
     assert (row["visits"], row["mean_dwell_seconds"], row["longest_visit_seconds"]) == ("200", "50", "412")
     assert list(tmp_path.iterdir()) == [path]
 
 
 def test_the_separator_can_change(tmp_path):
-    path = Path(shutil.copy(VERSION_1, tmp_path / "daily.csv"))
+    path = Path(shutil.copy(VERSION_2, tmp_path / "daily.csv"))
     SummaryFile(path, "semicolon").add({})
-    assert path.read_text() == VERSION_1.read_text().replace(",", ";")
+    assert path.read_text() == VERSION_2.read_text().replace(",", ";")
 
 
 FOREIGN = {
     "someone's own table": (lambda text: "name,phone\nreception,12\n", 0),
     "empty": (lambda text: "", 0),
-    "a newer format": (lambda text: text.replace("daily-1", "daily-2"), 0),
+    "a newer format": (lambda text: text.replace("daily-1", "daily-3"), 0),
     "dates respelled": (lambda text: text.replace("2027-03-0", "03/2027/0"), 0),
     "a note added": (lambda text: text.replace("daily-1\n", "daily-1,school trip\n", 1), 2),
     "a title, capitals, semicolons": (lambda text: "Visits\n\n" + text.upper().replace(",", ";"), 2),

@@ -11,7 +11,7 @@ from support import ROOT, realact
 
 from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.outputs import Display
-from realact.messages.sensing import Cue, Face, Followed, Frame, Hand, Unseen
+from realact.messages.sensing import PASSER_CUES, Cue, Face, Followed, Frame, Hand, Unseen
 from realact.messages.world import World
 from realact.recording.entries import Snapshot
 from realact.recording.reader import Recording
@@ -145,8 +145,8 @@ def test_neither_a_passer_by_nor_somebody_turned_away_takes_over():
     scene = PerceptionHarness().film(1, kinect=lambda t: person(z=3.2 - t))
     scene.film(4, kinect=lambda t: [person(z=2.2), person(t - 2, 1.0, track=2)])
     scene.film(2.5, kinect=[person(z=2.2), sideways(person(0, 1.3, track=3))])
-    assert scene.names == ["arrive"]
-    assert scene.film(3, kinect=[person(z=2.2), person(0, 1.3, track=3)]).names == ["arrive", "handover"]
+    assert [name for name in scene.names if name not in PASSER_CUES] == ["arrive"]
+    assert scene.film(3, kinect=[person(z=2.2), person(0, 1.3, track=3)]).names[-1] == "handover"
 
 
 @pytest.mark.parametrize("scenario", ["encounter", "rps"])

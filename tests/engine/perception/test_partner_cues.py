@@ -234,4 +234,4 @@ def test_a_joint_that_is_nowhere_counts_as_unseen(wild):
 
     for _ in range(20):
         scene = PerceptionHarness().film(3, kinect=waving)
-        assert scene.names == ["arrive", "wave"] and math.hypot(*scene.partner.hand) < 3
+        assert scene.names == ["arrive", "wave"] and math.hypot(*(scene.partner.hand or ())) < 3

@@ -95,7 +95,7 @@ def test_two_people_in_two_sensors_are_paired_by_place():
 def test_tracks_that_were_wrongly_joined_part_again():
     scene = PerceptionHarness().film(3, kinect=person(), overhead=lambda t: dot(t))
     assert scene.perceiver.partner_tracks == (("kinect", 1),)
-    assert (scene.names, len(scene.perceiver.others)) == (["arrive"], 1)
+    assert (scene.names, len(scene.perceiver.others)) == (["arrive", "passer_by"], 1)
 
 
 def test_an_announced_visitor_stays_until_leave_and_borrows_a_tracked_body():
@@ -154,7 +154,7 @@ def test_memory_is_bounded_under_a_flood_of_sensors_and_tracks():
         crowd = [person(k % 5 - 2.0, 1 + k % 3, track=n * k, right=(0, 0.2, 0.2)) for k in range(50)]
         scene.film(0.01, rate=100, **{f"sensor{n}": crowd})
         sizes.append(len(to_json(PerceptionState, scene.state)))
-    assert max(sizes[300:]) < 1.2 * max(sizes[:300]) < 100_000
+    assert max(sizes[300:]) < 1.2 * max(sizes[:300]) < 150_000
 
 
 coordinates = st.one_of(st.floats(-3, 3), st.sampled_from([0.0, 1.5, 1e30]))

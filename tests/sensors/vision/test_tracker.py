@@ -84,11 +84,18 @@ def test_head_and_shoulders_at_a_laptop_are_not_too_close(pictures, metres, face
 
 
 def test_two_people_keep_their_tracks_and_only_the_partner_is_read_closely(pictures):
-    frames = track(pictures("two_faces.mp4", 36), rate=12, partner=(("camera", 2),))
+    frames = track(pictures("two_faces.mp4", 36), "greeting", rate=12, partner=(("camera", 2),))
     assert {(body.track, body.position[0] > 0) for body in bodies(frames)} == {(1, False), (2, True)}
     together = [frame for frame in frames if len(frame.bodies) == 2]
     assert len(together) > 15
     assert {body.track for body in bodies(together) if isinstance(body.face, Face)} == {2}
+
+
+def test_everybody_has_a_head_direction_and_every_face_is_read_while_an_answer_is_looked_for(pictures):
+    seen = bodies(track(pictures("two_faces.mp4", 12), rate=12, partner=(("camera", 2),)))
+    faces = [body for body in seen if isinstance(body.face, Face)]
+    assert {body.track for body in faces} == {1, 2}
+    assert not any(body.head_direction.rough for body in faces)
 
 
 def test_people_caps_the_tracks(pictures):

@@ -18,7 +18,8 @@ def names(path):
 
 
 def test_each_visit_is_one_arrive_and_one_leave(data):
-    assert [name for name in names(data / "video/room_visits_a.mp4") if name != "too_close"] == ["arrive", "leave"] * 3
+    found = [name for name in names(data / "video/room_visits_a.mp4") if name not in ("too_close", "passer_by")]
+    assert found == ["arrive", "leave"] * 3
 
 
 def test_an_empty_room_gives_no_cue(data):

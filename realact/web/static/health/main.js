@@ -7,6 +7,7 @@ const PATIENCE_MS = 8000;
 const URGENCY = ["problem", "attention"];
 const FIGURES = {
   Visits: (day) => day.visits,
+  "Passers-by": (day) => day.passers_by,
   "Average stay": (day) => (day.visits ? duration(day.mean_dwell_seconds) : "–"),
   "Games begun": (day) => day.games,
   "Games finished": (day) => day.games_finished,
