@@ -17,6 +17,8 @@ HandShape = Literal[
     "relaxed", "open", "flat", "cup", "claw", "loose_fist", "fist", "point", "scissors", "thumb_up", "pinch"
 ]
 Triple = tuple[float, float, float]
+FootPose = tuple[float, ...]
+"""Metres to the left, up and forward of where a foot stands, and radians that its toes turn left and down."""
 Curls = tuple[float, float, float, float, float]
 _DIRECTIONS = {
     "out": (1, 0, 0),
@@ -177,6 +179,7 @@ class GestureDefinition(Settings):
     both: ArmKeys = ()
     body: BodyKeys = ()
     clip: str | None = None
+    legs: bool = True
     clip_start: float = Field(0.0, ge=0)
     clip_end: float | None = Field(None, gt=0)
     joints: dict[str, str] = Field(default_factory=dict)
@@ -219,3 +222,14 @@ class GestureDefinition(Settings):
         owners: dict[str, BodyPart] = {"hips": "legs", "head": "head", "shrug": "shoulders"}
         moved = [name for key in self.body for name, value in key if value and name != "at"]
         return tuple(dict.fromkeys(owners.get(name.split("_")[0], "torso") for name in moved)) or ("torso",)
+
+
+class FullBodyGesture(GestureDefinition):
+    """A gesture from a clip with legs. `feet` has the left foot and the right at each of its body keys."""
+
+    feet: tuple[tuple[FootPose, FootPose], ...] = ()
+
+    def body_parts(self) -> tuple[BodyPart, ...]:
+        left, right = self.arm_keys()
+        arms: tuple[BodyPart, ...] = ("left_arm", "right_arm")
+        return self.parts or (*arms[(not left) + (not right) :], "legs")

@@ -13,13 +13,14 @@ from realact.motion.additions import Additions
 from realact.motion.algebra import ease
 from realact.motion.arm_keys import HEAD_SPOTS, pose_arm
 from realact.motion.body_shape import BodyShape
-from realact.motion.definitions import ArmKey, GestureDefinition
+from realact.motion.definitions import ArmKey, FullBodyGesture, GestureDefinition
 from realact.motion.expressivity.strokes import FADES_BY_POWER, expressive
+from realact.motion.footwork import STEPS_IN, STEPS_OUT
 from realact.motion.pointing import Pointer
 from realact.motion.rig import Rig
 from realact.motion.targets import Target
 from realact.motion.timing import STROKE, fit_tempo, min_arm_seconds, min_body_seconds, schedule, warp
-from realact.motion.torso import body_pose, pose_body
+from realact.motion.torso import BODY_CHANNELS, body_pose, pose_body
 from realact.motion.tracks import Curve, Movement, Signal, Span, Track, held, on_demand
 from realact.motion.variation import AS_WRITTEN, Variant, Variation
 
@@ -36,6 +37,7 @@ _HEAD_HELD = body_pose(head_held=1)
 _LATENESS = 0.12
 """How much a performance, and one arm against the other, varies in setting off early or late."""
 _HURRIED = -0.12
+_ROUND_THE_HIP = 0.9
 _ARM_SPEED = 2.0
 """Metres a second that a hand averages, at the very most, on its way up or down."""
 
@@ -61,14 +63,20 @@ class GestureScheduler:
                 if signal is None or keys is not sides[0]:
                     curve = partial(arm_curve, body, gesture, keys, style=style, variant=variant)
                     signal = expressive(curve, sync, gesture.kind, style)
-                ways = max(_travel(body, key) for key in keys[:2]), _travel(body, keys[-1])
-                feasible = _feasible(span, *(way * _further(gesture, style) for way in ways))
+                further, detour = _further(gesture, style), _detour_of(body, keys)
+                way_up = further * max(_travel(body, key) for key in keys[:2]) + self._detour(side, span.start) + detour
+                feasible = _feasible(span, way_up, further * _travel(body, keys[-1]) + detour)
+                if len(keys) > 2 and (late := feasible.full - warp(gesture, keys[1:2], sync)[0]) > 0:
+                    # The strokes have begun before the arm is up, and their speed adds to its own.
+                    feasible = feasible.at_least(feasible.full - span.start + min(late, 0.15), 0.1)
                 late = _LATENESS * (variant.lateness + all(sides) * (2 * side - 1) * variant.asymmetry)
                 # A hurried hand has no time to vary. It sets off at once, so that it need not stop with a jerk.
                 late += ease((feasible.full - span.full) / 0.15) * (_HURRIED - late)
-                tracks[side] = Track(feasible, signal, lateness=FADES_BY_POWER * style.power + late)
+                tracks[side] = Track(feasible, signal, lateness=FADES_BY_POWER * style.power + late, detour=detour)
         accent = Movement()
-        if gesture.body:
+        if isinstance(gesture, FullBodyGesture):
+            accent = self._with_legs(gesture, sync, style, mirrored, variant)
+        elif gesture.body:
             curve = partial(body_curve, gesture, style=style, mirrored=mirrored, variant=variant)
             signal = expressive(curve, sync, gesture.kind, style)
             least = 0.08 if gesture.kind == "twitch" else 0.35
@@ -79,7 +87,10 @@ class GestureScheduler:
         return self.take_arms(span, tracks, accent)
 
     def point(self, target: Target, sync: Sequence[float], sides: Sequence[int], style: Style) -> Movement:
-        rig, span = self._rig, _feasible(Span.of_gesture(sync), 0.7, 0.7)
+        rig, span = (
+            self._rig,
+            _feasible(Span.of_gesture(sync), 0.7 + max(self._detour(side, sync[0]) for side in sides), 0.7),
+        )
         pointers = {side: Pointer(rig.body, side, style) for side in sides}
         tracks = {side: Track(span, rig.targets.follow(target), pointer) for side, pointer in pointers.items()}
         variant, is_up = self._variation.at(span.start), self._is_up(span, tracks)
@@ -93,7 +104,7 @@ class GestureScheduler:
             if keys:
                 curve = arm_curve(self._rig.body, gesture, keys, gesture.sync, style)
                 signal = held(curve(gesture.sync[STROKE]))
-            movement += arm.posture.add(Track(span.at_least(0.6), signal))
+            movement += arm.posture.add(Track(span.at_least(0.6), signal, detour=_detour_of(self._rig.body, keys)))
         return movement
 
     def move_head(self, lexeme: str, start: float, stroke: float, end: float, count: int, amount: float) -> Movement:
@@ -128,9 +139,27 @@ class GestureScheduler:
             self._playing.append((span, set(tracks), movement))
         return movement
 
+    def _with_legs(
+        self, gesture: FullBodyGesture, sync: Sequence[float], style: Style, mirrored: bool, variant: Variant
+    ) -> Movement:
+        curve = partial(_full_body_curve, gesture, style=style, mirrored=mirrored, variant=variant)
+        signal, span, count = expressive(curve, sync, gesture.kind, style), Span.of_gesture(sync), len(BODY_CHANNELS)
+        span = span.at_least(
+            STEPS_IN if any(map(any, gesture.feet[0])) else 0.5, STEPS_OUT if any(map(any, gesture.feet[-1])) else 0.7
+        )
+        body = self._rig.accents.add(Track(span, lambda time: signal(time)[:count]))
+        return body + self._rig.footwork.follow(lambda time: signal(time)[count:], span)
+
     def _is_up(self, span: Span, tracks: dict[int, Track]) -> bool:
         """Return whether a gesture finds its arms raised by an earlier one."""
-        return bool(tracks) and all(self._rig.arms[side].gestures.weight(span.start) > 0.6 for side in tracks)
+        playing = (self._rig.arms[side].gestures.weights(span.start) for side in tracks)
+        return all(any(weight > 0.6 and not track.detour for track, weight in each) for each in playing)
+
+    def _detour(self, side: int, time: float) -> float:
+        """Return how far a hand must first go round the body, if it sets off at `time`."""
+        arm = self._rig.arms[side]
+        playing = arm.posture.weights(time) + arm.gestures.weights(time)
+        return max((track.detour * min(1.0, 3.0 * weight) for track, weight in playing), default=0.0)
 
 
 def _arm_keys(gesture: GestureDefinition, hand: HandChoice | None) -> tuple[Sequence[ArmKey], Sequence[ArmKey]]:
@@ -146,6 +175,11 @@ def _travel(body: BodyShape, key: ArmKey) -> float:
         return dist(body.spots[key.touch], body.spots["side"])
     assert key.wrist
     return dist(key.wrist, (0.24, -0.48, 0.04))
+
+
+def _detour_of(body: BodyShape, keys: Sequence[ArmKey]) -> float:
+    behind = keys and keys[-1].touch and body.spots[keys[-1].touch][2] + keys[-1].offset[2] < -0.05
+    return _ROUND_THE_HIP if behind else 0.0
 
 
 def _further(gesture: GestureDefinition, style: Style) -> float:
@@ -179,3 +213,14 @@ def body_curve(
     poses = pose_body(gesture.body, mirrored) * (style.extent * (1.0 + 0.15 * variant.size))
     times = variant.retimed(warp(gesture, gesture.body, sync), sync)
     return schedule(times, poses, min_body_seconds(poses), sync[STROKE], 0.0)
+
+
+def _full_body_curve(
+    gesture: FullBodyGesture, sync: Sequence[float], style: Style, mirrored: bool, variant: Variant
+) -> Curve:
+    """Return BODY_CHANNELS and then both feet. Style leaves the legs' size alone, or the hips would leave the feet."""
+    body, feet = pose_body(gesture.body, mirrored), np.array(gesture.feet)
+    body[:, BODY_CHANNELS.index("lean") :] *= style.extent * (1.0 + 0.1 * variant.size)
+    poses = np.hstack([body, (feet[:, ::-1] * (-1, 1, 1, -1, 1) if mirrored else feet).reshape(len(body), -1)])
+    times = variant.retimed(warp(gesture, gesture.body, sync), sync)
+    return schedule(times, poses, [need / 2.5 for need in min_body_seconds(poses)], sync[STROKE], 0.0)

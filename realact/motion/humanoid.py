@@ -91,8 +91,11 @@ def match_names(bones: Iterable[tuple[str, int]]) -> dict[str, int]:
     return found
 
 
-def find_joints(bvh: Bvh, given: Mapping[str, str], source: str) -> dict[str, int]:
-    """Return the index in `bvh` of each of our joints. `given` has the file's names for any that are not guessed."""
+def find_joints(bvh: Bvh, given: Mapping[str, str], source: str, *, handless: bool = False) -> dict[str, int]:
+    """Return the index in `bvh` of each of our joints. `given` has the file's names for any that are not guessed.
+
+    With `handless`, the end of a forearm that has no hand counts as its wrist.
+    """
     names = {joint.name: index for index, joint in enumerate(bvh.joints) if joint.name}
     shared = _shared_prefix(list(names)[1:])
     matched = match_names((name[shared:], index) for name, index in names.items())
@@ -104,6 +107,10 @@ def find_joints(bvh: Bvh, given: Mapping[str, str], source: str) -> dict[str, in
         if name not in names:
             raise InputError(f"{source}: joints.{joint}: the clip has no '{name}'; {suggest(name, names)}")
         found[ours[joint.casefold()]] = names[name]
+    for index, joint_below in enumerate(bvh.joints if handless else ()):
+        for side in "Left", "Right":
+            if not joint_below.name and joint_below.parent == found.get(side + "ForeArm"):
+                found.setdefault(side + "Hand", index)
     if missing := [joint for joint in _REQUIRED if joint not in found]:
         raise InputError(
             f"{source}: cannot tell which joints are {', '.join(missing)}. Name each with "

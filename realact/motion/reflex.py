@@ -15,7 +15,6 @@ from realact.messages.style import Style
 from realact.motion.algebra import Num, ease, spread, subtract
 from realact.motion.arms import swing_between
 from realact.motion.definitions import GestureDefinition
-from realact.motion.footwork import step
 from realact.motion.gaze import to_floor_frame
 from realact.motion.gesturing import GestureScheduler, HandChoice, arm_curve, body_curve
 from realact.motion.pose import Floats
@@ -58,7 +57,7 @@ class ReflexPosture:
         movement = rig.postures.setdefault("reflex", Layer()).add(trunk)
         left, forward = shift.step(self._threat.amount * rig.body.hips[1])
         if hypot(left, forward) > _SHORTEST_STEP:
-            movement += rig.footwork.add(step(self._stepping_foot(shift), (left, forward), self._span))
+            movement += rig.footwork.step(self._stepping_foot(shift), (left, forward), self._span)
         # The far arm cannot cover that side of the head, so alone it shields the face.
         for_arms = self._postures(library, aside=0.0) if self._far_arm_only else postures
         armed = [(share, each) for share, each in for_arms if any(each.arm_keys())]

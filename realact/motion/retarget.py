@@ -1,7 +1,7 @@
 """Makes a gesture's keys from a BVH clip, so that it plays on any body and in any Style.
 
 It goes by where the joints are, not by how they are turned, so the clip's units, up axis, rest pose and bone
-axes do not matter. Arms, hands, trunk and head are taken; the feet stay planted.
+axes do not matter. Arms, hands, trunk and head are taken here, and the legs in retarget_legs.py.
 """
 
 from math import ceil, degrees
@@ -25,12 +25,14 @@ from realact.motion.algebra import (
 )
 from realact.motion.body_shape import AUTHORED_REACH
 from realact.motion.bvh_reader import Bvh
-from realact.motion.definitions import LONGEST_GESTURE, ArmKey, BodyKey, GestureDefinition
+from realact.motion.definitions import LONGEST_GESTURE, ArmKey, BodyKey, FullBodyGesture, GestureDefinition
+from realact.motion.footwork import STEPS_IN, STEPS_OUT
 from realact.motion.humanoid import find_joints
 from realact.motion.mocap.channels import Channels
 from realact.motion.mocap.figure import mean, starts_with_calibration_pose
 from realact.motion.mocap.posing import Axes, ClipSkeleton, PosedFigure
 from realact.motion.mocap.roles import SIDES
+from realact.motion.retarget_legs import ClipLegs, take_legs
 
 _KEYS_PER_SECOND = 15
 _LEAD_IN, _LEAD_OUT = 0.5, 0.7
@@ -38,14 +40,17 @@ _LEAD_IN, _LEAD_OUT = 0.5, 0.7
 _HALF_SHOULDERS = 0.17
 _IDLE_TRAVEL, _IDLE_HEIGHT = 0.12, -0.36
 """An arm that moves less than this and stays below this is only hanging, and is left to the resting Style."""
+_HIP_ANGLES = "hips_turn", "hips_tilt"
 _FINGERS = ("Thumb", "Index", "Middle", "Ring", "Pinky")
 
 
 def retarget(gesture: GestureDefinition, bvh: Bvh, source: str) -> GestureDefinition:
-    skeleton = ClipSkeleton(bvh.joints, Channels(bvh, source), find_joints(bvh, gesture.joints, source))
+    skeleton = ClipSkeleton(bvh.joints, Channels(bvh, source), find_joints(bvh, gesture.joints, source, handless=True))
     frames, times = _key_frames(gesture, bvh, skeleton, source)
     pose = skeleton.pose(bvh.values[frames])
-    lead = 0.0 if gesture.sync else _LEAD_IN
+    legs = take_legs(skeleton, pose, times) if gesture.legs else None
+    steps_in, steps_out = (any(map(any, legs.feet[key])) if legs else False for key in (0, -1))
+    lead = 0.0 if gesture.sync else STEPS_IN if steps_in else _LEAD_IN
     if gesture.sync and gesture.sync[-1] < times[-1] - 0.1:
         raise InputError(
             f"{source}: the clip lasts {times[-1]:.2f} s, past the last sync time; shorten it with clip_end."
@@ -53,10 +58,23 @@ def retarget(gesture: GestureDefinition, bvh: Bvh, source: str) -> GestureDefini
     times = [time + lead for time in times]
     (left, left_rise), (right, right_rise) = (_arm(skeleton, pose, side, times) for side in SIDES)
     stroke = times[int(np.argmax(np.maximum(left_rise, right_rise)))]
-    sync = gesture.sync or (0.0, lead, lead, stroke, times[-1], times[-1], times[-1] + _LEAD_OUT)
-    keys = {"left": left, "right": right, "body": _body(skeleton, pose, times)}
+    sync = gesture.sync or (
+        0.0,
+        lead,
+        lead,
+        stroke,
+        times[-1],
+        times[-1],
+        times[-1] + (STEPS_OUT if steps_out else _LEAD_OUT),
+    )
+    keys = {"left": left, "right": right, "body": _body(skeleton, pose, times, legs)}
     widest = gesture.widest if "widest" in gesture.model_fields_set else 1.0
-    return gesture.model_copy(update=keys | {"sync": sync, "widest": widest, "clip": None})
+    gesture = gesture.model_copy(update=keys | {"sync": sync, "widest": widest, "clip": None})
+    if legs is None:
+        return gesture
+    # The clip shows how its body joins in.
+    joining_in = gesture.joining_in if "joining_in" in gesture.model_fields_set else 0.0
+    return FullBodyGesture.model_construct(**dict(gesture) | {"feet": legs.feet, "joining_in": joining_in})
 
 
 def _key_frames(gesture: GestureDefinition, bvh: Bvh, skeleton: ClipSkeleton, source: str) -> tuple[slice, list[float]]:
@@ -141,9 +159,12 @@ def _curls(
     return _rows([np.mean(curls, axis=0), *curls])
 
 
-def _body(skeleton: ClipSkeleton, pose: PosedFigure, times: list[float]) -> tuple[BodyKey, ...]:
-    """Return how trunk and head have moved since the first frame, as seen from the way that the hips now face."""
-    upright = tuple(each[0] for each in unit(pose.trunk()))
+def _body(skeleton: ClipSkeleton, pose: PosedFigure, times: list[float], legs: ClipLegs | None) -> tuple[BodyKey, ...]:
+    """Return how trunk and head have moved since the first frame, as seen from the way that the hips now face.
+
+    With `legs`, the keys have the hips too, and the head is seen from the room.
+    """
+    upright = legs.room.up if legs else tuple(each[0] for each in unit(pose.trunk()))
     floor = Axes.of(cross(upright, cross(pose.line("RightUpLeg", "LeftUpLeg"), upright)), upright)
     left, up, forward = floor.measure(pose.trunk())
     across = floor.measure(pose.chest().left)
@@ -155,14 +176,20 @@ def _body(skeleton: ClipSkeleton, pose: PosedFigure, times: list[float]) -> tupl
     if "Head" in skeleton.roles:
         head = pose.rotation("Head")
         to_head = inverse(tuple(each[0] for each in head))
+        seen_from = legs.room if legs else floor
         ahead, beside = (
-            floor.measure(rotate(head, rotate(to_head, tuple(each[0] for each in axis))))
-            for axis in (floor.forward, floor.left)
+            seen_from.measure(rotate(head, rotate(to_head, tuple(np.ravel(each)[0] for each in axis))))
+            for axis in (seen_from.forward, seen_from.left)
         )
         angles["head_down"] = -np.arcsin(np.clip(ahead[1], -1, 1))
         angles["head_turn"] = -np.arctan2(ahead[0], np.abs(ahead[2]))
         angles["head_tilt"] = np.arcsin(np.clip(beside[1], -1, 1))
-    rows = _rows([np.clip(degrees(1) * (angle - angle[0]), -60, 60) for angle in angles.values()])
+    angles = {name: degrees(1) * (angle - angle[0]) for name, angle in angles.items()}
+    if legs:
+        angles |= {name: each * (degrees(1) if name in _HIP_ANGLES else 1.0) for name, each in legs.hips.items()}
+        # The trunk's slant was measured in the room, and tilted hips give part of it.
+        angles["side_bend"] += -1.5 * (np.degrees(np.arctan2(left[0], up[0])).clip(-15, 15) + angles["hips_tilt"])
+    rows = _rows(np.clip(list(angles.values()), -60, 60))
     return tuple(
         BodyKey(at=time).model_copy(update=dict(zip(angles, row, strict=True)))
         for time, row in zip(times, rows, strict=True)

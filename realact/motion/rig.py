@@ -106,7 +106,7 @@ class Rig:
             resting = arm.posture.over(arm.at_rest(time), time) + idle_hands[side]
             mixed = arm.gestures.over(resting, time, frame)
             wrist, hand = unstack(mixed[: FINGERS.start]), mixed[FINGERS]
-            if (added := arm.added.over(_NOTHING_ADDED, time)) is not _NOTHING_ADDED:
+            if not arm.added.is_empty and (added := arm.added.over(_NOTHING_ADDED, time)) is not _NOTHING_ADDED:
                 *changes, slack = unstack(added)
                 for channel, change in zip(ADDED_CHANNELS, changes, strict=True):
                     wrist[channel] = wrist[channel] + change

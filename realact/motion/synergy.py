@@ -29,9 +29,9 @@ SETTLING, HANDOVER = 0.7, 0.6
 
 _SMALL, _LARGE = 0.14, 0.44
 """Metres from hanging that a wrist goes for the body to begin to join in, and to do so fully."""
-_SHIFT = 0.052
+_SHIFT = 0.055
 """Metres that the pelvis shifts."""
-_TWIST = 10.0
+_TWIST = 10.5
 _OPENS_BEYOND = radians(22)
 """The chest turns after a hand that is further to the side than this. Otherwise the arm's shoulder comes forward."""
 _SPRINGS = np.array([(0.0, 7.0, 0.85), (0.03, 7.0, 0.72), (0.16, 6.0, 0.7), (0.08, 5.5, 0.5)])
@@ -42,7 +42,7 @@ _FINGER_LAG = 0.11
 _EXTENT_AXES = np.array([6.25, 1.0, 1.0])
 """How much each axis counts in the square of spatial extent's radius."""
 
-_ONTO_THE_LEFT_LEG = body_pose(hips_side=-1.0, hips_tilt=66, side_bend=-125, hips_up=-0.035)
+_ONTO_THE_LEFT_LEG = body_pose(hips_side=-1.0, hips_tilt=46, side_bend=-104, hips_up=-0.045)
 _FORWARD = body_pose(hips_forward=1.0, lean=20)
 _GIVE = body_pose(hips_up=-0.07)
 _HIPS_ROUND, _CHEST_ROUND = body_pose(hips_turn=-0.42), body_pose(twist=-0.58)
@@ -142,7 +142,7 @@ class Synergy:
         loose = ease((stroke - times) / 0.2) + (1.0 - weight**4) * (times > self._span.release)
         loose = loose * (1.0 - weight**4) if occasion.firm or occasion.exact else 1.0 - 0.5 * weight**4
         out, up = _MOST_DRAG * np.tanh(np.array([out, up]) * (loose * _DRAG / _MOST_DRAG))
-        out, up = np.array([out, up]) * min(1.0, 1.1 / self._style.speed) ** 2
+        out, up = np.array([out, up]) * min(1.0, 1.1 / self._style.speed) ** 2 * (occasion.share > 0)
         sine, cosine = np.sin(path[ROLL] * weight), np.cos(path[ROLL] * weight)
         for row, channel, drag, limits in (
             (5, BEND, up * sine + out * cosine, BEND_RANGE),
@@ -217,7 +217,7 @@ class Synergy:
     @cached_property
     def _size(self) -> float:
         large = ease((self._travels[self._leading] - _SMALL) / (_LARGE - _SMALL))
-        return float(self._occasion.share * large * self._style.extent**0.6)
+        return float(self._occasion.share * large * self._style.extent**0.45)
 
     @cached_property
     def _one_sided(self) -> float:

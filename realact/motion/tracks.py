@@ -123,6 +123,8 @@ class Track:
     aim: Callable[[Any, BodyFrame, Num], Floats] | None = None
     lateness: float = field(default=0.0, kw_only=True)
     """Up to about 0.5. Its fades then start gently and end abruptly; below 0, the reverse."""
+    detour: float = field(default=0.0, kw_only=True)
+    """Metres that a hand must go round the body before it can do anything else."""
     stopped: float = inf
     halts: float = field(init=False, default=inf)
     fades: tuple[float, float] = field(init=False, default=(inf, inf))
@@ -176,6 +178,10 @@ class Layer:
         self._tracks: list[Track] = []
         self._settled = True
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._tracks
+
     def add(self, track: Track) -> "Movement":
         insort(self._tracks, track, key=lambda each: each.span.start)
         self._settled = False
@@ -184,10 +190,10 @@ class Layer:
     def forget(self, before: float) -> None:
         self._tracks = [track for track in self._current() if track.until > before]
 
-    def weight(self, time: float) -> float:
-        """Return the weight of the strongest track at `time`."""
+    def weights(self, time: float) -> list[tuple[Track, float]]:
+        """Return the tracks that play at `time`, each with its weight."""
         playing = (track for track in self._current() if track.span.start < time < track.until)
-        return max((float(track.progress(time, time)[1]) for track in playing), default=0.0)
+        return [(track, float(track.progress(time, time)[1])) for track in playing]
 
     def over(self, under: Floats, time: Num, frame: BodyFrame = ()) -> Floats:
         """Return the channels at `time`, which are `under` wherever no track plays."""
