@@ -33,7 +33,9 @@ def pythons() -> list[str]:
 def resolve(platform: str, python: str, *flags: str) -> subprocess.CompletedProcess[str]:
     command = [sys.executable, "-m", "uv", "pip", "compile", "-q", "--no-header", "--no-annotate", str(PROJECT)]
     command += ["--python", sys.executable, "--python-platform", platform, "--python-version", python, *flags]
-    environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": PLATFORMS[platform] or "13.0"}
+    # onnxruntime's wheels for Python 3.14 need macOS 14.
+    oldest = "14.0" if python == "3.14" else PLATFORMS[platform] or "13.0"
+    environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": oldest}
     return subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
 
 

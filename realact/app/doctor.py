@@ -31,6 +31,7 @@ from realact.sensors.registry import open_sensor
 from realact.sensors.relay import SensorRelay, StopRun
 from realact.sensors.settings import SensorSettings
 from realact.site.loading import Site
+from realact.voice.availability import missing
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +71,8 @@ def check_site(site: Site, port: int | None, kiosk: bool) -> Iterator[Diagnosis]
     if config.has_stage or port is not None or config.stage.port is not None:
         yield _try("pages and ports", partial(_open_pages, site, port))
         yield _try("browser", _find_kiosk_browser) if kiosk else _find_browser()
+    if config.has_stage and config.voice.enabled:
+        yield _check_voice(site)
     storage, summary = config.storage, config.staff.summary
     for part, folder, least_mb in (
         ("recordings", storage.recordings, storage.min_free_mb),
@@ -98,6 +101,21 @@ def _load_models(face: bool) -> str:
     except ValueError as error:
         raise RunError(f"a model is damaged ({error}); install RealAct again.") from error
     return f"the body, hand{' and face' if face else ''} models load and run"
+
+
+def _check_voice(site: Site) -> Diagnosis:
+    config = site.config
+    voice = config.voice, config.stage.skeleton, config.character.language or "en"
+    problem = missing(*voice)
+
+    def load() -> str:
+        from realact.voice.synthesiser import Synthesiser
+
+        Synthesiser(*voice).load()
+        return "it loads and speaks; `realact say Hello` tries the loudspeaker"
+
+    found = _try("voice", load)
+    return Diagnosis("voice", "note", problem) if problem and found.verdict == "ok" else found
 
 
 def _try_sensor(site: Site, settings: SensorSettings) -> str:

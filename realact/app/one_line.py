@@ -6,6 +6,7 @@ from pathlib import Path
 
 from realact.app import build
 from realact.app.live_site import LiveSite
+from realact.app.voice import can_speak
 from realact.base.atomic_files import when_complete
 from realact.base.errors import InputError
 from realact.bml import document as bml
@@ -22,7 +23,6 @@ from realact.runtime.ports import Source, Step
 from realact.runtime.terminal_output import TerminalPrinter
 from realact.runtime.trace import TraceWriter
 from realact.site.loading import Site
-from realact.voice.availability import missing
 from realact.voice.synthesiser import Synthesiser
 from realact.voice.worker import PATIENCE_SECONDS
 from realact.web.listening import has_desktop
@@ -52,11 +52,7 @@ def perform(site: Site, text: str, trace: Path | None, *, port: int | None, brow
     """Have the character say the line on the stage, and return when it is over."""
     xml = write_block(bml.Block("say", (bml.Speech(id="line", text=_checked(text)),)))
     live = LiveSite(site, None, lambda: site, port=port, browser=browser, kiosk=False, own_files=True)
-    config = site.config
-    is_voiced = config.voice.enabled and not missing(
-        config.voice, config.stage.skeleton, config.character.language or "en"
-    )
-    prompt = _Prompt(xml, live.stage if browser and has_desktop() else None, awaits_voice=is_voiced)
+    prompt = _Prompt(xml, live.stage if browser and has_desktop() else None, awaits_voice=can_speak(site.config))
     files = build.open_files(build.OutputFiles(trace=trace), site, live.engine, live.stage, live=True)
     run_live(live.engine, [*live.show.parts, *files, live.show, prompt, TerminalPrinter(visitors=False)])
 

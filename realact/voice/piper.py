@@ -10,14 +10,16 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import onnx
-import onnxruntime
 from numpy.typing import NDArray
 
-from realact.base.errors import InputError
+from realact.base.errors import InputError, RunError
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 Samples = NDArray[np.float32]
 
@@ -90,6 +92,8 @@ class Piper:
         self._speaker = np.array([speaker], np.int64)
         try:
             self._planner, self._flow, self._vocoder = _cut(onnx.load_model_from_string(path.read_bytes()))
+        except ImportError as error:
+            raise RunError(f"the voice cannot run here ({error}); on an Intel Mac, use Python 3.13.") from error
         except Exception as error:  # protobuf's and onnxruntime's errors share no other base.
             raise InputError(f"{path}: this is not a whole Piper voice ({error}); download it again.") from error
 
@@ -125,14 +129,16 @@ class Piper:
             yield sound.ravel()[(start - first) * HOP : (end - first) * HOP]
             start = end
 
-    def _run(self, graph: onnxruntime.InferenceSession, *values: NDArray[Any]) -> list[Samples]:
+    def _run(self, graph: "InferenceSession", *values: NDArray[Any]) -> list[Samples]:
         # Only a voice of several speakers has the last input.
         names = [each.name for each in graph.get_inputs()]
         return list(graph.run(None, dict(zip(names, (*values, self._speaker), strict=False))))
 
 
-def open_session(model: bytes) -> onnxruntime.InferenceSession:
+def open_session(model: bytes) -> "InferenceSession":
     """Load a model to run on one thread, which leaves the other cores to the cameras and the stage."""
+    import onnxruntime  # An Intel Mac has none for Python 3.14, and still plays recordings.
+
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -140,7 +146,7 @@ def open_session(model: bytes) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-def _cut(model: onnx.ModelProto) -> list[onnxruntime.InferenceSession]:
+def _cut(model: onnx.ModelProto) -> list["InferenceSession"]:
     """Find the joints by the graph's structure, since the names of nodes differ between exports."""
     nodes = list(model.graph.node)
     maker = {name: node for node in nodes for name in node.output}
