@@ -1,9 +1,10 @@
-"""Scores throws, smiles, waves, startles and visits through `realact perceive`, with a miss counted as wrong.
+"""Scores the cues that `realact perceive` finds in labelled files, with a miss counted as wrong.
 
-    python tools/score_sensing.py [rps] [smile] [skeleton] [video] [--data DIR] [--every N] [--list]
+    python tools/score_sensing.py [rps] [smile] [skeleton] [video] [thumbs] [pointing] [waves] [--data DIR] [--every N] [--list]
 
 Each folder of DIR has a labels.csv. The shipped classifiers were fitted on the default folders, so their figures
-here are upper bounds: the fit_*.py scripts give those for people held out. Exit status 1 means a missed target.
+here are upper bounds: the fit_*.py scripts give those for people held out. The videos in `waves` go through
+`realact simulate`, whose sensors look only as often as they do live. Exit status 1 means a missed target.
 """
 
 import argparse
@@ -11,11 +12,12 @@ import csv
 import json
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from realact.messages.sensing import THROWS
+from realact.messages.sensing import POINTING_CUES, THROWS, THUMB_CUES
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 THROWN_OUT = {"forward_punch", "push", "throw", "high_throw", "pickup_throw", "hammer", "tennis_serve", "tennis_swing"}
@@ -63,6 +65,8 @@ def perceive(folder: Path, every: int) -> list[Item]:
     rows = list(csv.DictReader((folder / "labels.csv").read_text(encoding="utf-8-sig").splitlines()))[::every]
     items = {str(folder / row["file"]): Item(row["file"], row["label"]) for row in rows}
     files = list(items)
+    if folder.name == "waves":
+        return [Item(item.name, item.label, simulate(file)) for file, item in items.items()]
     for first in range(0, len(files), FILES_AT_ONCE):
         command = [sys.executable, "-m", "realact", "perceive", *files[first : first + FILES_AT_ONCE]]
         printed = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
@@ -71,9 +75,40 @@ def perceive(folder: Path, every: int) -> list[Item]:
     return list(items.values())
 
 
+def simulate(file: str) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        trace = Path(folder, "trace.jsonl")
+        options = "--sensor", file, "--realizer", "none", "--duration", "20", "--trace", str(trace)
+        subprocess.run([sys.executable, "-m", "realact", "simulate", *options], capture_output=True, check=True)
+        return [line["cue"] for line in map(json.loads, trace.read_text().splitlines()) if line["type"] == "cue"]
+
+
+def score_thumbs(items: list[Item]) -> Iterator[Row]:
+    yield from _score_answers("Thumbs", items, THUMB_CUES, 0.85, 0.02)
+
+
+def score_pointing(items: list[Item]) -> Iterator[Row]:
+    yield from _score_answers("Pointing", items, POINTING_CUES, 0.92, 0.03)
+
+
+def _score_answers(title: str, items: list[Item], cues: tuple[str, ...], found: float, false: float) -> Iterator[Row]:
+    def answers(item: Item) -> list[str]:
+        return [cue.split("_")[1] for cue in item.cues if cue in cues]
+
+    others, shown = _divide(items, lambda item: item.label == "none")
+    yield Row(f"{title} found", shown, lambda item: answers(item) == [item.label], found)
+    yield Row(f"{title} where there is none", others, lambda item: bool(answers(item)), false, at_most=True)
+
+
+def score_filmed_waves(items: list[Item]) -> Iterator[Row]:
+    waves, others = _divide(items, lambda item: item.label == "wave")
+    yield Row("Filmed waves found", waves, _waved, 0.93)
+    yield Row("Other clips taken for a wave", others, _waved, 0.03, at_most=True)
+
+
 def score_throws(items: list[Item]) -> Iterator[Row]:
     throws, others = _divide(items, lambda item: item.label in THROWS)
-    yield Row("Throws in photos", throws, lambda item: item.throws == [item.label], 0.85)
+    yield Row("Throws in photos", throws, lambda item: item.throws == [item.label], 0.92)
     yield Row("Other hand shapes taken for a throw", others, lambda item: bool(item.throws), 0.06, at_most=True)
 
 
@@ -123,7 +158,15 @@ def _divide(items: list[Item], test: Callable[[Item], bool]) -> tuple[list[Item]
     return [item for item in items if test(item)], [item for item in items if not test(item)]
 
 
-SCORERS = {"rps": score_throws, "smile": score_smiles, "skeleton": score_waves, "video": score_videos}
+SCORERS = {
+    "rps": score_throws,
+    "smile": score_smiles,
+    "skeleton": score_waves,
+    "video": score_videos,
+    "thumbs": score_thumbs,
+    "pointing": score_pointing,
+    "waves": score_filmed_waves,
+}
 
 
 def main() -> None:
