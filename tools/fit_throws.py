@@ -56,7 +56,7 @@ def kind(photo: HandPhoto) -> str:
 def fit(photos: list[HandPhoto]) -> Classifier:
     # Landmarks of what is hardly a hand say nothing of its label.
     clear = [
-        (view.world, SHAPES.index(shape(photo)))
+        (view.both, SHAPES.index(shape(photo)))
         for photo in photos
         for view in photo.views * (1 if shape(photo) else OTHER_SHAPE_WEIGHT)
         if view.presence > LIKELY_HAND
@@ -85,7 +85,7 @@ def validate(title: str, photos: list[HandPhoto], group: Callable[[HandPhoto], s
     throws, others = [photo for photo in photos if shape(photo)], [photo for photo in photos if not shape(photo)]
     sources = sorted(set(map(source, throws)))
     each = ", ".join(f"{name} {right([p for p in throws if source(p) == name]):.1%}" for name in sources)
-    print(f"{title}:\n  {len(throws)} throws: {right(throws):.1%} right (target 85%); {each}")
+    print(f"{title}:\n  {len(throws)} throws: {right(throws):.1%} right (target 92%); {each}")
     print(f"  {len(others)} other shapes: {1 - right(others):.1%} taken for a throw (target at most 6%)")
 
 

@@ -2,12 +2,15 @@
 
 The photos have seven shapes that are not throws. Visitors know many more: three, four, a pistol, a little
 finger. Grafting gives every combination of straight and curled fingers, with the model's own kind of noise.
+Claws and C-shapes are made by bending the fingers of open hands.
 """
 
 import itertools
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
+from realact.sensors.vision.fingers import reaches as finger_reaches
 from realact.sensors.vision.hands import SHAPES
 from realact.sensors.vision.nets import Floats
 
@@ -17,22 +20,29 @@ THROW_FINGERS = {(0, 0, 0, 0): "rock", (1, 1, 1, 1): "paper", (1, 1, 0, 0): "sci
 STRAIGHT_REACH, CURLED_REACH = 1.6, 1.15
 THUMB_OUT_GAP = 0.65
 JITTER = 0.01
+# The least and the most degrees by which a finger's three joints bend.
+CLAW, C_SHAPE = ((-10, 55, 35), (20, 90, 70)), ((15, 45, 25), (40, 65, 45))
+BENT = {"claw": CLAW, "c": C_SHAPE}
 
 
 def graft_hands(hands: Floats, count: int, random: np.random.Generator) -> tuple[Floats, Floats]:
-    """`count` hands made from the parts of (N, 21, 3) real ones, and the index in SHAPES of each."""
-    hands = np.array([_palm_up(hand) for hand in hands])
-    reaches = [np.linalg.norm(hands[:, f][:, -1], axis=1) / np.linalg.norm(hands[:, f][:, 0], axis=1) for f in FINGERS]
+    """`count` hands made from the parts of (N, 21, 6) real ones, and the index in SHAPES of each."""
+    hands = np.array([np.hstack([_palm_up(hand[:, :3]), _palm_up(hand[:, 3:])]) for hand in hands])
+    world = hands[..., :3]
+    reaches = finger_reaches(world).T
     donors = [(hands[reach < CURLED_REACH], hands[reach > STRAIGHT_REACH]) for reach in reaches]
-    thumb_gap = np.linalg.norm(hands[:, 4, None] - hands[:, [5, 6, 10]], axis=2).min(axis=1)
+    thumb_gap = np.linalg.norm(world[:, 4, None] - world[:, [5, 6, 10]], axis=2).min(axis=1)
     thumbs_out = hands[thumb_gap > THUMB_OUT_GAP]
     fists = hands[(np.max(reaches, axis=0) < CURLED_REACH)]
+    open_hands = hands[(reaches.min(axis=0) > STRAIGHT_REACH) & (thumb_gap > THUMB_OUT_GAP)]
 
     patterns = list(itertools.product((0, 1), repeat=4))
     made, shapes = [], []
-    for pattern in itertools.islice(itertools.cycle([*patterns, *THROW_FINGERS, None, None]), count):
+    for pattern in itertools.islice(itertools.cycle([*patterns, *THROW_FINGERS, None, None, *BENT]), count):
         if pattern is None:
             hand = _graft(random.choice(fists).copy(), random.choice(thumbs_out), THUMB)
+        elif pattern in BENT:
+            hand = _bend(random.choice(open_hands).copy(), random.uniform(*BENT[pattern]), random)
         else:
             hand = random.choice(hands).copy()
             for finger, straight, pools in zip(FINGERS, pattern, donors, strict=True):
@@ -46,6 +56,15 @@ def graft_hands(hands: Floats, count: int, random: np.random.Generator) -> tuple
 
 def _graft(hand: Floats, donor: Floats, finger: slice) -> Floats:
     hand[finger] = donor[finger] - donor[finger][0] + hand[finger][0]
+    return hand
+
+
+def _bend(hand: Floats, degrees: Floats, random: np.random.Generator) -> Floats:
+    for finger in FINGERS:
+        turns = Rotation.from_euler("x", np.cumsum(degrees + random.normal(0, 6, 3))[:, None], degrees=True)
+        for axes in slice(0, 3), slice(3, 6):
+            joints = hand[finger, axes]
+            joints[1:] = joints[0] + np.cumsum(turns.apply(np.diff(joints, axis=0)), axis=0)
     return hand
 
 

@@ -1,6 +1,6 @@
 """Scores the cues that `realact perceive` finds in labelled files, with a miss counted as wrong.
 
-    python tools/score_sensing.py [rps] [smile] [skeleton] [video] [thumbs] [pointing] [waves] [--data DIR] [--every N] [--list]
+    python tools/score_sensing.py [FOLDER...] [--data DIR] [--every N] [--list]
 
 Each folder of DIR has a labels.csv. The shipped classifiers were fitted on the default folders, so their figures
 here are upper bounds: the fit_*.py scripts give those for people held out. The videos in `waves` go through

@@ -18,6 +18,7 @@ SHAPES: tuple[Throw | None, ...] = (*THROWS, None)
 CLEAR_FINGERS_PIXELS = 40
 MAX_OTHER_SHAPE_PROBABILITY = 0.35
 """The chance of another shape above which no throw is named: a replay is better than a wrong call."""
+LEAST_THROW_PROBABILITY = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,11 @@ class HandLandmarks:
     points: Floats
     world: Floats
     presence: float
+
+    @property
+    def both(self) -> Floats:
+        """`world` and `points` side by side. The model estimates them apart, and their errors differ."""
+        return np.hstack([self.world, self.points])
 
     @property
     def crop(self) -> Crop:
@@ -106,21 +112,21 @@ class HandReader:
         return HandReading.of([marks]) if marks.presence >= 0.5 else None
 
 
-def shape_features(world: Floats) -> Floats:
-    """Return the classifier's features for (..., 21, 3) landmarks.
+def shape_features(landmarks: Floats) -> Floats:
+    """Return the classifier's features for (..., 21, 6) landmarks, as `HandLandmarks.both` gives them.
 
     They are the same for a left or right hand of any size, held any way.
     """
-    distances = spans(world)
-    features: Floats = distances / distances.mean(axis=-1, keepdims=True)
-    return features
+    each = spans(landmarks[..., :3]), spans(landmarks[..., 3:])
+    return np.concatenate([distances / distances.mean(axis=-1, keepdims=True) for distances in each], axis=-1)
 
 
 def judge_throw(views: Sequence[HandLandmarks], classifier: Classifier | None = None) -> tuple[Throw | None, float]:
     """Return the shape that one or more readings of a hand show, and its probability."""
-    each = (classifier or fitted("throws")).chances(shape_features(np.array([view.world for view in views])))
-    *throws, other = np.average(each, axis=0, weights=[view.presence + 1e-6 for view in views]).tolist()
-    if other > MAX_OTHER_SHAPE_PROBABILITY:
+    each = (classifier or fitted("throws")).chances(shape_features(np.array([view.both for view in views])))
+    pooled = np.exp(np.average(np.log(each + 1e-3), axis=0, weights=[view.presence + 1e-6 for view in views]))
+    *throws, other = (pooled / pooled.sum()).tolist()
+    if other > MAX_OTHER_SHAPE_PROBABILITY or max(throws) < LEAST_THROW_PROBABILITY:
         return None, round(other, 3)
     return THROWS[throws.index(max(throws))], round(max(throws), 3)
 

@@ -7,6 +7,7 @@ import itertools
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from realact.sensors.vision.faces import FaceLandmarks, FaceReader
@@ -23,7 +24,8 @@ HAND_VIEWS = (
     *((LITE_MODEL, 0.4, 1.05, False), (LITE_MODEL, -0.4, 1.05, True)),
 )
 FAINT_DETECTION = 0.3
-SURE_HAND, CLEAR_HAND, UNLIKE_AN_EAR, LIKELY_HAND, MIN_HAND_PRESENCE = 0.95, 0.9, 0.78, 0.5, 0.02
+SQUEEZE, DOUBTFUL_VIEWS = 0.6, 4
+SURE_HAND, CLEAR_HAND, UNLIKE_AN_EAR, LIKELY_HAND, MIN_HAND_PRESENCE = 0.95, 0.93, 0.78, 0.5, 0.02
 CLOSE_UP_SHARE, PORTRAIT_SHARE = 0.3, 0.6
 """A face that fills less or more of a photo than these shows that it is no close-up of a hand."""
 HANGING_FACES = 2.6
@@ -53,7 +55,8 @@ def hand_views(image: Image, face: Crop | None) -> list[HandLandmarks]:
         return views
     guesses = _guess_at_close_up(image) + _guess_at_close_up(_stretch_colours(image), flipped=True)
     views += guesses + _look_closely(image, max(guesses, key=_prominence))
-    views = sorted(views, key=lambda view: view.presence)[-len(HAND_VIEWS) :]
+    views += _read_squeezed(image, 1, SQUEEZE, flipped=False) + _read_squeezed(image, SQUEEZE, 1, flipped=True)
+    views = sorted(views, key=lambda view: view.presence)[-DOUBTFUL_VIEWS:]
     return views if _presence(views) > LIKELY_HAND else []
 
 
@@ -93,6 +96,16 @@ def _guess_at_close_up(image: Image, flipped: bool = False) -> list[HandLandmark
     crops = [Crop.whole(image, 1.4 if eighth % 2 else 1.1, eighth * math.pi / 4) for eighth in range(8)]
     likeliest = sorted((reader.mark(image, crop, flipped) for crop in crops), key=_prominence)[-3:]
     return likeliest + [reader.mark(image, hand.crop) for hand in likeliest]
+
+
+def _read_squeezed(image: Image, across: float, down: float, *, flipped: bool) -> list[HandLandmarks]:
+    """Read a close-up at other proportions, which finds a hand that is foreshortened or was stretched to fit."""
+    image = cv2.resize(image, (math.ceil(image.shape[1] * across), math.ceil(image.shape[0] * down)))
+    reader = HandReader(FULL_MODEL)
+    rough = [reader.mark(image, Crop.whole(image, 1.4, eighth * math.pi / 4), flipped) for eighth in range(8)]
+    likeliest = sorted(rough, key=lambda hand: hand.presence)[-2:]
+    best = max((reader.mark(image, hand.crop) for hand in likeliest), key=lambda hand: hand.presence)
+    return [reader.mark(image, _vary(best.crop, *view[1:3]), view[3]) for view in HAND_VIEWS[:DOUBTFUL_VIEWS]]
 
 
 def _look_closely(image: Image, hand: HandLandmarks) -> list[HandLandmarks]:
