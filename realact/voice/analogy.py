@@ -84,7 +84,8 @@ class Analogy:
 
     def _examples(self, run: str) -> list[tuple[list[Phones], int]]:
         """Return words that hold `run`, as each letter's phones and the place of the run's first letter."""
-        found, at = [], -1
+        found: list[tuple[list[Phones], int]] = []
+        at = -1
         # A short run is common, so its examples are taken from all over the alphabet.
         stride = len(self._words) // VOTERS if len(run) < 4 and run[0] != " " else 0
         while len(found) < VOTERS and (at := self._words.find(run, max(at + 1, len(found) * stride))) >= 0:
