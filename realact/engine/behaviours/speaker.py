@@ -270,7 +270,7 @@ class Speaker:
             away = replace(away, offset_angle=LOOK_AWAY_DEGREES, offset_direction=move.direction)
             character.submit(Request("low", "speech.gaze", (away,), ("gaze",), 0.4, patience=0.2, urgent=True))
         else:
-            character.submit(gaze.look_at(character.situation("gaze"), gaze.anchor, move.seconds, "low", "speech.gaze"))
+            character.submit(gaze.look_at(character.situation("gaze"), gaze.anchor, move.seconds, "mid", "speech.gaze"))
 
     def _end(self, name: str, text: str, outcome: Outcome) -> None:
         self._state.ended.append(SpeechEnded(self._character.name, name, text, outcome))

@@ -10,8 +10,8 @@ from realact.bml.timing import estimate
 from realact.messages.speech import Line, VoiceReady, VoiceReply, VoiceRequest, Voicing
 from realact.messages.style import Catalogue
 
-ANSWER_SECONDS = 4.0
-"""How long the voice may go without answering. The first line also waits for the model to load."""
+ANSWER_SECONDS, LOADING_SECONDS = 4.0, 15.0
+"""How long the voice may go without answering, and how long after it has started."""
 KEPT_LINES = 48
 FASTEST_RATE = 2.0
 """A block's timing can make the voice this much faster."""
@@ -36,15 +36,18 @@ class Voicings:
     lines: dict[str, RequestedLine] = field(default_factory=dict)
     requests: list[VoiceRequest] = field(default_factory=list)
     deadline: float = math.inf
+    loads_until: float = 0.0
     kept: int = KEPT_LINES
 
     def receive(self, now: float, message: VoiceReady | VoiceReply) -> None:
         if isinstance(message, VoiceReady):
             earlier, self.has_voice, self.lines, self.deadline = self.lines, message.ready, {}, math.inf
+            self.loads_until = now + LOADING_SECONDS
             for each in earlier.values():
                 if each.is_ahead:
                     self.prepare(now, each.line)
             return
+        self.loads_until = 0.0
         for each in self.lines.values():
             if each.key == message.key:
                 each.is_answered, each.voicing = True, message.voicing
@@ -105,7 +108,7 @@ class Voicings:
             known = RequestedLine(line.key, line, ahead)
             if self.has_voice:
                 self.requests.append(VoiceRequest(line, ahead))
-                self.deadline = min(self.deadline, now + ANSWER_SECONDS)
+                self.deadline = min(self.deadline, max(self.loads_until, now + ANSWER_SECONDS))
         self.lines[name] = known
         # A line that is still awaited must stay, or it would be asked for without end.
         spare = [name for name, each in self.lines.items() if each.is_answered or each.is_ahead]
