@@ -19,8 +19,8 @@ SOURCES = {
     "": "wave greet coping operator",
     "distance": "back forward home",
     "face": " ".join(("emotion", "twitch", *SIGNALS)),
-    "game": "applause countdown over throw unseen wind_up",
-    "gaze": "avert blink bystander follow game greet mutual return score smile startle visitor_hand wave withdraw",
+    "game": "countdown draw loss over play_again throw throw_end unseen win wind_up",
+    "gaze": "avert blink bystander follow game greet look mutual return score smile startle visitor_hand wave withdraw",
     "idle": "lean posture_shift self_adaptor twitch",
     "reflex": "aftermath avoid intercept protect",
 }

@@ -42,18 +42,22 @@ plays = st.builds(
 )
 
 
+def start(gesture):
+    return gesture.sync["start"]
+
+
 def live_gestures(play):
     """For each gesture as it is sent, the others that are still running then, going by the BML alone."""
     running = {}
     for t, sent in play.log:
         if not isinstance(sent, SentBlock):
             continue
-        cut = [running.pop(name)[0] for name in sent.block.interrupts if name in running]
+        cut = [running.pop(name)[0] for name in list(running) if name[0] in sent.block.interrupts]
         running = {name: (other, end) for name, (other, end) in running.items() if end > t + 1e-9}
         for gesture in sent.block.behaviours:
             if isinstance(gesture, Gesture):
-                yield sent, gesture, [other for other, _ in running.values()], cut
-                running[sent.block.id] = gesture, t + gesture.sync["end"]
+                yield sent, gesture, [other for other, end in running.values() if end > t + start(gesture) + 1e-9], cut
+                running[sent.block.id, gesture.id] = gesture, t + gesture.sync["end"]
 
 
 def test_a_wave_that_had_to_wait_for_its_arm_is_left_alone_to_its_end():
@@ -122,4 +126,4 @@ def test_state_does_not_grow_with_time_or_with_unknown_cues():
     play = EngineHarness("HELS")
     for number in range(1500):
         play.wait(1).cue(["arrive", "wave", "smile", f"junk{number}", "leave"][number // 7 % 5])
-    assert len(play.engine.snapshot()) < 15_000
+    assert len(play.engine.snapshot()) < 22_000

@@ -39,12 +39,9 @@ def glance_at_bystander(actor: Actor) -> None:
 
 
 def greet(actor: Actor) -> None:
-    """Nod and flash the brows. The wave is kept for answering one."""
+    """Look at the visitor and flash the brows."""
     keep_eyes_on_visitor(actor, GAZE_SECONDS, "greet")
-    actor.submit(
-        face.signal(actor.situation("face"), "greeting", "mid"),
-        gestures.head_movement(actor.situation("gesture"), "NOD", "greet"),
-    )
+    actor.submit(face.signal(actor.situation("face"), "greeting", "mid"))
 
 
 def forget_visitor(actor: Actor) -> None:

@@ -94,12 +94,6 @@ class Scheduler:
         groups = self.live, *self.queues.values()
         return [each.id for group in groups for each in group if each.is_line and each.request.source != besides]
 
-    def demote(self, source: str) -> None:
-        """Let anything but idle behaviour interrupt what is live from this source."""
-        for queued in self.live:
-            if queued.request.source == source:
-                queued.request = replace(queued.request, priority="low")
-
     def reserve(self, source: str, part: Part, until: float) -> str:
         """Keep a part for something that the scheduler does not send, and return an id for that."""
         self.issued += 1

@@ -1,11 +1,14 @@
 """The course of any visit, on which the other scenarios for visitors build."""
 
+from pathlib import Path
 from typing import ClassVar
 
 from realact.engine.behaviours import reactions
+from realact.engine.behaviours.attention import GAZE_SECONDS
 from realact.engine.behaviours.reflex_cues import startle
 from realact.engine.scenarios.focus import Focus
-from realact.engine.scenarios.scenario import M, Scenario, Transition
+from realact.engine.scenarios.responses import Responder
+from realact.engine.scenarios.scenario import M, Scenario, ScenarioContext, Transition
 from realact.messages.sensing import Cue
 
 NOTICE_SECONDS = 0.6
@@ -49,6 +52,12 @@ class Encounter(Scenario[M]):
         "visitor": "You",
         "character": "Me",
     }
+    REPERTOIRE: ClassVar[tuple[Path, ...]] = (Path(__file__).with_suffix(".toml"),)
+    """The files of its responses and lines. A later one replaces the occasions that it names."""
+
+    def __init__(self, scene: ScenarioContext, memory: M) -> None:
+        super().__init__(scene, memory)
+        self.responder = Responder(self.actor, self.REPERTOIRE, memory.responses, memory.dice.seed)
 
     @classmethod
     def all_transitions(cls) -> list[Transition]:
@@ -71,6 +80,7 @@ class Encounter(Scenario[M]):
             case "handover" if self.memory.phase not in NO_HANDOVER_PHASES:
                 self.on_new_partner()
                 self.show_only()
+                self.actor.hush()
                 reactions.follow(self.actor)
                 self.fire("handover")
             case "wave":
@@ -97,10 +107,14 @@ class Encounter(Scenario[M]):
         self.on_new_partner()
         self.show_only("hello")
         reactions.notice(self.actor)
+        self.responder.begin_visit()
+        self.responder.prepare("greeting")
         self.wait(NOTICE_SECONDS)
 
     def on_enter_greet(self) -> None:
         reactions.greet(self.actor)
+        self.responder.perform("greeting", "greet", hands=[self.free_hand])
+        self.responder.speak("greeting", interrupt=True)
         self.wait(GREET_SECONDS)
 
     def on_enter_engage(self) -> None:
@@ -108,9 +122,13 @@ class Encounter(Scenario[M]):
 
     def on_enter_farewell(self) -> None:
         """Say goodbye, unless the next visitor already stands there and would take it as meant for them."""
+        self.actor.hush()
         if self.room.partner is None:
             self.show_only("goodbye")
-            reactions.wave(self.actor, "RIGHT_HAND")
+            reactions.keep_eyes_on_visitor(self.actor, GAZE_SECONDS, "wave")
+            if not self.actor.is_busy_with("wave"):
+                self.responder.perform("farewell", "wave", hands=["RIGHT_HAND"], priority="high")
+            self.responder.speak("farewell")
         self.wait(FAREWELL_SECONDS)
 
     def on_enter_closed(self) -> None:

@@ -25,6 +25,7 @@ SIZE_SPREAD, MOST_OVERSIZE = 0.2, 0.36
 CIRCUMSTANCE_WEIGHT = 5.0
 REMEMBERED = 2
 """None of an occasion's last so many responses is chosen, so none makes up more than a third."""
+HANDOVER_SECONDS = 0.1
 LINE_PATIENCE_SECONDS = 2.5
 MODES: dict[str, Mode] = {"left": "LEFT_HAND", "right": "RIGHT_HAND", "both": "BOTH_HANDS"}
 
@@ -78,7 +79,8 @@ class Responder:
         if response.gesture:
             request = self._gestures(response, MODES.get(response.hand) or dice.choice(hands), priority, source)
             actor.submit(request)
-            actor.attend("body", max(request.duration, (actor.attends_until("body") or 0.0) - actor.now), occasion)
+            # A wave may have to wait for a throw to end.
+            actor.attend("body", request.duration + (request.patience if priority == "high" else 0.0), occasion)
         if response.head:
             actor.submit(gestures.head_movement(actor.situation("gesture"), response.head, source))
         if response.face in face.SIGNALS and with_face:
@@ -143,15 +145,19 @@ class Responder:
         return responses[recent[-1]]
 
     def _gestures(self, response: Response, hand: Mode, priority: Priority, source: str) -> Request:
-        """Request the response's gestures in a row, each beginning as the one before relaxes."""
+        """Request the response's gestures in a row. Each begins as the one before relaxes, and takes its parts."""
         style, start = self._actor.situation("gesture").style, 0.0
+        infos = [self._actor.catalogue[lexeme] for lexeme in response.gesture]
         whole = Request(priority, source, (), urgent=priority != "high")
-        for number, lexeme in enumerate(response.gesture):
-            info = self._actor.catalogue[lexeme]
+        for number, info in enumerate(infos, 1):
             times = [start + time for time in sync_times(info, style)]
+            start = min(times[-1], times[-2] + HANDOVER_SECONDS)
+            if any({*info.parts} & {*later.parts} for later in infos[number:]):
+                times[-1] = start
             one = gestures.gesture(info, style, priority, source, hand, times)
-            whole.behaviours += (replace(one.behaviours[0], id=f"gesture{number or ''}"),)
-            whole.parts, whole.duration, start = tuple(dict.fromkeys(whole.parts + one.parts)), one.duration, times[-2]
+            whole.behaviours += (replace(one.behaviours[0], id=f"gesture{number}" if number > 1 else "gesture"),)
+            whole.parts = tuple(dict.fromkeys(whole.parts + one.parts))
+            whole.duration = max(whole.duration, one.duration)
         return whole
 
     def _next_line(self, occasion: str, circumstances: Sequence[str]) -> str:

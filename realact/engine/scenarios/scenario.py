@@ -20,6 +20,7 @@ from realact.engine.behaviours import face, gestures, reactions
 from realact.engine.behaviours.cast import Cast, CastMember
 from realact.engine.perception.perceiver import Perceiver
 from realact.engine.scenarios.focus import FOCUSES, Focus
+from realact.engine.scenarios.responses import ResponseHistory
 from realact.messages.outputs import Display, Output, Phase, Result
 from realact.messages.sensing import Cue, Sensing
 from realact.messages.speech import SpeechEnded
@@ -47,6 +48,7 @@ class Memory:
     phase: str = "attract"
     deadline: float = math.inf
     display: Display = field(default_factory=Display)
+    responses: ResponseHistory = field(default_factory=ResponseHistory, kw_only=True)
 
 
 class ScenarioContext(NamedTuple):

@@ -7,13 +7,15 @@ character's still counts, since a slow sensor looks the same, but its round is m
 
 import math
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import ClassVar
 
 from realact.bml.document import Mode
+from realact.character.social import coping, empathy
 from realact.engine.behaviours import reactions
 from realact.engine.scenarios.encounter import Encounter
 from realact.engine.scenarios.focus import Focus
-from realact.engine.scenarios.rps import moves
+from realact.engine.scenarios.rps import moves, stakes
 from realact.engine.scenarios.rps.outputs import GameDisplay, Round, Winner
 from realact.engine.scenarios.rps.policies import POLICIES, winner_of
 from realact.engine.scenarios.rps.settings import GameSettings
@@ -26,11 +28,15 @@ INVITE_SECONDS = 1.0
 RAISE_FIST_SECONDS = 0.6
 # Both hands are on show for this long before the verdict, however early the visitor's was read.
 REVEAL_SECONDS = 0.4
+# The character's hand is on show for this long before its answer to the round may take that arm.
+SHOWN_SECONDS = 0.8
 # About the least time in which somebody can see a hand, choose its answer and form that.
 REACTION_SECONDS = 0.4
 FINISH_SECONDS = 4.0
 # RealAct's model looks at the visitor's hand, and at the score, in half of the rounds.
 GLANCE_CHANCE = 0.5
+# A one-armed answer mostly takes the left, which leaves the throw on show.
+ANSWERING_HANDS: tuple[Mode, ...] = ("LEFT_HAND", "LEFT_HAND", "RIGHT_HAND")
 
 GAME_PHASES: dict[str, Focus] = {
     "ready": "countdown",
@@ -68,6 +74,7 @@ class RpsMemory(Memory):
     """The game's saved state. `throw_at` is when both hands are due. `opening` is a throw that started the game.
 
     The game is `held` while the stage is covered, and `paused_by_hold` if that, and no operator, paused it.
+    `result_ends` is set while the result waits for the throw to have been seen.
     """
 
     display: GameDisplay = field(default_factory=GameDisplay)
@@ -79,6 +86,7 @@ class RpsMemory(Memory):
     opening: Cue | None = None
     held: bool = False
     paused_by_hold: bool = False
+    result_ends: float | None = None
 
 
 class RockPaperScissors(Encounter[RpsMemory]):
@@ -86,6 +94,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
 
     MEMORY, TABLE, SETTINGS, RESULT = RpsMemory, "game", GameSettings, Round
     TEXTS = Encounter.TEXTS | TEXTS
+    REPERTOIRE = (*Encounter.REPERTOIRE, Path(__file__).with_name("repertoire.toml"))
     PLAY_PHASES, END_PHASE, NEEDS = (*ROUND_PHASES, "paused"), "finish", ("throw",)
     PHASES: ClassVar[dict[str, Focus]] = Encounter.PHASES | GAME_PHASES | {"engage": "greeting"}
     TRANSITIONS: ClassVar[list[Transition]] = [
@@ -161,6 +170,9 @@ class RockPaperScissors(Encounter[RpsMemory]):
         memory, partner = self.memory, self.room.partner
         if memory.phase == "go" and not memory.thrown:
             self._throw()
+        elif memory.phase == "result" and memory.result_ends is not None:
+            memory.deadline, memory.result_ends = memory.result_ends, None
+            moves.release_hand(self.actor)
         elif memory.phase != "engage":
             super().advance()
         elif partner and partner.zone == "far":
@@ -183,12 +195,19 @@ class RockPaperScissors(Encounter[RpsMemory]):
     def on_new_partner(self) -> None:
         self.memory.game, self.memory.paused_by_hold = Game(), False
 
+    def on_enter_attract(self) -> None:
+        moves.bar_idle_cheering(self.actor, barred=False)
+        super().on_enter_attract()
+
     def on_enter_engage(self) -> None:
         """Start the first game. For another the visitor has to ask, during the verdict or after it."""
         if self.game.wants_another:
             self.fire("play")
         elif self.game.finished:
             self.show(prompt="play_again", character_hand=None, visitor_hand=None)
+            if self.has_all_rounds():
+                self.responder.perform("play_again", "game.play_again")
+                self.responder.speak("play_again")
         else:
             self.wait(INVITE_SECONDS)
 
@@ -207,6 +226,8 @@ class RockPaperScissors(Encounter[RpsMemory]):
             visitor_score=visitor,
         )
         moves.concentrate(self.actor, self._pace.ready)
+        moves.bar_idle_cheering(self.actor, barred=True)
+        self._announce_round()
         self.wait(self._pace.ready)
         self._follow_hold()
 
@@ -219,11 +240,13 @@ class RockPaperScissors(Encounter[RpsMemory]):
         self.memory.deadline, self.memory.throw_at = beats[2:]
         self.show(prompt="countdown", beats=beats)
         moves.count_down(self.actor, beats)
+        moves.call_count(self.actor, self._count_words(), beats)
 
     def on_enter_hands(self) -> None:
         memory = self.memory
         if not memory.thrown:  # An operator cut the countdown short.
             memory.throw_at = self.actor.now
+            self.actor.hush()
             self._throw()
         self.show(prompt="show", character_hand=memory.committed)
         if memory.dice.chance(GLANCE_CHANCE):
@@ -242,12 +265,16 @@ class RockPaperScissors(Encounter[RpsMemory]):
             late = seen.time - (seen.held or 0.0) > self._lands + REACTION_SECONDS
             played = replace(played, confidence=seen.confidence, response_time=response, late=late)
         self.report(played)
+        # An operator who keys in the visitor's hand is always slow, which is no fault of the visitor's.
+        is_seen_late = played.late and played.confidence is not None
         checks_score = memory.dice.chance(GLANCE_CHANCE)
         if hand and winner:
-            self._count(hand, winner, checks_score=checks_score)
+            self._count(hand, winner)
+            self._answer(winner, checks_score=checks_score, late=is_seen_late)
         else:
             game.unseen_in_a_row += 1
-            moves.puzzle(self.actor)
+            self.responder.perform("unseen", "game.unseen", hands=ANSWERING_HANDS)
+            self.responder.speak("unseen")
         character, visitor = self._scores()
         self.show(
             prompt=ROUND_PROMPTS[winner],
@@ -255,10 +282,10 @@ class RockPaperScissors(Encounter[RpsMemory]):
             visitor_score=visitor,
             beats=(),
             visitor_hand=hand,
-            # An operator who keys in the visitor's hand is always slow, which is no fault of the visitor's.
-            late=True if played.late and played.confidence is not None else None,
+            late=is_seen_late or None,
         )
         self.wait(self._pace.result)
+        memory.deadline, memory.result_ends = max(self.actor.now, self._lands + SHOWN_SECONDS), memory.deadline
 
     def on_enter_wait(self) -> None:
         self.wait(self._pace.wait)
@@ -266,6 +293,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
     def on_enter_paused(self) -> None:
         """Clear the round that was under way, which is played again."""
         self.game.unseen_in_a_row, self.game.finished = 0, False
+        self.actor.hush()
         self.show(prompt=None, beats=(), character_hand=None, visitor_hand=None)
 
     def on_enter_finish(self) -> None:
@@ -275,11 +303,17 @@ class RockPaperScissors(Encounter[RpsMemory]):
         if not self.has_all_rounds():
             self.show(prompt="gave_up", character_hand=None)
             reactions.smile(self.actor)
+            ending = stakes.Stakes("gave_up")
         else:
             self.show(
                 prompt="game_drawn" if character == visitor else "game_won" if visitor > character else "game_lost"
             )
-            moves.end_game(self.actor, visitor_won=visitor > character)
+            ending = stakes.of_game(self.game.winners)
+        glad = empathy(self.actor.situation("gesture").personality) >= moves.SHOWN_EMPATHY
+        circumstances = (*ending.circumstances, *["glad"] * glad)
+        self.responder.perform(ending.occasion, "game.over", circumstances, ending.level)
+        self.responder.speak(ending.occasion, circumstances)
+        self.responder.prepare("play_again")
         self.wait(FINISH_SECONDS)
 
     def _follow_hold(self) -> None:
@@ -305,17 +339,63 @@ class RockPaperScissors(Encounter[RpsMemory]):
         self.memory.thrown, self.memory.deadline = True, self.memory.throw_at
         moves.throw(self.actor, self.memory.committed, self.memory.throw_at)
 
-    def _count(self, hand: Throw, winner: Winner, *, checks_score: bool) -> None:
+    def _count(self, hand: Throw, winner: Winner) -> None:
         game = self.game
         game.winners.append(winner)
         game.visitor_throws.append(hand)
-        game.unseen_in_a_row = 0
-        if winner != "draw":
-            game.losses_in_a_row = game.losses_in_a_row + 1 if winner == "visitor" else 0
-            moves.react_to_result(self.actor, won=winner == "character")
-        looks_away = winner == "visitor" and moves.cope(self.actor, game.losses_in_a_row)
+        game.unseen_in_a_row, game.losses_in_a_row = 0, self._losses_after(winner)
+
+    def _losses_after(self, winner: Winner) -> int:
+        losses = self.game.losses_in_a_row
+        return {"character": 0, "draw": losses, "visitor": losses + 1}[winner]
+
+    def _stakes(self, winners: list[Winner], losses_in_a_row: int) -> stakes.Stakes:
+        """Return the stakes of the last of these rounds, with how the body copes if it was lost."""
+        round_ = stakes.of_round(winners, self.settings.rounds)
+        response = coping(self.actor.situation("gesture").personality, losses_in_a_row)
+        if winners[-1] != "visitor" or response is None:
+            return round_
+        return round_._replace(circumstances=(response, *round_.circumstances))
+
+    def _answer(self, winner: Winner, *, checks_score: bool, late: bool) -> None:
+        """Feel the round that was just counted, and answer it with face, eyes, body and voice."""
+        actor, losses = self.actor, self.game.losses_in_a_row
+        feels_for_visitor = winner != "draw" and moves.feel_result(actor, won=winner == "character")
+        face_copes, looks_away = moves.cope(actor, losses) if winner == "visitor" else (False, False)
+        # The repertoire shows these feelings, so no emblem breaks out as well.
+        actor.state.emblems.next_due = math.inf
         if checks_score and not looks_away:
-            moves.glance(self.actor, "score", 1.1)
+            moves.glance(actor, "score", 1.1)
+        occasion, circumstances, level = self._stakes(self.game.winners, losses)
+        circumstances = (*["late"] * late, *circumstances)
+        self.responder.perform(
+            occasion,
+            "coping" if {"rally", "withdraw"} & {*circumstances} else f"game.{occasion}",
+            circumstances,
+            level,
+            hands=ANSWERING_HANDS,
+            with_face=not (feels_for_visitor or face_copes),
+            with_gaze=not (checks_score or looks_away),
+        )
+        self.responder.speak(occasion, circumstances)
+
+    def _announce_round(self) -> None:
+        """Say what is special about the coming round, and have the voice prepare its count and each of its outcomes."""
+        winners, rounds = self.game.winners, self.settings.rounds
+        holds = {
+            "first": not winners,
+            "match_point": stakes.is_match_point(winners, rounds),
+            "last": len(winners) == rounds - 1,
+        }
+        self.actor.prepare(*self._count_words())
+        if not (self.actor.is_speaking or self.game.unseen_in_a_row or self.memory.held):
+            self.responder.speak("ready", tuple(filter(holds.get, holds)))
+        for winner in stakes.POINTS:
+            occasion, circumstances, _ = self._stakes([*winners, winner], self._losses_after(winner))
+            self.responder.prepare(occasion, circumstances)
+
+    def _count_words(self) -> list[str]:
+        return [line.say for line in self.responder.lines("countdown")]
 
     def _scores(self) -> tuple[int, int]:
         return self.game.winners.count("character"), self.game.winners.count("visitor")

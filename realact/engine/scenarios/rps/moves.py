@@ -48,45 +48,48 @@ def glance(actor: Actor, target: str, seconds: float) -> None:
     reactions.look(actor, target, seconds, target, "mid")
 
 
-def puzzle(actor: Actor) -> None:
-    """Show that it did not see the visitor's hand."""
-    situation = actor.situation("gesture")
-    actor.submit(
-        face.signal(actor.situation("face"), "puzzled", "mid"),
-        gestures.gesture(actor.catalogue["SHRUG"], situation.style, "mid", "game.unseen"),
-    )
+def call_count(actor: Actor, words: Sequence[str], beats: Sequence[float]) -> None:
+    for word, beat in zip(words, beats, strict=False):
+        actor.say(word, "line.countdown", stress_at=beat, gestures=False, caption=False)
 
 
-def react_to_result(actor: Actor, *, won: bool) -> None:
-    """Feel a round's result: its own luck, and by agreeableness the visitor's."""
+def release_hand(actor: Actor) -> None:
+    """End the throw early, if an answer is waiting for that arm."""
+    scheduler = actor.state.scheduler
+    if any("right_arm" in each.request.parts for each in scheduler.queues["mid"]):
+        throws = [each.id for each in scheduler.live if each.request.source == "game.throw"]
+        for report in scheduler.cancel(actor.now, throws, "game.throw_end"):
+            actor.report(report)
+        actor.stirred = True
+
+
+def feel_result(actor: Actor, *, won: bool) -> bool:
+    """Feel a round's result: its own luck, and by agreeableness the visitor's. Return whether the face is taken."""
     actor.feel("win" if won else "lose")
     actor.feel("visitor_loses" if won else "visitor_wins", empathy(actor.state.emotion.personality))
     situation = actor.situation("face")
     shared = empathy(situation.personality)
-    if abs(shared) >= SHOWN_EMPATHY:
-        kind, unkind = ("sorry_for_you", "smug") if won else ("glad_for_you", "grudging")
-        actor.submit(face.signal(situation, kind if shared > 0 else unkind, "mid", abs(shared) ** 0.5))
+    if abs(shared) < SHOWN_EMPATHY:
+        return False
+    kind, unkind = ("sorry_for_you", "smug") if won else ("glad_for_you", "grudging")
+    actor.submit(face.signal(situation, kind if shared > 0 else unkind, "mid", abs(shared) ** 0.5))
+    return True
 
 
-def cope(actor: Actor, losses_in_a_row: int) -> bool:
-    """Show how it copes with losses, each part by its own personality. Return whether the gaze is taken."""
+def cope(actor: Actor, losses_in_a_row: int) -> tuple[bool, bool]:
+    """Cope with losses in emotion, face and gaze, each by its own personality. Return which of the last two it took."""
     if response := coping(actor.state.emotion.personality, losses_in_a_row):
         actor.feel(response)
-    of_face, of_body, of_gaze = actor.situation("face"), actor.situation("gesture"), actor.situation("gaze")
-    if response := coping(of_face.personality, losses_in_a_row):
-        actor.submit(face.signal(of_face, response, "mid"))
-    if response := coping(of_body.personality, losses_in_a_row):
-        lexeme = "RUB_HANDS" if response == "rally" else "FOLD_ARMS"
-        actor.submit(gestures.gesture(actor.catalogue[lexeme], of_body.style, "mid", "coping"))
+    of_face, of_gaze = actor.situation("face"), actor.situation("gaze")
+    if shown := coping(of_face.personality, losses_in_a_row):
+        actor.submit(face.signal(of_face, shown, "mid"))
     withdraws = coping(of_gaze.personality, losses_in_a_row) == "withdraw"
     if withdraws:
         actor.submit(actor.state.gaze.look_down(of_gaze, 2.5, "gaze.withdraw"))
-    return withdraws
+    return bool(shown), withdraws
 
 
-def end_game(actor: Actor, *, visitor_won: bool) -> None:
-    """Nod to the opponent, and applaud a winner if glad for them."""
-    situation = actor.situation("gesture")
-    actor.submit(gestures.head_movement(situation, "NOD", "game.over"))
-    if visitor_won and empathy(situation.personality) >= SHOWN_EMPATHY:
-        actor.submit(gestures.gesture(actor.catalogue["CLAP"], situation.style, "mid", "game.applause"))
+def bar_idle_cheering(actor: Actor, *, barred: bool) -> None:
+    """Bar or allow the idle gestures that look like cheering. One drawn before a loss may be played after it."""
+    joyful = [lexeme for lexeme, info in actor.catalogue.items() if "happy" in info.emotions]
+    actor.state.idle.barred = ("STRETCH", *joyful) if barred else ()
