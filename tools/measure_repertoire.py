@@ -28,7 +28,8 @@ def answers(trace: Iterable[Line]) -> list[tuple[str, str, float]]:
         elif line.get("phase") in ("ready", "finish", "farewell"):
             verdict = None
         elif verdict is not None and line["type"] == "block" and line["priority"] != "low":
-            if (gesture := ElementTree.fromstring(line["xml"]).find("{*}gesture")) is not None:
+            gesture = ElementTree.fromstring(line["xml"]).find("{*}gesture")
+            if gesture is not None:
                 delay = line["t"] + float(gesture.attrib["start"]) - verdict
                 rounds[-1], verdict = (rounds[-1][0], gesture.attrib["lexeme"], delay), None
     return rounds
