@@ -8,7 +8,7 @@ from realact.engine.perception.thumbs import Thumbs
 from realact.messages.sensing import Body, Cue, Sensing
 
 SAME_ANSWER_SECONDS = 1.0
-MAX_VIEWS = 4
+MAX_VIEWS = 8
 
 
 @dataclass(slots=True)

@@ -134,7 +134,10 @@ def test_a_passer_by_gets_a_glance_and_a_beckon_only_if_they_look():
 
 
 def test_a_group_shares_the_gaze_and_the_partner_keeps_most_of_it():
-    three = [head(z=1.6), head(x=-0.8, track=2), head(x=0.8, track=3), head(180, x=1.6, track=4)]
-    sides = [side for source, side in looks(45, lambda t: three) if source == "gaze.companion"]
+    def group(t):
+        friends = [head(x=x + sway(t, 0.1, 0.15), track=track) for track, x in ((2, -0.8), (3, 0.8))]
+        return [head(z=1.4), *friends, head(180, x=1.6 + sway(t, 0.1, 0.15), track=4)]
+
+    sides = [side for source, side in looks(45, group) if source == "gaze.companion"]
     assert 4 <= len(sides) <= 9
     assert sides[::2] == [sides[0]] * len(sides[::2]) and set(sides[1::2]) == {-sides[0]}

@@ -91,8 +91,8 @@ def test_two_people_keep_their_tracks_and_only_the_partner_is_read_closely(pictu
     assert {body.track for body in bodies(together) if isinstance(body.face, Face)} == {2}
 
 
-def test_everybody_has_a_head_direction_and_every_face_is_read_while_an_answer_is_looked_for(pictures):
-    seen = bodies(track(pictures("two_faces.mp4", 12), rate=12, partner=(("camera", 2),)))
+def test_every_face_is_read_while_an_answer_is_looked_for(pictures):
+    seen = bodies(track(pictures("two_faces.mp4", 36), rate=12, partner=(("camera", 2),)))
     faces = [body for body in seen if isinstance(body.face, Face)]
     assert {body.track for body in faces} == {1, 2}
     assert not any(body.head_direction.rough for body in faces)
