@@ -23,7 +23,7 @@ _STAND_INS = {
     "eyeSquint": {"{s}lowLid_h": 0.7},
     "cheekSquint": {"{s}squint_h": 0.4},
     "noseSneer": {"{s}disgust_h": 0.8},
-    "jawOpen": {"MouthOpen_h t_MouthOpen_h": 1.0, "mouthOpen": 1.3, "aa": 1.6, "viseme_aa": 1.6, "vrc_v_aa": 1.6},
+    "jawOpen": {"MouthOpen_h t_MouthOpen_h": 1.6, "mouthOpen": 1.3, "aa": 1.6, "viseme_aa": 1.6, "vrc_v_aa": 1.6},
     "mouthPucker": {"Kiss_h": 0.7, "ou": 1.0, "viseme_U": 1.0, "vrc_v_ou": 1.0},
     "mouthFunnel": {"UH_OO_h": 1.0, "oh": 1.0, "viseme_O": 1.0, "vrc_v_oh": 1.0},
     "mouthStretch": {"{s}lipSide_h": 0.6, "ih": 0.6, "viseme_I": 0.6, "vrc_v_ih": 0.6},
