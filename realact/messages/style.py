@@ -72,7 +72,17 @@ STYLE_RANGES = dict.fromkeys(Style.__dataclass_fields__, (-1.0, 1.0)) | {
 
 BodyPart = Literal["left_arm", "right_arm", "shoulders", "head", "torso", "legs"]
 GestureKind = Literal[
-    "emblem", "game", "reaction", "beat", "deictic", "self_adaptor", "posture_shift", "twitch", "reflex", "expression"
+    "emblem",
+    "game",
+    "reaction",
+    "beat",
+    "deictic",
+    "self_adaptor",
+    "posture_shift",
+    "twitch",
+    "reflex",
+    "expression",
+    "idle",
 ]
 GESTURE_SYNCS = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")
 

@@ -31,7 +31,7 @@ _SWAY = {
     "forward": body_pose(hips_forward=0.8, lean=25),
     "lean": body_pose(lean=0.7),
     "turn": body_pose(hips_turn=0.25, twist=0.2),
-    "tilt": body_pose(side_bend=0.6),
+    "tilt": body_pose(side_bend=0.45),
 }
 """How the body makes one metre or degree of each sway. Shifts, gaze and gestures make up the rest of what people do."""
 _HEAD_DRIFT = body_pose(head_down=0.7, head_turn=0.7, head_tilt=1.2)
@@ -43,7 +43,7 @@ _LIVELINESS, _TENSION = BODY_CHANNELS.index("liveliness"), BODY_CHANNELS.index("
 
 def liveliness(style: Style) -> float:
     """Return how much a body moves as it stands, where 1 is as much as most people."""
-    return float(clamp(style.extent * style.speed, 0.45, 1.8))
+    return float(clamp(style.extent * style.speed, 0.45, 1.6))
 
 
 class Idle:
@@ -87,7 +87,7 @@ class Idle:
         waves = np.sin(spread(self._rates, time) * time + spread(self._phases, time))
         tension = resting[_TENSION]
         bout = 0.25 + 0.75 * ease(0.5 + 0.7 * (waves[4] + waves[5]))
-        strengths = np.array([1.0 - tension, 1.2 * tension, resting[_LIVELINESS] ** 0.55, tension * bout])
+        strengths = np.array([1.0 - tension, 1.2 * tension, resting[_LIVELINESS] ** 0.85, tension * bout])
         motion = transform(self._mixtures, waves * strengths[self._kinds])
         arms = len(BODY_CHANNELS)
         return motion[:arms], motion[arms : arms + ARM_CHANNELS], motion[arms + ARM_CHANNELS :]

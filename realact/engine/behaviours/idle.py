@@ -17,7 +17,7 @@ POSTURE_SHIFT_SHARE = ByType(0.6, 0.1, 0.9, 0.1, 0.9)
 # Stand-ins: as a visit goes on, posture shifts thin out toward this share of their first rate.
 SETTLED_SHARE, SETTLING_SECONDS = 0.4, 90.0
 TWITCH_INTERVAL_SECONDS = 11.0
-STALE_SECONDS = 5.0
+STALE_SECONDS, BETWEEN_CLIPS_SECONDS = 5.0, 0.5
 # A posture shift of the hands leaves them there, as people do, for about this long.
 RESTS = {
     "HANDS_ON_HIPS": "ARMS_AKIMBO",
@@ -29,7 +29,7 @@ REST_SECONDS = 22.0
 # These rests are too closed, or too far from a gesture, to be kept up before a visitor.
 RESTS_ALONE = ("ARMS_CROSSED", "HANDS_BEHIND")
 # People fidget with one hand for a while, and leave the other at rest.
-HAND_CHANGE_SHARE, BOTH_HANDS_WEIGHT = 0.12, 0.5
+HAND_CHANGE_SHARE, BOTH_HANDS_WEIGHT = 0.1, 0.35
 HANDS: tuple[Mode, ...] = ("LEFT_HAND", "RIGHT_HAND")
 
 
@@ -127,6 +127,9 @@ class IdleController(Controller):
 
     def _fidget(self, situation: Situation, catalogue: Catalogue) -> Request | None:
         now, personality = situation.now, situation.personality
+        if clip := self._idle_clip(situation, catalogue):
+            self.next_gesture = now + clip.duration + BETWEEN_CLIPS_SECONDS
+            return clip
         pause = self.dice.around(PAUSE_SECONDS.at(personality)) * 2 ** (-situation.affect.arousal / 2)
         pause /= math.pow(ACTIVATION_BASE, situation.manner.habits.activation)
         shifts = self.dice.chance(POSTURE_SHIFT_SHARE.at(personality))
@@ -144,6 +147,20 @@ class IdleController(Controller):
             # The stance takes the hands over while the gesture holds them.
             self.next_stance = now + 0.3 * request.duration
         return request
+
+    def _idle_clip(self, situation: Situation, catalogue: Catalogue) -> Request | None:
+        """Choose one of a site's gestures of the kind `idle`, which take the place of shifts and self-adaptors."""
+        clips = [info for info in self._of_kind(catalogue, "idle") if info.lexeme not in self.barred]
+        if not clips:
+            return None
+        clip = self.dice.choice([info for info in clips if info.lexeme != self.last_lexeme] or clips)
+        self.last_lexeme = clip.lexeme
+        request = gesture(clip, situation.style, "low", "idle.clip")
+        request.patience, request.paused_by, request.resumable = STALE_SECONDS, "body", True
+        return request
+
+    def _of_kind(self, catalogue: Catalogue, kind: GestureKind) -> list[GestureInfo]:
+        return [info for info in catalogue.values() if info.kind == kind and info.lexeme in (self.habits or catalogue)]
 
     def _twitch(self, situation: Situation, catalogue: Catalogue) -> Request | None:
         self.next_twitch = situation.now + self.dice.around(TWITCH_INTERVAL_SECONDS)
@@ -167,13 +184,7 @@ class IdleController(Controller):
                 return BOTH_HANDS_WEIGHT
             return 1.0 - 0.9 * opened if info.lexeme in RESTS else 1.0
 
-        lexeme = self.dice.weighted(
-            {
-                info.lexeme: weight(info)
-                for info in catalogue.values()
-                if info.kind == kind and (not self.habits or info.lexeme in self.habits)
-            }
-        )
+        lexeme = self.dice.weighted({info.lexeme: weight(info) for info in self._of_kind(catalogue, kind)})
         if kind != "twitch":
             self.last_lexeme = lexeme
             if self.dice.chance(HAND_CHANGE_SHARE):

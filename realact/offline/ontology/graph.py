@@ -35,7 +35,7 @@ PARTS: dict[BodyPart, str] = {
 CATEGORIES: dict[Category, tuple[GestureKind, ...]] = {
     "interaction": ("game", "reflex"),
     "communication": ("emblem", "beat", "deictic"),
-    "emotional": ("expression", "reaction", "self_adaptor", "posture_shift", "twitch"),
+    "emotional": ("expression", "reaction", "self_adaptor", "posture_shift", "twitch", "idle"),
 }
 FACE_LEXEMES: dict[BasicEmotion, str] = {
     "happy": "JOY",
