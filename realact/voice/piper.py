@@ -148,7 +148,7 @@ def open_session(model: bytes) -> "InferenceSession":
 
 def _cut(model: onnx.ModelProto) -> list["InferenceSession"]:
     """Find the joints by the graph's structure, since the names of nodes differ between exports."""
-    nodes = list(model.graph.node)
+    nodes: list[onnx.NodeProto] = list(model.graph.node)
     maker = {name: node for node in nodes for name in node.output}
 
     def user(value: str) -> onnx.NodeProto:

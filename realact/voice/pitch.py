@@ -71,5 +71,5 @@ def repitch(
             mark = centre + period
         ready = reach + length if is_last else min(mark, int(place)) - longest
         if ready > sent:
-            yield out[sent:ready] / np.sqrt(np.maximum(weight[sent:ready], 1))
+            yield (out[sent:ready] / np.sqrt(np.maximum(weight[sent:ready], 1))).astype(np.float32)
             sent = ready

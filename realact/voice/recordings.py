@@ -7,6 +7,7 @@ the phones are spread evenly over the parts that are not silent.
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import soundfile
@@ -47,6 +48,8 @@ def recorded(line: Line, path: Path, guide: Utterance | list[list[Phoneme]]) -> 
         raise InputError(f"{path}: this recording is damaged ({error}); save it again.") from error
     sound: Samples = np.nan_to_num(channels.mean(axis=1))
     features, heard = _features(sound, rate)
+    before: NDArray[np.floating[Any]]
+    after: NDArray[np.floating[Any]]
     if isinstance(guide, Utterance):
         ours, said = _features(np.concatenate([np.zeros(1, np.float32), *guide.sound()]), guide.rate)
         voicing, before = guide.voicing, said * STEP_SECONDS
@@ -54,7 +57,9 @@ def recorded(line: Line, path: Path, guide: Utterance | list[list[Phoneme]]) -> 
     else:
         spoken = [[each for each in own if each.phone] for own in guide]
         starts = np.cumsum([0, *map(len, spoken)]).tolist()
-        timed = [[(each, at, at + 1) for at, each in enumerate(own, starts[n])] for n, own in enumerate(spoken)]
+        timed = [
+            [(each, float(at), at + 1.0) for at, each in enumerate(own, starts[n])] for n, own in enumerate(spoken)
+        ]
         voicing, before, after = (
             voicing_of(line, 0, timed),
             np.linspace(0, starts[-1], len(heard)),
