@@ -6,6 +6,7 @@ import pytest
 from page_harness import page_socket, theatre, until
 from playwright.async_api import expect
 
+from realact.bml.reader import read_block
 from realact.bml.sent import SentBlock
 from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.inputs import Command, Perform, SetPersonality, Status
@@ -91,6 +92,18 @@ async def test_bml_gets_the_readers_and_the_realizers_warnings(page, tmp_path):
         await box.fill("<bml><gesture></bml>")
         await button(page, "Send").click()
         await expect(answers).to_contain_text("PARSING_FAILURE")
+
+
+async def test_a_line_is_said_as_text_and_can_be_hushed(page, tmp_path):
+    async with theatre(tmp_path) as show:
+        await open_console(page, show)
+        await page.get_by_role("textbox", name="A line to say").fill("Fish & </text> chips")
+        await page.keyboard.press("Enter")
+        await expect(page.locator("#bml-answers")).to_have_text(re.compile(r"^Sent as b\d+$"))
+        await button(page, "Hush").click()
+        await until(lambda: len(show.got(Perform)) == 2)
+        said, hush = (read_block(each.xml).block for each in show.got(Perform))
+        assert (said.behaviours[0].text, hush.composition) == ("Fish & </text> chips", "REPLACE")
 
 
 async def test_with_no_stage_it_shows_emotion_queues_and_health(page, tmp_path):

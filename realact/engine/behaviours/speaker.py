@@ -132,9 +132,12 @@ class Speaker:
         character.stirred = True
         return name
 
-    def prepare(self, text: str) -> None:
+    def prepare(self, text: str, rate: float | None = None) -> None:
+        """Have the voice make a line ahead. A `rate` takes the place of the character's own."""
         if text := " ".join(text.split()):
-            self._state.voicings.prepare(self._character.now, self._line(text))
+            line = self._line(text)
+            line = replace(line, prosody=replace(line.prosody, rate=rate or line.prosody.rate))
+            self._state.voicings.prepare(self._character.now, line)
             self._character.stirred = True
 
     def hush(self, source: str = "hush", names: Collection[str] | None = None) -> None:
