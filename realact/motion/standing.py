@@ -187,7 +187,7 @@ class Standing:
         turn = degrees(heading) * hips_share + 2.5 * weight * lively**0.5
         body = body_pose(
             hips_side=-x, hips_forward=z, hips_tilt=tilt, side_bend=-1.25 * tilt, head_tilt=-0.8 * weight,
-            hips_turn=-turn, twist=0.8 * turn,
+            hips_turn=-turn, twist=0.9 * turn,
         )  # fmt: skip
         return np.concatenate([body, feet])
 
