@@ -4,12 +4,14 @@ The photos and labels are from rps-cv (Julien de la Bruère-Terreault), Roboflow
 HaGRID (Kapitanov et al., SberDevices). A hand that is not found counts as wrong.
 """
 
+import csv
 import warnings
 from collections.abc import Callable
-from pathlib import PurePosixPath
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
 import numpy as np
-from fit_shared import Photo, as_classifier, parse_arguments, read_photos
+from fit_shared import DATA, Photo, as_classifier, parse_arguments, read_photos
 from fit_throws_synthetic import graft_hands
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import StratifiedGroupKFold
@@ -24,14 +26,27 @@ from realact.sensors.vision.stills import LIKELY_HAND, face_views, hand_views
 
 HandPhoto = Photo[HandLandmarks]
 
-GRAFTED_HANDS = 5000
-OTHER_SHAPE_WEIGHT = 4
+MORE_SHAPES = {"call", "dislike", "like", "mute", "ok", "one", "rock", "three"}
+"""HaGRID's classes among the photos of thumbs that are plainly no throw. Its "rock" is the sign of the horns."""
+GRAFTED_HANDS = 6500
+OTHER_SHAPE_WEIGHT = 2
 HIDDEN_UNITS, PENALTY, EPOCHS = 64, 0.1, 25
 
 
 def views(image: Image) -> list[HandLandmarks]:
     faces = face_views(image)
     return hand_views(image, faces[0].crop if faces else None)
+
+
+def more_shapes(folder: Path, cache: Path | None) -> list[HandPhoto]:
+    rows = csv.DictReader((folder / "labels.csv").read_text().splitlines())
+    kinds = {row["file"]: row["source_class"] for row in rows if row["source_class"] in MORE_SHAPES}
+    photos = read_photos(folder, cache and cache.with_suffix(".more"), views)
+    return [
+        replace(each, file=f"hagrid/none_{kinds[each.file]}_{at}", label="none")
+        for at, each in enumerate(photos)
+        if each.file in kinds
+    ]
 
 
 def shape(photo: HandPhoto) -> Throw | None:
@@ -93,6 +108,8 @@ def main() -> None:
     arguments = parse_arguments(__doc__, "rps")
     warnings.simplefilter("ignore", ConvergenceWarning)  # Stopping early is meant.
     photos = read_photos(arguments.folder, arguments.cache, views)
+    if arguments.folder == DATA / "rps":
+        photos += more_shapes(DATA / "thumbs", arguments.cache)
     validate("People and recordings held out", photos, recording)
     validate("Recordings and whole gestures held out", photos, kind)
     validate("Whole sources held out", photos, source)

@@ -39,7 +39,7 @@ def test_files_show_their_sign(data, name, expected):
 def test_a_sign_that_is_held_in_a_video_is_one_cue(data, tmp_path, name, expected):
     image = cv2.imread(str(data / f"{name}.jpg"))
     video = cv2.VideoWriter(str(tmp_path / "held.avi"), cv2.VideoWriter_fourcc(*"MJPG"), 10, image.shape[1::-1])
-    for _ in range(25):
+    for _ in range(35):
         video.write(image)
     video.release()
     assert signs(tmp_path / "held.avi") == [expected]

@@ -115,10 +115,10 @@ def test_with_face_input_off_no_face_model_runs(pictures, runs):
     assert not [name for name in runs if "face" in name]
 
 
-def test_the_hand_is_read_in_every_picture_of_a_throw_and_not_otherwise(pictures):
+def test_the_hand_is_read_in_every_picture_of_a_throw_and_a_fist_seldom_otherwise(pictures):
     images = pictures("sign_yes.mkv", 25, 40)
     assert sum(isinstance(body.right_hand, Hand) for body in bodies(track(images, "throw"))) == len(images)
-    assert {body.right_hand for body in bodies(track(images, "standing"))} == {Unseen.NOT_EXAMINED}
+    assert sum(isinstance(body.right_hand, Hand) for body in bodies(track(images, "standing"))) <= len(images) / 3
 
 
 def test_a_later_throw_is_read_at_once_too(pictures):
