@@ -66,7 +66,7 @@ class GestureScheduler:
                 further, detour = _further(gesture, style), _detour_of(body, keys)
                 way_up = further * max(_travel(body, key) for key in keys[:2]) + self._detour(side, span.start) + detour
                 feasible = _feasible(span, way_up, further * _travel(body, keys[-1]) + detour)
-                if len(keys) > 2 and (late := feasible.full - warp(gesture, keys[1:2], sync)[0]) > 0:
+                if len(keys) > 2 and not _is_throw(gesture) and (late := feasible.full - warp(gesture, keys[1:2], sync)[0]) > 0:
                     # The strokes have begun before the arm is up, and their speed adds to its own.
                     feasible = feasible.at_least(feasible.full - span.start + min(late, 0.15), 0.1)
                 late = _LATENESS * (variant.lateness + all(sides) * (2 * side - 1) * variant.asymmetry)
@@ -182,11 +182,14 @@ def _detour_of(body: BodyShape, keys: Sequence[ArmKey]) -> float:
     return _ROUND_THE_HIP if behind else 0.0
 
 
+def _is_throw(gesture: GestureDefinition) -> bool:
+    """Return whether a gesture is a game's quick one, which must be on the beat however far the hand has to go."""
+    return gesture.kind == "game" and gesture.sync[STROKE] <= 0.5
+
+
 def _further(gesture: GestureDefinition, style: Style) -> float:
-    """Return how much further than it was written a hand goes in this Style. A throw must be on time whatever it is."""
-    wide = (
-        0.0 if gesture.sync[STROKE] <= 0.5 and gesture.kind == "game" else 0.3 * style.openness + 0.15 * style.vertical
-    )
+    """Return how much further than it was written a hand goes in this Style."""
+    wide = 0.0 if _is_throw(gesture) else 0.3 * style.openness + 0.15 * style.vertical
     return float(max(1.0, style.extent**0.5) * max(1.0, 1.0 + wide))
 
 

@@ -42,11 +42,11 @@ _FINGER_LAG = 0.11
 _EXTENT_AXES = np.array([6.25, 1.0, 1.0])
 """How much each axis counts in the square of spatial extent's radius."""
 
-_ONTO_THE_LEFT_LEG = body_pose(hips_side=-1.0, hips_tilt=46, side_bend=-104, hips_up=-0.045)
+_ONTO_THE_LEFT_LEG = body_pose(hips_side=-1.0, hips_tilt=46, side_bend=-104, hips_up=-0.065)
 _FORWARD = body_pose(hips_forward=1.0, lean=20)
 _GIVE = body_pose(hips_up=-0.07)
 _HIPS_ROUND, _CHEST_ROUND = body_pose(hips_turn=-0.42), body_pose(twist=-0.58)
-_DIP = body_pose(hips_up=-0.008, lean=1.0, slump=1.0)
+_DIP = body_pose(hips_up=-0.009, lean=1.0, slump=1.0)
 _SHOULDER_LEADS = body_pose(shrug_right=5.0)
 _HEAD_TILTS, _CHIN_LIFTS = body_pose(head_tilt=-1.0), body_pose(head_down=-1.0)
 _FREE_FORWARD, _FREE_OUT = body_pose(swing_left=1.0), body_pose(lift_left=1.0)
@@ -236,7 +236,7 @@ class Synergy:
         out, _, forward = self._middle(self._leading) - self._body.shoulder
         own = -degrees(self._own[_HIPS_TURN] + self._own[_TWISTED])
         opens = own < 0 if abs(own) > 1 else atan2(out, forward) > _OPENS_BEYOND
-        wanted = _TWIST * (1.0 + 0.15 * self._variant.twist) * self._size * self._one_sided
+        wanted = _TWIST * (1.0 + 0.15 * self._variant.twist) * self._size * self._one_sided**2
         return max(0.0, wanted - 0.5 * abs(own)) * (-1.0 if opens else 1.0)
 
     def _shift(self) -> tuple[float, float]:
