@@ -36,7 +36,7 @@ _AT_THE_BODY = 0.16, 0.21
 _EXACT_KINDS = ("game", "deictic", "reflex")
 _WITHOUT_ARMS = 0.5
 """The share of Effort for a gesture that may be running beside an arm's."""
-_JOINING_IN = {"beat": 0.45, "self_adaptor": 0.4, "posture_shift": 0.4, "twitch": 0.0, "reflex": 0.0}
+_JOINING_IN = {"beat": 0.45, "self_adaptor": 0.4, "posture_shift": 0.4, "idle": 0.4, "twitch": 0.0, "reflex": 0.0}
 """Beats and fidgets come many in a row, and a body that went all the way with each would rock."""
 _LEGS_IN_A_WALK = 0.2
 _ARM_HANDOVER = 0.35

@@ -38,6 +38,7 @@ _LATENESS = 0.12
 """How much a performance, and one arm against the other, varies in setting off early or late."""
 _HURRIED = -0.12
 _ROUND_THE_HIP = 0.9
+_NARROW, _ROOM_TO_SHIFT = 0.44, 0.075
 _ARM_SPEED = 2.0
 """Metres a second that a hand averages, at the very most, on its way up or down."""
 
@@ -54,6 +55,11 @@ class GestureScheduler:
     ) -> Movement:
         sync, body = list(accumulate(map(float, sync), max)), self._rig.body
         span, variant = Span.of_gesture(sync), self._variation.at(sync[0])
+        if style.openness > 0 and _NARROW < gesture.widest < 1.0:
+            # An open body shifts its weight further, and its hands must still stay in the picture. A clone
+            # that is wider than any personality was asked to be so.
+            room = _ROOM_TO_SHIFT * style.openness * ease((1.45 - style.extent) / 0.12)
+            gesture = gesture.model_copy(update={"widest": gesture.widest - room})
         if gesture.kind == "game":
             variant = variant._replace(rhythm=0.0, lateness=0.0)
         mirrored = (hand == "left") != gesture.is_left_handed() and gesture.body_parts() != ("legs",)
@@ -66,9 +72,13 @@ class GestureScheduler:
                 further, detour = _further(gesture, style), _detour_of(body, keys)
                 way_up = further * max(_travel(body, key) for key in keys[:2]) + self._detour(side, span.start) + detour
                 feasible = _feasible(span, way_up, further * _travel(body, keys[-1]) + detour)
-                if len(keys) > 2 and not _is_throw(gesture) and (late := feasible.full - warp(gesture, keys[1:2], sync)[0]) > 0:
+                if (
+                    len(keys) > 2
+                    and not _is_throw(gesture)
+                    and (late := feasible.full - warp(gesture, keys[1:2], sync)[0]) > 0
+                ):
                     # The strokes have begun before the arm is up, and their speed adds to its own.
-                    feasible = feasible.at_least(feasible.full - span.start + min(late, 0.15), 0.1)
+                    feasible = feasible.at_least(feasible.full - span.start + min(late, 0.2), 0.1)
                 late = _LATENESS * (variant.lateness + all(sides) * (2 * side - 1) * variant.asymmetry)
                 # A hurried hand has no time to vary. It sets off at once, so that it need not stop with a jerk.
                 late += ease((feasible.full - span.full) / 0.15) * (_HURRIED - late)

@@ -32,7 +32,7 @@ from realact.motion.mocap.channels import Channels
 from realact.motion.mocap.figure import mean, starts_with_calibration_pose
 from realact.motion.mocap.posing import Axes, ClipSkeleton, PosedFigure
 from realact.motion.mocap.roles import SIDES
-from realact.motion.retarget_legs import ClipLegs, take_legs
+from realact.motion.retarget_legs import FURTHEST_TRAVEL, WIDEST_TURN, ClipLegs, take_legs
 
 _KEYS_PER_SECOND = 15
 _LEAD_IN, _LEAD_OUT = 0.5, 0.7
@@ -49,6 +49,11 @@ def retarget(gesture: GestureDefinition, bvh: Bvh, source: str) -> GestureDefini
     frames, times = _key_frames(gesture, bvh, skeleton, source)
     pose = skeleton.pose(bvh.values[frames])
     legs = take_legs(skeleton, pose, times) if gesture.legs else None
+    if legs is None and gesture.legs and "legs" in gesture.model_fields_set:
+        raise InputError(
+            f"{source}: its legs cannot be used. They need knees and feet, must move, and must stay within "
+            f"{FURTHEST_TRAVEL:g} m and {degrees(WIDEST_TURN):.0f} degrees; choose a part with clip_start and clip_end."
+        )
     steps_in, steps_out = (any(map(any, legs.feet[key])) if legs else False for key in (0, -1))
     lead = 0.0 if gesture.sync else STEPS_IN if steps_in else _LEAD_IN
     if gesture.sync and gesture.sync[-1] < times[-1] - 0.1:

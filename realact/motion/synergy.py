@@ -42,11 +42,11 @@ _FINGER_LAG = 0.11
 _EXTENT_AXES = np.array([6.25, 1.0, 1.0])
 """How much each axis counts in the square of spatial extent's radius."""
 
-_ONTO_THE_LEFT_LEG = body_pose(hips_side=-1.0, hips_tilt=46, side_bend=-104, hips_up=-0.065)
+_ONTO_THE_LEFT_LEG = body_pose(hips_side=-1.0, hips_tilt=46, side_bend=-104, hips_up=-0.085)
 _FORWARD = body_pose(hips_forward=1.0, lean=20)
 _GIVE = body_pose(hips_up=-0.07)
 _HIPS_ROUND, _CHEST_ROUND = body_pose(hips_turn=-0.42), body_pose(twist=-0.58)
-_DIP = body_pose(hips_up=-0.009, lean=1.0, slump=1.0)
+_DIP = body_pose(hips_up=-0.01, lean=1.0, slump=1.0)
 _SHOULDER_LEADS = body_pose(shrug_right=5.0)
 _HEAD_TILTS, _CHIN_LIFTS = body_pose(head_tilt=-1.0), body_pose(head_down=-1.0)
 _FREE_FORWARD, _FREE_OUT = body_pose(swing_left=1.0), body_pose(lift_left=1.0)
@@ -103,7 +103,7 @@ class Synergy:
         legs, trunk, head, free_arm = self._following
         dip = self._pulse(0.2) * (1.0 + 0.5 * variant.dip) * (not occasion.takes_over)
         dip += 0.45 * self._pulse(0.25, self._span.end - 0.3)
-        leading, size = self._leading, self._size
+        leading, size, unhurried = self._leading, self._size, self._unhurried
         aside, forward = self._shift()
         tilt = 3.0 * variant.head + 1.0 * (not both)
         swing = (0.05 + 0.02 * variant.free_arm) * (not both)
@@ -121,7 +121,7 @@ class Synergy:
             height = clamp(path[1] - self._body.chest[1], 0.0) * ease(weight)
             own = [_SHOULDER_LEADS, _WITH_HEIGHT, *_WITH_STROKES]
             poses += [size / len(self._arms) ** 0.5 * (mirror_body(pose) if side == 0 else pose) for pose in own]
-            amounts += [self._pulse(0.17) * (not occasion.takes_over), height, *self._strokes(side)]
+            amounts += [self._pulse(0.17) * (not occasion.takes_over), height, *(unhurried * self._strokes(side))]
         channels: Floats = np.einsum("ac,af->cf", poses, np.array(amounts) * self._fade)
         return channels
 
@@ -142,7 +142,7 @@ class Synergy:
         loose = ease((stroke - times) / 0.2) + (1.0 - weight**4) * (times > self._span.release)
         loose = loose * (1.0 - weight**4) if occasion.firm or occasion.exact else 1.0 - 0.5 * weight**4
         out, up = _MOST_DRAG * np.tanh(np.array([out, up]) * (loose * _DRAG / _MOST_DRAG))
-        out, up = np.array([out, up]) * min(1.0, 1.1 / self._style.speed) ** 2 * (occasion.share > 0)
+        out, up = np.array([out, up]) * self._unhurried * (occasion.share > 0)
         sine, cosine = np.sin(path[ROLL] * weight), np.cos(path[ROLL] * weight)
         for row, channel, drag, limits in (
             (5, BEND, up * sine + out * cosine, BEND_RANGE),
@@ -161,18 +161,18 @@ class Synergy:
         path, weight = self._paths[side]
         other = variant.asymmetry * (1.0 if side else -1.0) * (len(self._arms) > 1)
         move = np.array(
-            [[0.02 * variant.out], [0.02 * variant.up + 0.02 * other], [0.02 * variant.forward - 0.012 * other]]
+            [[0.02 * variant.out], [0.02 * variant.up + 0.03 * other], [0.02 * variant.forward - 0.012 * other]]
         )
         # How far the hand is from the body shows the personality, so the path moves round it and not outward.
         outward = (
             self._middle(side) - (0.0, self._body.shoulder[1] - self._body.reach, self._body.shoulder[2])
         ) * _EXTENT_AXES
-        move = (move - np.outer(outward, outward @ move) / (outward @ outward)) * weight
+        move = 0.65 * (move - np.outer(outward, outward @ move) / (outward @ outward)) * weight
         if not occasion.exact:
             progress = clamp((self._times - span.full) / max(span.release - span.full, 0.5), 0.0, 1.0) - 0.5
             move += 0.16 * variant.size * self._strokes(side)
-            move[:2] += np.outer((0.02 * variant.drift_out, 0.03 * variant.drift_up), progress * weight)
-        move[0] += 0.03 * variant.drift_out * 4.0 * weight * (1.0 - weight)
+            move[:2] += np.outer((0.012 * variant.drift_out, 0.018 * variant.drift_up), progress * weight)
+        move[0] += 0.02 * variant.drift_out * 4.0 * weight * (1.0 - weight)
         room = max(0.0, occasion.widest - 0.03 - (path[0] + np.maximum(path[TIP.start], 0.0)).max())
         move[0] -= weight * max(0.0, move[0].max() + 0.02 * (len(self._arms) > 1) - room)
         if occasion.exact:
@@ -225,6 +225,11 @@ class Synergy:
         if len(self._arms) == 1:
             return 1.0
         return 0.3 + 0.7 * float(ease(abs(self._travels[0] - self._travels[1]) / 0.3))
+
+    @property
+    def _unhurried(self) -> float:
+        """How much of each stroke the trunk and the hand have the time to follow."""
+        return min(1.0, 1.1 / self._style.speed) ** 2
 
     @cached_property
     def _own(self) -> Floats:

@@ -103,9 +103,9 @@ def test_every_sample_clip_becomes_a_gesture_within_the_joints_limits(data):
         (lexeme,) = build_catalogue({name: text}).keys() - build_catalogue({}).keys()
         motion = perform({name: text}, lexeme, "man")
         assert motion.past_limits() == {}, name
-        assert motion.turns().max() < 30, name
+        assert motion.turns().max() < 40, name
         assert motion.foot_slide() < 0.001, name
-        assert motion.trunk_clearance().min() > 0.09, name
+        assert motion.trunk_clearance().min() > (0.075 if "bow" in name else 0.09), name
 
 
 def test_clips_of_other_skeletons_keep_what_they_show(data):

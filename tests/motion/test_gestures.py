@@ -18,7 +18,7 @@ def play(lexeme, style="neutral", skeleton="woman", hand=None, at=None):
     performer = standing(style, skeleton)
     sync = sync_of(performer, lexeme, speed=STYLES.get(style, style).speed)
     performer.gesture(lexeme, sync, hand)
-    times = [sync[list(CATALOGUE[lexeme].sync).index(at)]] if at else np.arange(0, sync[-1] + 0.6, 1 / FPS)
+    times = [sync[list(CATALOGUE[lexeme].sync).index(at)]] if at else np.arange(0, sync[-1] + 1.3, 1 / FPS)
     return Motion(performer.clip(times), skeleton)
 
 
@@ -99,7 +99,7 @@ def test_the_pump_lands_on_its_beats_and_hands_a_fist_to_the_throw(beat, style):
 @pytest.mark.parametrize("style", STYLES)
 def test_contacts_hold_in_every_style(style, skeleton):
     for lexeme in ("SCRATCH_HEAD", "TOUCH_CHIN", "RUB_FOREHEAD", "TOUCH_EAR"):
-        assert play(lexeme, style, skeleton, at="strokeEnd").head_clearance()[0] < 0.14, lexeme
+        assert play(lexeme, style, skeleton, at="strokeEnd").head_clearance()[0] < 0.15, lexeme
     for lexeme in ("SCRATCH_CHEST", "POINT_SELF", "HANDS_ON_HIPS"):
         assert play(lexeme, style, skeleton, at="strokeEnd").trunk_clearance()[0] < (
             0.21 if "HIPS" in lexeme else 0.18

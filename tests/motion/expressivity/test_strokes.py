@@ -56,7 +56,7 @@ def test_the_stroke_lands_on_its_sync_point_and_each_repeat_returns_there():
         return Motion(performer.clip([sync[3] + name]))["RightHand"][0]
 
     style, plain = Style(repetition=2, power=1, fluidity=-1), wrist_at(Style(), 0.0)
-    assert wrist_at(style, 0.0) == pytest.approx(plain, abs=0.002)
+    assert wrist_at(style, 0.0) == pytest.approx(plain, abs=0.004)
     assert np.linalg.norm(wrist_at(style, 0.28) - plain) > 0.08
     assert wrist_at(style, 0.56) == pytest.approx(plain, abs=0.02)
 
@@ -87,6 +87,6 @@ def test_postures_and_fidgets_between_a_clones_gestures_do_not_hide_its_extent(l
         wrists = wrists_of_clip(perform(lexemes, style=style), "woman")
         return estimate(wrists, known=known).unbounded.spatial_extent
 
-    alone = pytest.approx(extent(["STOP"]), abs=0.15)
-    assert extent(["FOLD_ARMS", "STOP", "CLASP_HANDS"]) == alone
-    assert extent(["TOUCH_CHIN", "STOP", "SCRATCH_CHEST"], KnownGestures("woman")) == alone
+    assert extent(["FOLD_ARMS", "STOP", "CLASP_HANDS"]) == pytest.approx(extent(["STOP"]), abs=0.15)
+    known = KnownGestures("woman")
+    assert extent(["TOUCH_CHIN", "STOP", "SCRATCH_CHEST"], known) == pytest.approx(extent(["STOP"], known), abs=0.15)

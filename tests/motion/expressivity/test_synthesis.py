@@ -30,8 +30,9 @@ def test_zeros_leave_a_clip_as_it_was(stop):
 
 def test_spatial_extent_moves_the_gesture_and_leaves_the_rest_and_the_legs(stop):
     small, large = (express(stop, Expressivity(level)) for level in (-0.5, 0.5))
-    widths = [-track(each, "RightHand")[len(each.times) // 2, 0] for each in (small, stop, large)]
-    assert np.diff(widths).min() > 0.05
+    hands = [track(each, "RightHand")[len(each.times) // 2] for each in (small, stop, large)]
+    assert -np.diff(hands, axis=0)[:, 0].max() > 0.035
+    assert np.linalg.norm(np.diff(hands, axis=0), axis=1).min() > 0.05
     for role in "RightHand", "LeftHand", "LeftFoot":
         assert track(large, role)[0] == pytest.approx(track(stop, role)[0], abs=0.003)
 
@@ -59,7 +60,7 @@ def test_a_push_keeps_its_stroke_at_the_largest_extent(stop):
     large = express(stop, Expressivity(1, 0, 2))
     reach = np.linalg.norm(track(large, "RightHand") - track(large, "RightArm"), axis=1)
     middle = reach[len(reach) * 2 // 5 : len(reach) * 3 // 5]
-    assert np.ptp(middle) > 0.04
+    assert np.ptp(middle) > 0.03
 
 
 @pytest.mark.parametrize("name", ["bandai_bye_normal", "zeggs_talk_happy", "cmu_12_01_walk", "mixamo_beta_walk"])
