@@ -52,6 +52,7 @@ class Arrival:
     stay: Step | None = None
     facing_since: float = math.inf
     looking_since: float = math.inf
+    found_standing: bool = True
     top_speed: float = 0.0
     noticed: bool = False
     interested: bool = False
@@ -65,7 +66,11 @@ class Arrival:
         """Forget the places so far. Sensors disagree by centimetres, which is no movement."""
         self.path, self.first, self.stop, self.stay = [], None, None, None
 
-    def follow(self, now: float, head: Vec3, facing: Facing) -> None:
+    def lose_sight(self) -> None:
+        """Forget their course, since the sensor may have found somebody else in their place."""
+        self.path, self.stop, self.facing_since, self.found_standing = [], None, math.inf, False
+
+    def follow(self, now: float, head: Vec3, unsmoothed: Vec3, facing: Facing) -> None:
         if self.is_visitor:
             self.path.clear()
             return
@@ -76,6 +81,8 @@ class Arrival:
         while len(self.path) > 2 and now - self.path[1].time >= PATH_SECONDS:
             del self.path[0]
         self.first = self.first or here
+        if self.first.gap_to(Step(now, unsmoothed[0], unsmoothed[2])) > FOUND_STANDING_METRES:
+            self.found_standing = False
         if self.stop is None or here.gap_to(self.stop) > STOP_METRES:
             self.stop = here
         if self.stay is None or here.gap_to(self.stay) > STAY_METRES:
@@ -88,11 +95,10 @@ class Arrival:
         """Return whether they have come to the screen. Whoever `waved` need only be near, or stand."""
         if not (self.path and self.first and self.stop and self.stay):
             return False
-        now, x, z = here = self.path[-1]
+        now, x, z = self.path[-1]
         stopped, faced = now - self.stop.time, now - self.facing_since
         if math.hypot(x, z) > too_far + NEAR_MARGIN:
             return min(stopped, faced) >= (STOP_SECONDS if waved else FAR_STOP_SECONDS)
-        found_standing = self.stop == self.first and here.gap_to(self.first) < FOUND_STANDING_METRES
         across, deep = self._velocity()
         toward, aside = -(across * x + deep * z), abs(across * z - deep * x)
         comes_up = toward > APPROACH_SPEED * math.hypot(x, z) and aside < toward * math.tan(
@@ -100,7 +106,7 @@ class Arrival:
         )
         return (
             waved
-            or min(stopped, faced) >= (FOUND_STANDING_SECONDS if found_standing else STOP_SECONDS)
+            or min(stopped, faced) >= (FOUND_STANDING_SECONDS if self.found_standing else STOP_SECONDS)
             or (comes_up and faced >= APPROACH_SECONDS)
             or now - self.stay.time >= STAY_SECONDS
         )

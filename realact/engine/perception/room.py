@@ -126,7 +126,7 @@ class Person:
         if track.sensor != self.engagement.sensor:
             self.arrival.change_sensor()
         self.engagement.see(now, track.sensor, track.position, joints, self.facing.turned or 0.0)
-        self.arrival.follow(now, track.position, self.facing)
+        self.arrival.follow(now, track.position, track.head or track.position, self.facing)
         if not self.is_partner:
             self.engagement.watch_for_wave(now, track.time, body)
 
@@ -214,6 +214,8 @@ class Room:
             if not person.confirmed and not person.sensors:
                 self.people.remove(person)
             return
+        if not person.sensors and now - person.seen > FRESH_SECONDS:
+            person.arrival.lose_sight()
         track.follow(body.position, time)
         track.id, track.visible, track.seen = body.track, True, now
         track.has_joints = track.has_joints or isinstance(body.joints, dict)
