@@ -53,12 +53,12 @@ _EXTREMES = (
     (
         _FOLDED | {"offset": (0.012, -0.07, 0.036), "hand": (0.0, 0.15, 0.2, 0.22, 0.25)},
         _HANGING,
-        _OPEN | {"offset": (0.046, 0.02, 0.012)},
+        _OPEN | {"offset": (0.026, 0.014, 0.02)},
     ),
     (
         _FOLDED | {"offset": (0.012, -0.056, 0.07), "hand": "cup"},
         _HANGING,
-        _OPEN | {"offset": (0.04, 0.026, 0.03)},
+        _OPEN | {"offset": (0.022, 0.022, 0.038)},
     ),
 )
 """Each arm closed, neutral and open. The two differ a little, because a symmetric body looks like a doll."""
