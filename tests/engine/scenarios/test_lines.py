@@ -38,7 +38,7 @@ def test_a_visit_is_spoken_from_greeting_to_farewell():
     play.cue("leave")
     sources = [each.source.removeprefix("line.") for each in play.wait(3).outputs(SpeechBegan)]
     assert sources.count("countdown") == 20
-    expected = ["greeting", "win", "loss", "draw", "win", "win", "victory", "play_again", "farewell"]
+    expected = ["greeting", "win", "loss", "draw", "win", "victory", "play_again", "farewell"]
     assert [each for each in sources if each not in ("countdown", "ready")] == expected
 
 

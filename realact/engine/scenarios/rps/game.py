@@ -199,6 +199,10 @@ class RockPaperScissors(Encounter[RpsMemory]):
         moves.bar_idle_cheering(self.actor, barred=False)
         super().on_enter_attract()
 
+    def on_enter_greet(self) -> None:
+        super().on_enter_greet()
+        self.actor.prepare(*self._count_words())
+
     def on_enter_engage(self) -> None:
         """Start the first game. For another the visitor has to ask, during the verdict or after it."""
         if self.game.wants_another:
@@ -377,17 +381,18 @@ class RockPaperScissors(Encounter[RpsMemory]):
             with_face=not (feels_for_visitor or face_copes),
             with_gaze=not (checks_score or looks_away),
         )
-        self.responder.speak(occasion, circumstances)
+        # After the last round, the ending has the word.
+        if late or not self.has_all_rounds():
+            self.responder.speak(occasion, circumstances)
 
     def _announce_round(self) -> None:
-        """Say what is special about the coming round, and have the voice prepare its count and each of its outcomes."""
+        """Say what is special about the coming round, and have the voice prepare a line for each outcome."""
         winners, rounds = self.game.winners, self.settings.rounds
         holds = {
             "first": not winners,
             "match_point": stakes.is_match_point(winners, rounds),
             "last": len(winners) == rounds - 1,
         }
-        self.actor.prepare(*self._count_words())
         if not (self.actor.is_speaking or self.game.unseen_in_a_row or self.memory.held):
             self.responder.speak("ready", tuple(filter(holds.get, holds)))
         for winner in stakes.POINTS:
