@@ -151,10 +151,13 @@ class Actor:
         kinds = [kind for kind in ACCOMPANIMENTS if gestures or kind != "gesture"]
         return self.speaker.say(text, source, patience=patience, stress_at=stress_at, kinds=kinds, caption=caption)
 
-    def prepare(self, *texts: str) -> None:
-        """Have the voice make these lines ahead, so that each starts in the very step in which it is said."""
+    def prepare(self, *texts: str, rate: float | None = None) -> None:
+        """Have the voice make these lines ahead, so that each starts in the very step in which it is said.
+
+        A `rate` takes the place of the character's own.
+        """
         for text in texts:
-            self.speaker.prepare(text)
+            self.speaker.prepare(text, rate)
 
     def hush(self) -> None:
         """Stop speaking, and drop the lines that wait."""

@@ -30,6 +30,7 @@ RAISE_FIST_SECONDS = 0.6
 REVEAL_SECONDS = 0.4
 # The character's hand is on show for this long before its answer to the round may take that arm.
 SHOWN_SECONDS = 0.8
+IDLE_SECONDS = 5.0
 # About the least time in which somebody can see a hand, choose its answer and form that.
 REACTION_SECONDS = 0.4
 FINISH_SECONDS = 4.0
@@ -201,7 +202,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
 
     def on_enter_greet(self) -> None:
         super().on_enter_greet()
-        self.actor.prepare(*self._count_words())
+        self.actor.prepare(*self._count_words(), rate=moves.count_rate(self._pace.beat))
 
     def on_enter_engage(self) -> None:
         """Start the first game. For another the visitor has to ask, during the verdict or after it."""
@@ -381,22 +382,21 @@ class RockPaperScissors(Encounter[RpsMemory]):
             with_face=not (feels_for_visitor or face_copes),
             with_gaze=not (checks_score or looks_away),
         )
+        # A line that is soon to come would cut an idle gesture short as it began.
+        soon = self._pace.result + self._pace.wait
+        next_round = stakes.of_next_round(self.game.winners, self.settings.rounds)
+        if soon < IDLE_SECONDS and (next_round or self.has_all_rounds()) and actor.settings.speaks:
+            actor.attend("body", soon, "game")
         # After the last round, the ending has the word.
         if late or not self.has_all_rounds():
             self.responder.speak(occasion, circumstances)
 
     def _announce_round(self) -> None:
         """Say what is special about the coming round, and have the voice prepare a line for each outcome."""
-        winners, rounds = self.game.winners, self.settings.rounds
-        holds = {
-            "first": not winners,
-            "match_point": stakes.is_match_point(winners, rounds),
-            "last": len(winners) == rounds - 1,
-        }
         if not (self.actor.is_speaking or self.game.unseen_in_a_row or self.memory.held):
-            self.responder.speak("ready", tuple(filter(holds.get, holds)))
+            self.responder.speak("ready", stakes.of_next_round(self.game.winners, self.settings.rounds))
         for winner in stakes.POINTS:
-            occasion, circumstances, _ = self._stakes([*winners, winner], self._losses_after(winner))
+            occasion, circumstances, _ = self._stakes([*self.game.winners, winner], self._losses_after(winner))
             self.responder.prepare(occasion, circumstances)
 
     def _count_words(self) -> list[str]:

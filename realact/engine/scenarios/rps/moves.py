@@ -48,6 +48,11 @@ def glance(actor: Actor, target: str, seconds: float) -> None:
     reactions.look(actor, target, seconds, target, "mid")
 
 
+def count_rate(beat: float) -> float:
+    """Return the rate of speech at which a word of two syllables fits into one beat."""
+    return round(min(2.0, max(1.0, 0.75 / beat)), 2)
+
+
 def call_count(actor: Actor, words: Sequence[str], beats: Sequence[float]) -> None:
     for word, beat in zip(words, beats, strict=False):
         actor.say(word, "line.countdown", stress_at=beat, gestures=False, caption=False)

@@ -23,6 +23,12 @@ def is_match_point(winners: Sequence[Winner], rounds: int) -> bool:
     return bool(winners) and left - 1 <= abs(_leads(winners)[-1]) <= left
 
 
+def of_next_round(winners: Sequence[Winner], rounds: int) -> tuple[str, ...]:
+    """Return the circumstances of the round that follows these."""
+    holds = {"first": not winners, "match_point": is_match_point(winners, rounds), "last": len(winners) == rounds - 1}
+    return tuple(filter(holds.get, holds))
+
+
 def of_round(winners: Sequence[Winner], rounds: int) -> Stakes:
     """Return the stakes of the last of these rounds. The weights are stand-ins."""
     last, leads = winners[-1], _leads(winners)
