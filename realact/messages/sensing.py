@@ -5,7 +5,7 @@ visitor, +X to the character's left. Times are seconds on the host's clock. Reco
 so a change to them is a change of the recording format.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal
@@ -24,6 +24,8 @@ THUMB_CUES = ("thumbs_up", "thumbs_down")
 POINTING_CUES = ("point_left", "point_right")
 ANSWER_CUES = (*HEAD_CUES, *THUMB_CUES, *POINTING_CUES, "heard")
 """The cues by which a visitor answers a question. Left and right are the person's own."""
+SPEECH_CUES = ("speech_began", "speech_paused", "speech_ended")
+"""Somebody starts to talk, reaches a place where a listener would nod, and stops. `heard` follows the stop."""
 PASSER_CUES = ("passer_by", "interested", "passed")
 """Somebody who is no visitor comes into view, slows down or looks, and goes without having become one."""
 NOD_RATE = 10.0
@@ -118,7 +120,8 @@ class Cue:
     and gives handover when a visit passes to a companion. The same cues, and any of a site's own, can also come
     ready-made from outside. A startle may say what its `stimulus` was, and from which `side` of the character it
     came. The cue `ball` throws one, and is reported as such a startle. A throw that a sensor read says for how
-    many seconds the hand had `held` that shape. `heard` has the `answer` that was said, or none if that is unsure.
+    many seconds the hand had `held` that shape. `heard` has the `answer` that was said, or none if that is unsure,
+    and the time at which the speech ended. It has the `text` only where free text was asked for.
     """
 
     cue: str
@@ -129,6 +132,7 @@ class Cue:
     side: Side | None = None
     held: float | None = None
     answer: str | None = None
+    text: str | None = None
     type: Literal["cue"] = "cue"
 
 
@@ -158,6 +162,19 @@ class Followed:
 
 
 @dataclass(frozen=True, slots=True)
+class Listening:
+    """What to listen for: each expected answer with the phrases that mean it, and whether to transcribe `free_text`."""
+
+    answers: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    free_text: bool = False
+
+    @classmethod
+    def to(cls, answers: Iterable[str]) -> "Listening":
+        """Listen for answers that are said as they are named. Yes, no and numbers are known in their usual forms."""
+        return cls(tuple((answer, (answer.replace("_", " "),)) for answer in answers))
+
+
+@dataclass(frozen=True, slots=True)
 class Sensing:
     """What sensors must look for, each as the most times a second. At 0 they skip that work.
 
@@ -165,6 +182,7 @@ class Sensing:
     With `hand_in_play` the partner has been asked to use a hand: it is followed closely, its movements neither
     startle nor are adopted, and the character gives its attention to nobody else.
     `nods` (with shakes), `thumbs` and `pointing` are answers, which anybody in the partner's group may give.
+    A microphone is heeded only while there is `listening`.
     """
 
     pose: float = 5.0
@@ -175,6 +193,7 @@ class Sensing:
     nods: bool = False
     thumbs: bool = False
     pointing: bool = False
+    listening: Listening | None = None
 
     @property
     def asks(self) -> bool:
