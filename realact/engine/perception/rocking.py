@@ -22,6 +22,7 @@ STROKE_SECONDS = 0.05, 0.6
 PALM_SHARE = 0.7
 UPRIGHT = 0.75  # The fingertip's height over the palm, as a share of its distance from it.
 LOWEST_PALM, INNERMOST_PALM = -0.35, -0.3
+CHEST_EDGE, CHEST_TOP = -0.05, -0.1  # A palm that moves in front of the chest is a sign.
 
 
 class FingerLook(NamedTuple):
@@ -82,5 +83,6 @@ class FingerPath:
             and sum(upright) > UPRIGHT * len(path)
             and sum(up) > LOWEST_PALM * len(path)
             and sum(out) > INNERMOST_PALM * len(path)
+            and (sum(out) > CHEST_EDGE * len(path) or sum(up) > CHEST_TOP * len(path))
             and travel(tip_y) < 0.7 * travel(tip_x)
         )
