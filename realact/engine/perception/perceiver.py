@@ -213,8 +213,10 @@ class Perceiver:
         cues = []
         for person in self._state.room.people:
             body = _body_of(person, frame.sensor, bodies)
-            found = person.answers.see(frame.sensor, frame.time, body, sensing) if body else []
-            if found and (person.is_partner or self._takes_part(now, person)):
+            # Nobody else is watched, so that a sign that is held while they come up still counts once they stand.
+            if body is None or not (person.is_partner or self._takes_part(now, person)):
+                continue
+            if found := person.answers.see(frame.sensor, frame.time, body, sensing):
                 person.arrival.is_visitor, self._state.subject = True, person.number
                 person.engagement.note_activity(now)
                 cues += found

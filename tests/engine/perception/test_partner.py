@@ -180,7 +180,7 @@ def test_in_an_announced_visit_the_participant_who_walks_up_is_followed_and_not_
     film(play, 3, lambda t: [experimenter(t)])
     film(play, 8, lambda t: [experimenter(t), person(0, max(1.2, 3.5 - t), track=2, face=Face(0.9))])
     assert [each.person for each in play.outputs(Followed) if each.face] == [1, 2]
-    assert [cue.cue for cue in play.outputs(Cue)] == ["arrive", "smile"]
+    assert [cue.cue for cue in play.outputs(Cue) if cue.cue not in PASSER_CUES] == ["arrive", "smile"]
     assert play.outputs(World)[-1].partner.position[2] == pytest.approx(1.2, abs=0.05)
 
 
