@@ -78,7 +78,10 @@ class GestureScheduler:
                     and (late := feasible.full - warp(gesture, keys[1:2], sync)[0]) > 0
                 ):
                     # The strokes have begun before the arm is up, and their speed adds to its own.
-                    feasible = feasible.at_least(feasible.full - span.start + min(late, 0.2), 0.1)
+                    full = feasible.full + min(late, 0.15)
+                    feasible = Span(span.start, full, max(feasible.release, full + 0.2), feasible.end).at_least(
+                        0.1, feasible.end - feasible.release
+                    )
                 late = _LATENESS * (variant.lateness + all(sides) * (2 * side - 1) * variant.asymmetry)
                 # A hurried hand has no time to vary. It sets off at once, so that it need not stop with a jerk.
                 late += ease((feasible.full - span.full) / 0.15) * (_HURRIED - late)
@@ -199,7 +202,7 @@ def _is_throw(gesture: GestureDefinition) -> bool:
 
 def _further(gesture: GestureDefinition, style: Style) -> float:
     """Return how much further than it was written a hand goes in this Style."""
-    wide = 0.0 if _is_throw(gesture) else 0.3 * style.openness + 0.15 * style.vertical
+    wide = 0.0 if _is_throw(gesture) else 0.36 * style.openness + 0.15 * abs(style.vertical)
     return float(max(1.0, style.extent**0.5) * max(1.0, 1.0 + wide))
 
 
