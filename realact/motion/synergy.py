@@ -46,7 +46,7 @@ _ONTO_THE_LEFT_LEG = body_pose(hips_side=-1.0, hips_tilt=46, side_bend=-104, hip
 _FORWARD = body_pose(hips_forward=1.0, lean=20)
 _GIVE = body_pose(hips_up=-0.07)
 _HIPS_ROUND, _CHEST_ROUND = body_pose(hips_turn=-0.42), body_pose(twist=-0.58)
-_DIP = body_pose(hips_up=-0.01, lean=1.0, slump=1.0)
+_DIP = body_pose(hips_up=-0.0115, lean=1.0, slump=1.0)
 _SHOULDER_LEADS = body_pose(shrug_right=5.0)
 _HEAD_TILTS, _CHIN_LIFTS = body_pose(head_tilt=-1.0), body_pose(head_down=-1.0)
 _FREE_FORWARD, _FREE_OUT = body_pose(swing_left=1.0), body_pose(lift_left=1.0)
@@ -217,7 +217,7 @@ class Synergy:
     @cached_property
     def _size(self) -> float:
         large = ease((self._travels[self._leading] - _SMALL) / (_LARGE - _SMALL))
-        return float(self._occasion.share * large * self._style.extent**0.45)
+        return float(self._occasion.share * large * self._style.extent**0.3)
 
     @cached_property
     def _one_sided(self) -> float:

@@ -49,7 +49,7 @@ def test_with_no_reference_it_is_no_worse_than_the_thesis(grid):
     assert repetition == 0
 
 
-@pytest.mark.parametrize(("lexeme", "skeleton"), [("WAVE", "woman"), ("BEAT", "man"), ("THUMBS_UP", "woman")])
+@pytest.mark.parametrize(("lexeme", "skeleton"), [("WAVE", "woman"), ("BEAT", "man"), ("STOP", "woman")])
 def test_a_lone_gesture_of_the_characters_is_compared_with_itself(lexeme, skeleton):
     figure = motion([lexeme], skeleton, 2)
     for wanted in Expressivity(), Expressivity(0.75, -0.5, 2), Expressivity(-0.5, 0.75, 1):

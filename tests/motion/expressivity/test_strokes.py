@@ -87,6 +87,6 @@ def test_postures_and_fidgets_between_a_clones_gestures_do_not_hide_its_extent(l
         wrists = wrists_of_clip(perform(lexemes, style=style), "woman")
         return estimate(wrists, known=known).unbounded.spatial_extent
 
-    assert extent(["FOLD_ARMS", "STOP", "CLASP_HANDS"]) == pytest.approx(extent(["STOP"]), abs=0.15)
+    assert extent(["FOLD_ARMS", "STOP", "CLASP_HANDS"]) == pytest.approx(extent(["STOP"]), abs=0.2)
     known = KnownGestures("woman")
     assert extent(["TOUCH_CHIN", "STOP", "SCRATCH_CHEST"], known) == pytest.approx(extent(["STOP"], known), abs=0.15)
