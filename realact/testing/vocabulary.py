@@ -23,6 +23,7 @@ SOURCES = {
     "gaze": "avert blink bystander follow game greet look mutual return score smile startle visitor_hand wave withdraw",
     "idle": "lean posture_shift self_adaptor twitch",
     "reflex": "aftermath avoid intercept protect",
+    "speech": "brows gaze gesture head",
 }
 OTHER_BEHAVIOURS = "blink", "smile", "upright", "lean_forward", "lean_back"
 

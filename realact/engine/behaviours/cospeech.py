@@ -26,6 +26,9 @@ STROKE_LEAD_SECONDS = 0.05
 SHORTEST_PREPARATION_SECONDS, SHORTEST_NOD_SECONDS = 0.34, 0.1
 GESTURE_GAP_SECONDS, HEAD_GAP_SECONDS, BROW_GAP_SECONDS = 1.5, 1.0, 1.4
 """The least time between two strokes, for a character who is neither extravert nor introvert."""
+CONVERSATIONAL_EXTENT = 0.8
+"""A gesture that goes with words is smaller than the same one made by itself."""
+LONGEST_HOLD_SECONDS = 1.0
 LOOKS_AWAY = 0.7
 SHORTEST_LOOK_AWAY_SECONDS, TURN_END_SECONDS = 0.6, 0.8
 
@@ -164,14 +167,15 @@ def _spaced(accents: Sequence[_Accent], gap: float, chance: float, dice: Dice) -
 
 
 def _gestures(accents: Sequence[_Accent], situation: Situation, catalogue: Catalogue, dice: Dice) -> Iterator[Move]:
-    """Yield the hand gestures. Each takes over from the last after its stroke, so the hands stay up between them."""
+    """Yield the hand gestures. Where one soon follows another, the hands stay up until it takes over."""
     style, outgoing = replace(situation.style, repetition=0.0), situation.personality.extraversion
+    style = replace(style, extent=CONVERSATIONAL_EXTENT * style.extent).bounded()
     gap = GESTURE_GAP_SECONDS * math.pow(2, -0.65 * outgoing - 0.2 * situation.affect.arousal)
     earliest, last = situation.now + SHORTEST_PREPARATION_SECONDS, ""
     able = [each for each in accents if each.rule.gesture in catalogue and each.time >= earliest]
     beats = [info.lexeme for info in catalogue.values() if info.kind == "beat"]
     hand: bml.Mode = "LEFT_HAND" if dice.chance(0.3) else "RIGHT_HAND"
-    free = situation.now
+    free, planned = situation.now, list[tuple[float, str, list[float]]]()
     for time, rule in _spaced(able, gap, 0.6 + 0.35 * outgoing, dice):
         lexeme = rule.gesture
         # A sign that is made at every chance looks like mime, so weak ones are often just beats.
@@ -183,10 +187,14 @@ def _gestures(accents: Sequence[_Accent], situation: Situation, catalogue: Catal
         if lead < SHORTEST_PREPARATION_SECONDS:
             continue
         times = [*(each * lead / times[3] for each in times[:3]), *(each - times[3] + lead for each in times[3:])]
+        planned.append((time - lead, lexeme, times))
+        free, last = time - lead + times[4], lexeme
+    for (due, lexeme, times), following in zip(planned, [*(each[0] for each in planned[1:]), math.inf], strict=False):
+        if 0 < (hold := following - due - times[5]) < LONGEST_HOLD_SECONDS:
+            times = [*times[:5], times[5] + hold + 0.05, times[6] + hold + 0.05]
         request = gesture(catalogue[lexeme], style, "low", "speech.gesture", hand, times)
         request.urgent, request.patience = True, 0.0
-        yield Move(time - lead, "gesture", request)
-        free, last = time - lead + times[4], lexeme
+        yield Move(due, "gesture", request)
 
 
 def _head_moves(accents: Sequence[_Accent], situation: Situation, dice: Dice) -> Iterator[Move]:
