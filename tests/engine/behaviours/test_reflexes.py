@@ -246,7 +246,9 @@ def test_a_reflex_and_a_round_never_cut_each_other_short(phase, seconds, persona
     play.cue("arrive")
     startle(play.until(phase).wait(seconds), stimulus, "right")
     play.cue("throw", "rock")
-    cut = {each.source for each in play.wait(4).outputs(Decision) if each.decision in ("interrupted", "dropped")}
+    # The answer to the round may end a throw that has been on show.
+    decisions = [each for each in play.wait(4).outputs(Decision) if "game.throw_end" not in each.reason]
+    cut = {each.source for each in decisions if each.decision in ("interrupted", "dropped")}
     assert play.outputs(Reflex)[0].reaction and play.outputs(Round)
     assert not [source for source in cut if source.startswith(("reflex", "game.throw", "gaze.startle"))]
 

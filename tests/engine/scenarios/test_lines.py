@@ -69,7 +69,8 @@ def test_no_line_comes_twice_in_a_visit_and_the_next_visitor_hears_them_afresh()
 def test_lines_follow_the_personality():
     leaning = {each.say: each.extraversion for lines in OURS.values() for each in lines}
     outgoing, shy = ([leaning[text] for text in said(visit("WLD" * 3, name))] for name in ("HEHS", "LEHS"))
-    assert sum(outgoing) > 2 and sum(shy) < -2
+    assert sum(outgoing) > 1 and sum(shy) < -1
+    assert min(outgoing) > -0.5 and max(shy) < 0.5
 
 
 def test_lines_follow_what_has_happened():

@@ -73,9 +73,8 @@ def test_nothing_looks_like_winning_after_a_loss(personality):
 def test_the_throw_stays_on_show_before_an_answer_takes_its_arm():
     play = played("W", character={"repertoire": only("win", "CHEER")}, rounds=5)
     verdict = next(t for t, each in play.log if isinstance(each, Round))
-    (cut,) = [
-        t for t, each in play.log if isinstance(each, Decision) and each.decision == "interrupted" and t > verdict
-    ]
+    throws = [(t, each) for t, each in play.log if isinstance(each, Decision) and each.source == "game.throw"]
+    (cut,) = [t for t, each in throws if each.decision == "interrupted"]
     assert cut - verdict == pytest.approx(0.4)
     assert performed(play, "game.win") == [("CHEER",)]
 
