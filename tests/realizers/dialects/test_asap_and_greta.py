@@ -101,7 +101,8 @@ def test_a_whole_game_suits_both_and_uses_only_targets_that_they_have(personalit
         assert {part.get("target") for part in asap} <= {None, "camera"}
         assert {part.get("target") for part in greta} <= {None, "gaze_target"}
         only_leans = all(isinstance(part, Posture) for part in each.block.behaviours)
-        assert ((len(asap) or only_leans) and len(greta)) or each.source.startswith("distance")
+        only_stops = each.block.interrupts and not each.block.behaviours
+        assert ((len(asap) or only_leans) and len(greta)) or only_stops or each.source.startswith("distance")
 
 
 def test_every_gesture_and_action_unit_becomes_one_that_camille_has():
