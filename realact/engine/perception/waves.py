@@ -137,7 +137,7 @@ class RaisedHand:
         widths = [abs(b[1] - a[1]) for a, b in pairwise(turns[1:])]
         clear_of_the_face = aside > (0.2 if height > 0.45 else -0.1)
         too_wide_for_a_sign = min(widths) > WIDE_WAG and (aside > -0.2 or height > 0.5)
-        held_upright = height > -0.35 and sum(forearm) / len(path) > 0.45
+        held_upright = height > (-0.35 if aside > 0.1 else -0.2) and sum(forearm) / len(path) > 0.45
         alone_or_high = max(other_up) < -0.7 or height > 0.3
         side_to_side = travel(up) < 0.7 * sideways and max(ahead) - min(ahead) < 0.55 + 0.1 * sideways
         facing_still = max(x) - min(x) < 0.3 * sideways and min(squareness) > 0.7
