@@ -24,6 +24,13 @@ RECORD_SOURCES = """
         start.call(this, at);
     };
 """
+RECORD_VOLUME = """
+    const connect = GainNode.prototype.connect;
+    GainNode.prototype.connect = function (target) {
+        window.volume ??= this.gain;
+        return connect.call(this, target);
+    };
+"""
 DECODE = """async (file) => {
     const bytes = Uint8Array.from(atob(file), (letter) => letter.charCodeAt(0));
     const levels = (await new OfflineAudioContext(1, 1, 48000).decodeAudioData(bytes.buffer)).getChannelData(0);
@@ -93,6 +100,21 @@ async def test_the_stage_plays_a_late_line_whole_with_its_lips_as_late(page, tmp
         starts, lengths = np.transpose(await page.evaluate("played"))
     assert lengths.sum() == 1.5 * RATE
     assert np.diff(starts) == pytest.approx(lengths[:-1] / RATE, abs=1e-6)
+
+
+@pytest.mark.asyncio(loop_scope="module")
+async def test_only_the_tab_seen_last_speaks_until_it_is_closed(browser, tmp_path):
+    async with theatre(tmp_path, with_stage=False) as show, await browser.new_context() as tabs:
+        await tabs.add_init_script(RECORD_VOLUME)
+        first = await tabs.new_page()
+        await first.goto(show.url())
+        await first.wait_for_function("() => window.volume?.value === 1")
+        second = await tabs.new_page()
+        await second.goto(show.url())
+        await first.wait_for_function("() => volume.value === 0")
+        assert await second.evaluate("volume.value") == 1
+        await second.close()
+        await first.wait_for_function("() => volume.value === 1")
 
 
 @pytest.mark.asyncio(loop_scope="module")

@@ -11,6 +11,7 @@ const FADE_SECONDS = 0.01;
 const LIPS_SETTLE_SECONDS = 0.2;
 const DISPLAY_SECONDS = 1 / 60;
 const FRAMES_TIMED = 5;
+const ANNOUNCE_MS = 1000;
 
 export class Voice {
   #link;
@@ -77,22 +78,30 @@ export class Voice {
     for (const { volume } of this.#outputs.values()) volume.gain.value = Number(this.#wanted && this.#isInFront);
   }
 
-  /** Of several tabs with the character, only the one that was seen last speaks. */
+  /** Of several tabs, only the one seen last speaks. Each keeps saying when that was, since one may crash. */
   #shareWithOtherTabs() {
     const tabs = new BroadcastChannel("voice");
-    const take = () => {
-      if (document.hidden) return;
-      this.#isInFront = true;
+    let seenAt = 0;
+    let yieldsUntil = 0;
+    const settle = () => {
+      this.#isInFront = performance.now() >= yieldsUntil;
       this.#setVolume();
-      tabs.postMessage("taken");
+    };
+    const announce = () => {
+      tabs.postMessage(seenAt);
+      settle();
+    };
+    const take = () => {
+      if (!document.hidden) [seenAt, yieldsUntil] = [Date.now(), 0];
+      announce();
     };
     tabs.onmessage = ({ data }) => {
-      this.#isInFront = data !== "taken";
-      this.#setVolume();
+      if (data > seenAt) yieldsUntil = performance.now() + 3 * ANNOUNCE_MS;
+      settle();
     };
     addEventListener("focus", take);
     document.addEventListener("visibilitychange", take);
-    addEventListener("pagehide", () => tabs.postMessage("free"));
+    setInterval(announce, ANNOUNCE_MS);
     take();
   }
 }
