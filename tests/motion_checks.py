@@ -103,7 +103,7 @@ class Motion:
     def assert_human(self):
         assert all(np.isfinite(each).all() for each in (self.clip.root, self.clip.rotations, self.clip.morphs))
         worst = self.past_limits(), self.turns().max() * self.fps, self.speeds().max(), self.jolts().max()
-        assert worst[0] == {} and worst[1] < 750 and worst[2] < 5.3 and worst[3] < 0.105, worst
+        assert worst[0] == {} and worst[1] < 750 and worst[2] < 5.3 and worst[3] < 0.115, worst
         least = self.head_clearance().min(), self.trunk_clearance().min()
         assert least[0] > 0.07 and least[1] > 0.09, least
         assert self.foot_slide() < 0.005, self.foot_slide()

@@ -125,8 +125,8 @@ class Performer:
         if any(gesture.arm_keys()):
             return self._gesturing.hold(gesture, span, self._resting)
         stroke = min(gesture.body, key=lambda key: abs(gesture.time_of(key) - gesture.sync[3]))
-        part, pose, span = gesture.body_parts()[0], pose_body([stroke])[0], span.at_least(0.5)
-        return self._held(part).add(Track(span, held(pose))) + self._rig.standing.hold(part, pose, span)
+        moved, pose, span = gesture.body_parts()[0], pose_body([stroke])[0], span.at_least(0.5)
+        return self._held(moved).add(Track(span, held(pose))) + self._rig.standing.hold(moved, pose, span)
 
     def rest(self, style: Style, span: Span) -> Movement:
         """Set the style of standing, which is also the default style of gestures."""

@@ -79,7 +79,8 @@ def retarget(gesture: GestureDefinition, bvh: Bvh, source: str) -> GestureDefini
         return gesture
     # The clip shows how its body joins in.
     joining_in = gesture.joining_in if "joining_in" in gesture.model_fields_set else 0.0
-    return FullBodyGesture.model_construct(**dict(gesture) | {"feet": legs.feet, "joining_in": joining_in})
+    fields: dict[str, Any] = dict(gesture) | {"feet": legs.feet, "joining_in": joining_in}
+    return FullBodyGesture.model_construct(**fields)
 
 
 def _key_frames(gesture: GestureDefinition, bvh: Bvh, skeleton: ClipSkeleton, source: str) -> tuple[slice, list[float]]:

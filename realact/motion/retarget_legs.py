@@ -50,7 +50,7 @@ def take_legs(skeleton: ClipSkeleton, pose: PosedFigure, times: list[float]) -> 
     room = Axes.of(cross(up, cross(mean(across), up)), up)
 
     def place(point: Vec) -> Floats:
-        return np.array(room.measure(point)) * (_LEG / leg)
+        return np.asarray(np.array(room.measure(point)) * (_LEG / leg))
 
     pelvis, ankles = place(pose.middle("UpLeg")), np.array([place(pose.position(side + "Foot")) for side in SIDES])
     origin = ankles[:, :, :1].mean(0)
@@ -85,7 +85,7 @@ def _planted(ankle: Floats, yaw: Floats, shin: Floats, times: list[float]) -> li
     poses, count = np.array([*ankle, yaw, np.zeros(len(times))]), len(times)
     speed = np.linalg.norm(np.gradient(ankle, times, axis=1), axis=0)
     rests = (speed < _RESTING_SPEED) & (ankle[1] < _RESTING_HEIGHT)
-    kept = np.zeros(poses.shape)
+    kept: Floats = np.zeros(poses.shape)
     spot, since, lands = np.zeros(5), 0, 0
     for first, stop in np.flatnonzero(np.diff(rests, prepend=False, append=False)).reshape(-1, 2).tolist():
         there = np.median(poses[:, first:stop], axis=1) * (1, 0, 1, 1, 0)
@@ -105,7 +105,7 @@ def _planted(ankle: Floats, yaw: Floats, shin: Floats, times: list[float]) -> li
     if count - since > 5 and np.linalg.norm(poses[:3, since:] - spot[:3, None], axis=0).max() > _RESTING_HEIGHT:
         kept[:, since:] = _step(poses[:, since:], spot, poses[:, -1] * (1, 0, 1, 1, 0))
     kept[4] = np.clip(shin, -1.2, 1.2) * ease((kept[1] - 0.05) / 0.25)
-    return [tuple(row) for row in kept.T.round(4).tolist()]
+    return [tuple(map(float, row)) for row in kept.T.round(4)]
 
 
 def _step(path: Floats, start: Floats, end: Floats) -> Floats:

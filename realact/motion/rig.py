@@ -68,8 +68,9 @@ class Rig:
         self.standing.forget(before)
         arm_layers = (layer for arm in self.arms for layer in arm.layers)
         layers = self.rest, self.accents, self.added, *self.postures.values(), *arm_layers, *self.gaze.layers
-        for layer in (*layers, self.footwork, *self.face.layers):
+        for layer in (*layers, *self.face.layers):
             layer.forget(before)
+        self.footwork.forget(before)
         self.face.forget(before)
         self.gait.forget(before)
         self.targets.forget(before)

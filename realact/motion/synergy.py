@@ -29,7 +29,7 @@ SETTLING, HANDOVER = 0.7, 0.6
 
 _SMALL, _LARGE = 0.14, 0.44
 """Metres from hanging that a wrist goes for the body to begin to join in, and to do so fully."""
-_SHIFT = 0.055
+_SHIFT = 0.058
 """Metres that the pelvis shifts."""
 _TWIST = 10.5
 _OPENS_BEYOND = radians(22)
@@ -107,12 +107,15 @@ class Synergy:
         aside, forward = self._shift()
         tilt = 3.0 * variant.head + 1.0 * (not both)
         swing = (0.05 + 0.02 * variant.free_arm) * (not both)
+        # The free arm swings and sinks back. One that hangs wide already comes in, or it would seem to float.
+        free_arm = free_arm * (0.35 + 0.65 * np.exp((self._span.start - self._times) / 1.6))
+        opened = max(0.0, self._style.openness)
         poses = [
             occasion.legs
             * (aside * _ONTO_THE_LEFT_LEG + forward * _FORWARD + abs(forward) * _GIVE + self._twist * _HIPS_ROUND),
             self._twist * _CHEST_ROUND,
             size * (not occasion.firm) * (tilt * _HEAD_TILTS + (1.5 + 1.5 * variant.up) * _CHIN_LIFTS),
-            size * swing * (_FREE_FORWARD + 0.6 * _FREE_OUT),
+            size * swing * ((1.0 - 0.4 * opened) * _FREE_FORWARD + (0.5 - 0.9 * opened) * _FREE_OUT),
             size * occasion.legs * (1.5 if both else 1.0) * _DIP,
         ]
         poses = [mirror_body(pose) for pose in poses] if leading == 0 else poses
@@ -179,7 +182,7 @@ class Synergy:
             # The chest's turn would carry a throw or a pointing hand off its line, so the arm gives most of it back.
             turn = radians(self._twist) * (1.0 if side == self._leading else -1.0)
             move[0] += 0.75 * turn * path[2] * weight * self._following[1]
-        return move
+        return np.asarray(move)
 
     @cached_property
     def _paths(self) -> dict[int, tuple[Floats, Floats]]:
@@ -217,7 +220,7 @@ class Synergy:
     @cached_property
     def _size(self) -> float:
         large = ease((self._travels[self._leading] - _SMALL) / (_LARGE - _SMALL))
-        return float(self._occasion.share * large * self._style.extent**0.3)
+        return float(self._occasion.share * large * self._style.extent**0.3 * max(1.0, self._style.speed) ** 0.15)
 
     @cached_property
     def _one_sided(self) -> float:
@@ -265,10 +268,10 @@ class Synergy:
             left: Floats = np.exp(-damping * phase) * (np.cos(swing * phase) + damping / swing * np.sin(swing * phase))
             return left
 
-        pace = clamp(0.55 / (span.full - span.start), 0.6, 1.2)
+        pace = clamp(1.7 / (span.release - span.start), min(1.0, 0.55 / (span.full - span.start)), 1.3)
         up = 1.0 if self._occasion.takes_over else 1.0 - since(span.start, pace)
         # A held pose keeps growing a little, because a body that arrives and freezes looks like a machine.
-        growing = 1.08 - 0.28 * np.exp((span.start - times) / 0.9)
+        growing = 1.08 - 0.28 * np.exp((span.start - times) / min(0.9, 0.45 * (span.release - span.start)))
         following: Floats = up * growing * since(0.8 * span.release + 0.2 * span.end, 0.72 * pace)
         return following
 

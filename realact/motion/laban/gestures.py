@@ -95,7 +95,7 @@ class GestureEffort:
         bend, wrist_twist, elbow_twist, lift = np.array(flourish_arm(values, self._time)) * weight
         roll = clamp(arm[ROLL] + _FACING_SHARE * (wrist_twist + elbow_twist), *ROLL_RANGE) - arm[ROLL]
         bend = clamp(arm[BEND] + bend, *BEND_RANGE) - arm[BEND]
-        return np.array([*move, lift, roll, bend]) * self._free(firm)
+        return np.asarray(np.array([*move, lift, roll, bend]) * self._free(firm))
 
     def body(self, firm: Span | None, share: float) -> Floats:
         """Return BODY_CHANNELS, times `share`. While `firm` is full the torso does not turn."""

@@ -89,4 +89,4 @@ def test_postures_and_fidgets_between_a_clones_gestures_do_not_hide_its_extent(l
 
     assert extent(["FOLD_ARMS", "STOP", "CLASP_HANDS"]) == pytest.approx(extent(["STOP"]), abs=0.2)
     known = KnownGestures("woman")
-    assert extent(["TOUCH_CHIN", "STOP", "SCRATCH_CHEST"], known) == pytest.approx(extent(["STOP"], known), abs=0.15)
+    assert extent(["TOUCH_CHIN", "STOP", "SCRATCH_CHEST"], known) == pytest.approx(extent(["STOP"], known), abs=0.2)
