@@ -28,8 +28,8 @@ _FIRST_SHIFT = 7.0
 _QUICK_SHIFT, _STEP_SECONDS, _LIFT = 0.6, 0.55, 0.028
 # Stand-ins: the clips show too little of knees and feet.
 _SOFT_KNEE = radians(13.5)
-_EVEN_SHARE, _STEP_SHARE = 0.3, 0.9
-"""The shares of shifts from one leg that end on both, and of shifts onto one leg that the free foot follows."""
+_EVEN_SHARE = 0.25
+"""The share of shifts from one leg that end on both. After any other, the free foot steps."""
 _WIDER, _NARROWER = 0.04, 0.012
 """Metres by which each foot moves at full openness, and at none."""
 _TURN_SHARE, _WIDEST_TURN, _LEAST_TURN = 0.6, radians(35), radians(10)
@@ -146,7 +146,7 @@ class Standing:
             return 0.0
         random, shift = Random(f"{self._seed} {now}"), PEOPLE["shift"]
         deviation = shift["log_spread"]
-        gap = shift["every_seconds"] * exp(clamp(random.gauss(0, deviation), -0.8, 0.8) - deviation**2 / 2)
+        gap = shift["every_seconds"] * exp(clamp(random.gauss(0, deviation), -0.8, 0.45) - deviation**2 / 2)
         self._next_shift = now + gap / lively**0.3
         if misplaced:
             # The foot on the side of the turn leads.
@@ -154,10 +154,10 @@ class Standing:
             weight, seconds = 0.8 if free else -0.8, _QUICK_SHIFT
         else:
             weight = random.uniform(0.8, 1.1) * (-1 if (self._weight or random.uniform(-1, 1)) > 0 else 1)
-            free = int(weight > 0) if random.random() < _STEP_SHARE else None
+            free = int(weight > 0)
             seconds = shift["seconds"] * random.uniform(0.8, 1.25) / lively**0.3
             if abs(self._weight) > 0.5 and random.random() < _EVEN_SHARE:
-                weight, free, self._next_shift = 0.15 * self._weight, None, now + max(seconds, 0.5 * gap)
+                weight, free, self._next_shift = 0.15 * self._weight, None, now + max(seconds, 0.4 * gap)
         if free is not None:
             self._spots[free] = self._new_spot(self._spots[free], lively, openness, random)
         self._weight = weight
