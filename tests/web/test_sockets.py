@@ -124,7 +124,7 @@ async def test_the_number_of_pages_is_limited(show, monkeypatch):
 
 async def test_a_pose_is_computed_only_when_a_page_asks(show, monkeypatch):
     asked, pose = [], show.stage.pose
-    monkeypatch.setattr(show.stage, "pose", lambda now: asked.append(now) or pose(now))
+    monkeypatch.setattr(show.stage, "pose", lambda now, delay: asked.append(now) or pose(now, delay))
     show.pass_time(5)
     async with page_socket(show, "stage/socket") as socket:
         await news_of(socket, "setup")
