@@ -107,7 +107,7 @@ class Synergy:
         aside, forward = self._shift()
         tilt = 3.0 * variant.head + 1.0 * (not both)
         swing = (0.05 + 0.02 * variant.free_arm) * (not both)
-        # The free arm swings and sinks back. One that hangs wide already comes in, or it would seem to float.
+        # The free arm swings and sinks back. One that hangs wide already goes no wider, or it would seem to float.
         free_arm = free_arm * (0.35 + 0.65 * np.exp((self._span.start - self._times) / 1.6))
         opened = max(0.0, self._style.openness)
         poses = [
@@ -115,7 +115,7 @@ class Synergy:
             * (aside * _ONTO_THE_LEFT_LEG + forward * _FORWARD + abs(forward) * _GIVE + self._twist * _HIPS_ROUND),
             self._twist * _CHEST_ROUND,
             size * (not occasion.firm) * (tilt * _HEAD_TILTS + (1.5 + 1.5 * variant.up) * _CHIN_LIFTS),
-            size * swing * ((1.0 - 0.4 * opened) * _FREE_FORWARD + (0.5 - 0.9 * opened) * _FREE_OUT),
+            size * swing * ((1.0 - 0.15 * opened) * _FREE_FORWARD + 0.5 * (1.0 - opened) * _FREE_OUT),
             size * occasion.legs * (1.5 if both else 1.0) * _DIP,
         ]
         poses = [mirror_body(pose) for pose in poses] if leading == 0 else poses
