@@ -23,6 +23,8 @@ from .messages.inputs import Status as Status
 from .messages.outputs import Display as Display
 from .messages.outputs import Result as Result
 from .messages.outputs import Score as Score
+from .messages.questions import Answer as Answer
+from .messages.questions import Choice as Choice
 from .messages.sensing import Body as Body
 from .messages.sensing import Cue as Cue
 from .messages.sensing import Face as Face

@@ -27,6 +27,7 @@ from realact.engine.behaviours.targets import bearing, locate
 from realact.engine.perception.expressivity import ExpressivityWatcher
 from realact.engine.perception.perceiver import Perceiver, PerceptionState
 from realact.engine.perception.settings import PerceptionSettings
+from realact.engine.scenarios.asking import Asker, Questions
 from realact.engine.scenarios.focus import interest
 from realact.engine.scenarios.registry import ScenarioClass, find_scenario
 from realact.engine.scenarios.scenario import M, ScenarioContext
@@ -43,6 +44,7 @@ from realact.messages.inputs import (
     Status,
 )
 from realact.messages.outputs import Output, Traits
+from realact.messages.questions import Answer
 from realact.messages.sensing import HEAD_CUES, POINTING_CUES, THUMB_CUES, Cue, Followed, Frame, Interest, Place
 from realact.messages.speech import VoiceReady, VoiceReply
 from realact.messages.style import Catalogue
@@ -78,6 +80,7 @@ class EngineState(Generic[M]):
     glanced: int = 0
     onlookers: Onlookers = field(default_factory=Onlookers)
     external_blocks: list[ExternalBlock] = field(default_factory=list)
+    questions: Questions = field(default_factory=Questions)
     version: int = snapshots.VERSION
 
 
@@ -112,7 +115,9 @@ class Engine:
         kind = _scenario_class(settings, self._own_scenario)
         self._cast = Cast(_members(settings, kind), settings.emotion, catalogue, state.actors, outputs)
         self._actor = self._cast.lead
-        self._scenario = kind(ScenarioContext(self._cast, self._room, outputs, settings.table(kind)), state.scenario)
+        self._asker = Asker(self._actor, state.questions)
+        context = ScenarioContext(self._cast, self._room, outputs, settings.table(kind), self._asker)
+        self._scenario = kind(context, state.scenario)
 
     @property
     def admitted_inputs(self) -> Sequence[Input]:
@@ -124,14 +129,14 @@ class Engine:
         return to_json(_state_type(type(self._scenario)), self._state)
 
     def standing(self) -> list[Output]:
-        """Return the latest world, traits, phase, display and interest, for an observer that joins late."""
+        """Return the latest world, traits, phase, display, question and interest, for an observer that joins late."""
         state = self._state
         if state.interest is None:
             return []
         traits = [Traits(actor.name, actor.state.personality.ocean) for actor in self._cast]
         followed = [state.followed] if state.followed != Followed() else []
         scenario = self._scenario.phase(), state.scenario.display, *self._scenario.standing()
-        return [state.world, *traits, *scenario, state.interest, *followed]
+        return [state.world, *traits, *scenario, *filter(None, [self._asker.question]), state.interest, *followed]
 
     def resting_pose(self) -> tuple[Behaviour, ...]:
         """Return the shifts that take a fresh body to the spot and stance of the character."""
@@ -140,7 +145,8 @@ class Engine:
     def next_due(self) -> float:
         """Return when the engine needs a step if no input comes first."""
         state = self._state
-        return min(self._cast.next_due(), state.scenario.deadline, self._room.next_due(), state.onlookers.next_share)
+        deadline = min(state.scenario.deadline, self._asker.next_due())
+        return min(self._cast.next_due(), deadline, self._room.next_due(), state.onlookers.next_share)
 
     def step(self, now: float, inputs: Sequence[Input] = ()) -> list[Output]:
         """Take the inputs in order, then do whatever is due. `now` never goes backward."""
@@ -161,6 +167,7 @@ class Engine:
         self._do_what_is_due(now)
         if ended := self._cast.take_ended_lines():
             for line in ended:
+                self._asker.end_line(line)
                 self._scenario.on_speech_end(line)
             self._do_what_is_due(now)
         if (state.world.others or now >= state.onlookers.next_share) and self._glance(now):
@@ -170,6 +177,9 @@ class Engine:
         return given
 
     def _do_what_is_due(self, now: float) -> None:
+        if now >= self._asker.next_due():
+            self._cast.set_clock(now, now)
+            self._pass_on(self._asker.time_out())
         while now >= self._state.scenario.deadline:
             self._cast.set_clock(now, now)
             self._state.scenario.deadline = math.inf
@@ -188,8 +198,8 @@ class Engine:
         self._cast.set_clock(now, message.time)
         match message:
             case Frame() | Cue() | Place() if self._state.scenario.phase != "closed":
-                scenario = self._scenario
-                self._answer(self._room.perceive(now, message, scenario.sensing, held=scenario.holds_partner))
+                sensing = self._asker.sensing(self._scenario.sensing)
+                self._answer(self._room.perceive(now, message, sensing, held=self._scenario.holds_partner))
                 if self._settings.character.expressivity.adopt and isinstance(message, Frame):
                     self._learn_from(message)
             case Feedback():
@@ -256,12 +266,23 @@ class Engine:
             self._outputs.append(cue)
             self._actor.cause = cue.time
             self._heed_bystander(cue)
+            # The question comes first, so that a cue does not answer one that it has itself led to.
+            phase, answer = (
+                self._state.scenario.phase,
+                self._asker.take(cue, from_companion=self._room.subject is not None),
+            )
             self._scenario.on_cue(cue)
+            if answer and self._state.scenario.phase == phase:
+                self._pass_on(answer)
             if cue.cue in ("leave", "handover"):
                 self._actor.state.adoption.forget()
                 self._state.watcher = ExpressivityWatcher()
         if moved:
             self._follow_partner_movement(before)
+
+    def _pass_on(self, answer: Answer) -> None:
+        if answer.source == "scenario":
+            self._scenario.on_answer(answer)
 
     def _report_world(self) -> None:
         """Update and report the world. The target `bystander` is whoever was last glanced at."""
@@ -322,6 +343,8 @@ class Engine:
     def _update_interest(self) -> None:
         before, tracks = self._state.interest, self._room.partner_tracks
         focus = "everything" if self._settings.perception.examine_all else self._scenario.focus
+        if self._asker.question:
+            focus = self._asker.sensing(interest(focus).sensing)
         if before is None or focus not in (before.focus, before.sensing) or before.partner != tracks:
             self._state.interest = interest(focus, tracks)
             self._outputs.append(self._state.interest)

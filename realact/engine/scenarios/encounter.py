@@ -49,6 +49,8 @@ class Encounter(Scenario[M]):
         "goodbye": "Goodbye!",
         "closed": "I am resting. See you soon!",
         "round": "Round {round} of {rounds}",
+        "yes": "Yes",
+        "no": "No",
         "visitor": "You",
         "character": "Me",
     }

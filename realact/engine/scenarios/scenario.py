@@ -6,7 +6,7 @@ clock. Everything that a scenario remembers is in its `memory`, as plain data.
 """
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -19,9 +19,11 @@ from realact.bml.document import Mode
 from realact.engine.behaviours import face, gestures, reactions
 from realact.engine.behaviours.cast import Cast, CastMember
 from realact.engine.perception.perceiver import Perceiver
+from realact.engine.scenarios.asking import YES_OR_NO, Asker
 from realact.engine.scenarios.focus import FOCUSES, Focus
 from realact.engine.scenarios.responses import ResponseHistory
 from realact.messages.outputs import Display, Output, Phase, Result
+from realact.messages.questions import Answer, Choice
 from realact.messages.sensing import Cue, Sensing
 from realact.messages.speech import SpeechEnded
 
@@ -58,6 +60,7 @@ class ScenarioContext(NamedTuple):
     room: Perceiver
     outputs: list[Output]
     settings: Settings
+    asker: Asker
 
 
 M = TypeVar("M", bound=Memory)
@@ -90,7 +93,7 @@ class Scenario(Generic[M]):
     def __init__(self, scene: ScenarioContext, memory: M) -> None:
         self.actors, self.actor, self.room, self.memory = scene.actors, scene.actors.lead, scene.room, memory
         self.settings: Any = scene.settings
-        self._outputs = scene.outputs
+        self.asker, self._outputs = scene.asker, scene.outputs
         self._entered = 0.0, 0  # The latest moment at which phases were entered, and how many.
         self._machine = Machine(
             states=[{"name": phase, "on_enter": lambda phase=phase: self._enter(phase)} for phase in self.PHASES],
@@ -167,6 +170,11 @@ class Scenario(Generic[M]):
     def on_speech_end(self, line: SpeechEnded) -> None:
         """Answer the end of a line, which has the id that `say` returned."""
 
+    def on_answer(self, answer: Answer) -> None:
+        """Act on a question's answer or timeout. Here, fire the trigger of the answer's name, or else `proceed`."""
+        named = answer.answer in self._triggers[self.memory.phase] and answer.answer not in NOT_FOR_OPERATORS
+        self.fire(answer.answer if answer.answer and named else "proceed")
+
     def fire(self, trigger: str) -> None:
         """Take the transition with this trigger, if the present phase has one."""
         if trigger in self._triggers[self.memory.phase]:
@@ -194,6 +202,20 @@ class Scenario(Generic[M]):
         """Say a line after the earlier ones, or at once if it may `interrupt` them. Return its id."""
         return self.actor.say(text, interrupt=interrupt)
 
+    def ask(
+        self,
+        text: str = "",
+        answers: Iterable[str | Choice] = YES_OR_NO,
+        *,
+        timeout: float | None = None,
+        free_text: bool = False,
+    ) -> str:
+        """Say and show a question, and return its id. It ends with `on_answer`, or when the phase does.
+
+        `timeout` is the seconds to wait after it has been said.
+        """
+        return self.asker.ask(text, answers, timeout=timeout, free_text=free_text)
+
     def prepare(self, *texts: str) -> None:
         """Have the voice make these lines ahead, so that they start with no delay."""
         self.actor.prepare(*texts)
@@ -218,6 +240,7 @@ class Scenario(Generic[M]):
         self._entered = self.actor.now, count + 1 if moment == self.actor.now else 1
         if self._entered[1] > MAX_PHASES_AT_ONCE:
             raise RunError(f"the scenario goes round through the phase '{phase}' with no wait; call wait() on the way.")
+        self.asker.withdraw()
         self.memory.phase, self.memory.deadline = phase, math.inf
         self.report(self.phase())
         getattr(self, f"on_enter_{phase}")()
