@@ -67,6 +67,22 @@ class Decision:
     type: Literal["decision"] = "decision"
 
 
+@dataclass(frozen=True, slots=True)
+class OscMessage:
+    """A message for lights or sound, which each `osc://` realizer sends."""
+
+    address: str
+    arguments: tuple[bool | int | float | str, ...] = ()
+    type: Literal["osc"] = "osc"
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """A report that a script has reached the end of its last phase."""
+
+    type: Literal["finished"] = "finished"
+
+
 class Score(NamedTuple):
     """Points for the visitor and for the character."""
 
@@ -102,7 +118,8 @@ class Display:
     """The prompt and score that the screen shows beside the character. Sent when they change.
 
     `prompt` is the key of one of the scenario's texts. The score shows while `rounds` is not 0.
-    `beats` are the engine times of a countdown. A scenario that shows more declares a subclass.
+    `beats` are the engine times of a countdown. `text` is shown as it is, and `picture` names one of the site's.
+    A scenario that shows more declares a subclass.
     """
 
     prompt: str | None = None
@@ -111,4 +128,6 @@ class Display:
     character_score: int = 0
     visitor_score: int = 0
     beats: tuple[float, ...] = ()
+    text: str | None = field(default=None, kw_only=True)
+    picture: str | None = field(default=None, kw_only=True)
     type: Literal["display"] = field(default="display", kw_only=True)

@@ -1,12 +1,13 @@
-"""The `osc://` link, which sends emotion, phases, cues and results to lighting and sound systems."""
+"""The `osc://` link, which sends emotion, phases, cues, results and a script's messages to lights and sound."""
 
 import asyncio
 import struct
 
+from pythonosc.osc_message_builder import build_msg
 from pythonosc.parsing.osc_types import write_string
 
 from realact.engine.scenarios.rps.outputs import Round
-from realact.messages.outputs import Emotion, Output, Phase, Result
+from realact.messages.outputs import Emotion, OscMessage, Output, Phase, Result
 from realact.messages.sensing import Cue
 from realact.realizers.datagrams import DatagramLink
 from realact.realizers.settings import RealizerSettings
@@ -39,6 +40,8 @@ def encode(output: Output) -> bytes | None:
     match output:
         case Emotion():
             return _EMOTION + struct.pack(">ff", output.valence, output.arousal)
+        case OscMessage():
+            return build_msg(output.address, list(output.arguments)).dgram
         case Phase():
             return _texts("/realact/phase", output.phase)
         case Cue(cue=cue, hand=hand):

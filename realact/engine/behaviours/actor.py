@@ -159,6 +159,11 @@ class Actor:
         for text in texts:
             self.speaker.prepare(text, rate)
 
+    @property
+    def language(self) -> str:
+        """The code of the language that the character speaks, in lower case."""
+        return (self.settings.language or "en").lower()
+
     def hush(self) -> None:
         """Stop speaking, and drop the lines that wait."""
         self.speaker.hush()

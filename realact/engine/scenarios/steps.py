@@ -37,21 +37,22 @@ GLANCES: dict[str, tuple[tuple[bml.Direction, float, float], ...]] = {
     "over": (("DOWN", 1, 0.7), ("DOWN", 45, 1.2), ("DOWN", 1, 0.9)),
 }
 """The looks that have no target, with the direction, degrees and seconds of each of their parts."""
+MODES: dict[str, bml.Mode] = {"left": "LEFT_HAND", "right": "RIGHT_HAND", "both": "BOTH_HANDS"}
 ARMS: tuple[Part, ...] = ("left_arm", "right_arm")
 
 Lexeme = Annotated[str, AfterValidator(str.upper)]
 
 
-class ScriptStep(Settings):
-    """What one character does at one moment of a script. It ends when the longest of its keys has.
+class Moves(Settings):
+    """What one character's body does in one step. The step ends when the longest of its keys has.
 
     `point`, `look` and `walk` name BML targets, and `look` may also be one of GLANCES. `nod = true` is short for
     `head = "NOD"`. `face` is one of the face's signals, or action units. `feel` raises an emotion to `level`.
     `pace` is a factor of the gesture's speed, and `wait` is the least time that the step takes, in seconds.
     """
 
-    say: str = ""
     gesture: Lexeme = ""
+    hand: Literal["any", "left", "right", "both"] = "any"
     point: str = ""
     look: str = ""
     nod: bool = False
@@ -71,8 +72,14 @@ class ScriptStep(Settings):
         return {key: value for key, value in dump(self).items() if getattr(self, key) != fields[key].default}
 
 
+class ScriptStep(Moves):
+    """Moves, with a line whose wording is settled."""
+
+    say: str = ""
+
+
 def play_step(
-    runner: TaskRunner[Any], actor: Actor, step: ScriptStep, source: str = "script", hand: bml.Mode = "RIGHT_HAND"
+    runner: TaskRunner[Any], actor: Actor, step: ScriptStep, source: str = "script", hand: bml.Mode | None = None
 ) -> None:
     """Start a step as the runner's present task, whose plan waits for its end. `end_line` reports its line's."""
     runner.fork([begin_step(actor, step, source, hand)])
@@ -87,8 +94,11 @@ def end_line(runner: TaskRunner[Any], now: float, line: SpeechEnded) -> None:
     runner.notify(now, f"{line.actor}/{line.id}")
 
 
-def begin_step(actor: Actor, step: ScriptStep, source: str = "script", hand: bml.Mode = "RIGHT_HAND") -> float:
-    """Start all of a step but its line, and return the seconds that this takes. `source` names its blocks."""
+def begin_step(actor: Actor, step: Moves, source: str = "script", hand: bml.Mode | None = None) -> float:
+    """Start all of a step but its line, and return the seconds that this takes. `source` names its blocks.
+
+    The step's own hand comes before `hand`. With neither, the nearer hand points and the right one gestures.
+    """
     seconds = [step.wait]
     if step.feel and step.feel != "calm":
         feel(actor, step.feel, step.level)
@@ -100,7 +110,7 @@ def begin_step(actor: Actor, step: ScriptStep, source: str = "script", hand: bml
         seconds.append(look(actor, step.look, source))
     if step.point or step.gesture:
         lexeme = "POINT" if step.point else step.gesture
-        seconds.append(gesture(actor, lexeme, source, hand, step.pace, step.point)["relax"])
+        seconds.append(gesture(actor, lexeme, source, MODES.get(step.hand, hand), step.pace, step.point)["relax"])
     if step.walk:
         walk = bml.Locomotion(id="walk", target=step.walk)
         seconds.append(estimate(bml.Block("walk", (walk,)), actor.catalogue).duration)
@@ -112,12 +122,19 @@ def begin_step(actor: Actor, step: ScriptStep, source: str = "script", hand: bml
 
 
 def gesture(
-    actor: Actor, lexeme: str, source: str, hand: bml.Mode, pace: float = 1.0, at: str = "", *, styled: bool = True
+    actor: Actor,
+    lexeme: str,
+    source: str,
+    hand: bml.Mode | None,
+    pace: float = 1.0,
+    at: str = "",
+    *,
+    styled: bool = True,
 ) -> dict[str, float]:
     """Make a gesture, or point `at` a target, and return the sync times. Unless `styled`, it is the same for all."""
     style = actor.situation("gesture").style if styled else Style()
     style = replace(style, speed=max(min(SPEEDS[0], style.speed), min(max(SPEEDS[1], style.speed), style.speed * pace)))
-    request = gestures.gesture(actor.catalogue[lexeme], style, "high", f"{source}.gesture", hand)
+    request = gestures.gesture(actor.catalogue[lexeme], style, "high", f"{source}.gesture", hand or "RIGHT_HAND")
     (made,) = request.behaviours
     if at:
         request.behaviours = (bml.Pointing(id="gesture", target=at, mode=hand, sync=made.sync, style=style),)
