@@ -31,7 +31,7 @@ _SWAY = {
     "forward": body_pose(hips_forward=0.8, lean=25),
     "lean": body_pose(lean=0.7),
     "turn": body_pose(hips_turn=0.25, twist=0.2),
-    "tilt": body_pose(side_bend=0.45),
+    "tilt": body_pose(side_bend=0.3),
 }
 """How the body makes one metre or degree of each sway. Shifts, gaze and gestures make up the rest of what people do."""
 _HEAD_DRIFT = body_pose(head_down=0.7, head_turn=0.7, head_tilt=1.2)

@@ -27,7 +27,7 @@ _TICK, _LONGEST_CATCH_UP = 0.5, 600.0
 _FIRST_SHIFT = 7.0
 _QUICK_SHIFT, _STEP_SECONDS, _LIFT = 0.6, 0.55, 0.028
 # Stand-ins: the clips show too little of knees and feet.
-_SOFT_KNEE = radians(13.5)
+_SOFT_KNEE = radians(13)
 _EVEN_SHARE = 0.25
 """The share of shifts from one leg that end on both. After any other, the free foot steps."""
 _WIDER, _NARROWER = 0.04, 0.012
@@ -147,7 +147,7 @@ class Standing:
         random, shift = Random(f"{self._seed} {now}"), PEOPLE["shift"]
         deviation = shift["log_spread"]
         gap = shift["every_seconds"] * exp(clamp(random.gauss(0, deviation), -0.8, 0.45) - deviation**2 / 2)
-        self._next_shift = now + gap / lively**0.3
+        self._next_shift = now + gap / min(lively**0.3, 1.0)
         if misplaced:
             # The foot on the side of the turn leads.
             free: int | None = misplaced[0] if self._heading > self._spots[0].heading else misplaced[-1]
@@ -165,9 +165,9 @@ class Standing:
 
     def _new_spot(self, old: _Spot, lively: float, openness: float, random: Random) -> _Spot:
         usual = openness * (_WIDER if openness > 0 else _NARROWER)
-        aside = 0.5 * PEOPLE["step"]["metres"] * random.uniform(0.7, 1.5) * lively**0.3
+        aside = 0.5 * PEOPLE["step"]["metres"] * random.uniform(0.6, 1.2)
         out = usual + (aside if old.out <= usual else -aside)
-        forward = random.uniform(0.0, 0.04) * lively**0.5 * (1.0 if old.forward < 0.01 else -0.4)
+        forward = random.uniform(0.0, 0.04) * lively**0.2 * (1.0 if old.forward < 0.01 else -0.4)
         return _Spot(out, forward, radians(4 * openness + random.uniform(-3, 6)), self._heading, openness)
 
     def _channels(self, lively: float, hips_share: float) -> Floats:
@@ -186,7 +186,7 @@ class Standing:
         # The free hip comes forward, and the chest keeps the bearing that gaze gives it.
         turn = degrees(heading) * hips_share + 2.5 * weight * lively**0.5
         body = body_pose(
-            hips_side=-x, hips_forward=z, hips_tilt=tilt, side_bend=-1.25 * tilt, head_tilt=-0.8 * weight,
+            hips_side=-x, hips_forward=z, hips_tilt=tilt, side_bend=-1.12 * tilt, head_tilt=-0.8 * weight,
             hips_turn=-turn, twist=0.9 * turn,
         )  # fmt: skip
         return np.concatenate([body, feet])
