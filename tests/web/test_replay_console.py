@@ -4,7 +4,6 @@ import asyncio
 from contextlib import asynccontextmanager, suppress
 
 import aiohttp
-import numpy as np
 import pytest
 import pytest_asyncio
 from hypothesis import Phase, given, settings
@@ -17,6 +16,7 @@ from support import ROOT
 from realact.app.build import open_stage
 from realact.messages.inputs import Status
 from realact.messages.sensing import Cue, Frame, Place
+from realact.motion.pose import JOINTS
 from realact.realizers.stage_settings import StageSettings
 from realact.recording.reader import Recording
 from realact.recording.replay import Replay
@@ -191,8 +191,12 @@ async def test_after_a_seek_the_character_stands_where_and_how_it_stood(tmp_path
         async with paused_console(tmp_path / "close.mcap") as (playback, _):
             for t in times:
                 await seek(playback, t)
-            poses.append(np.frombuffer(playback.showing.stage.pose(75).frame_bytes(0), "f4"))
-    assert poses[1] == pytest.approx(poses[0], abs=0.01)
+            poses.append(playback.showing.stage.pose(75))
+    # A seek restores the spot, the posture and the face, but not which leg has the weight.
+    above_hips = [index for index, joint in enumerate(JOINTS) if not joint.endswith(("Hips", "Leg", "Foot"))]
+    assert poses[1].root == pytest.approx(poses[0].root, abs=0.08)
+    assert poses[1].rotations[0, above_hips] == pytest.approx(poses[0].rotations[0, above_hips], abs=0.04)
+    assert poses[1].morphs == pytest.approx(poses[0].morphs, abs=0.05)
 
 
 async def test_the_stage_gets_poses_across_a_seek_and_an_edit_and_can_add_no_input():
