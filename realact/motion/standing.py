@@ -25,9 +25,9 @@ from realact.motion.walking import Foot, Gait, Walk
 _TICK, _LONGEST_CATCH_UP = 0.5, 600.0
 """Seconds between decisions, and the longest stretch that is still planned though no pose was asked for in it."""
 _FIRST_SHIFT = 7.0
-_QUICK_SHIFT, _STEP_SECONDS, _LIFT = 0.6, 0.55, 0.028
+_QUICK_SHIFT, _STEP_SECONDS, _LIFT = 0.6, 0.5, 0.026
 # Stand-ins: the clips show too little of knees and feet.
-_SOFT_KNEE = radians(13)
+_SOFT_KNEE = radians(13.5)
 _EVEN_SHARE = 0.25
 """The share of shifts from one leg that end on both. After any other, the free foot steps."""
 _WIDER, _NARROWER = 0.04, 0.012
@@ -203,7 +203,7 @@ class Standing:
         shares[:, :3] = hips[:, None]
         shares[:, BODY_CHANNELS.index("hips_tilt")] = ease(times / shift_seconds)
         shares[:, BODY_CHANNELS.index("side_bend")] = ease(times / (0.5 * (seconds + shift_seconds)))
-        shares[:, _BODY:] = ease((stepped[:, None] - 0.22) / 0.56)
+        shares[:, _BODY:] = ease((stepped[:, None] - 0.25) / 0.5)
         keys = self._last + shares * (goal - self._last)
         if free is not None:
             keys[:, _BODY + 4 * free + 1] = _LIFT * ease(stepped / 0.36) * ease((1.0 - stepped) / 0.36)
