@@ -48,6 +48,23 @@ class SetPersonality:
 
 
 @dataclass(frozen=True, slots=True)
+class SetLanguage:
+    """A visitor's choice of language, by a code such as de. It holds until their visit is over."""
+
+    language: str
+    time: float
+    type: Literal["set_language"] = "set_language"
+
+
+@dataclass(frozen=True, slots=True)
+class Language:
+    """A report that the character now speaks this language."""
+
+    language: str
+    type: Literal["language"] = "language"
+
+
+@dataclass(frozen=True, slots=True)
 class Perform:
     """An operator's own BML block, which goes through the high queue. One with a `tag` is answered by a Receipt."""
 
@@ -118,6 +135,7 @@ Input = Annotated[
     | Feedback
     | Status
     | SetPersonality
+    | SetLanguage
     | Perform
     | Command
     | Reconfigure

@@ -4,15 +4,27 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, ModelWrapValidatorHandler, TypeAdapter, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    TypeAdapter,
+    field_validator,
+    model_validator,
+)
 
 from realact.base.errors import suggest
 from realact.base.settings import Settings, SitePath, fold_key
+from realact.character.repertoire import language_code
 from realact.messages.sensing import Vec3
+from realact.messages.world import EMPTY_ROOM
+from realact.realizers.stage_look import Look, Picture
 
 BUILT_IN_AVATARS = ("woman", "man")
 AVATAR_SUFFIXES = (".glb", ".vrm")
 
+LanguageCode = Annotated[str, AfterValidator(language_code)]
 Text = Annotated[str, Field(max_length=300)]
 _SCENARIO_TEXTS = TypeAdapter(dict[str, Text], config=ConfigDict(defer_build=True))
 
@@ -30,7 +42,7 @@ class Texts(Settings):
 
     model_config = ConfigDict(extra="allow")
 
-    language: str = "en"
+    language: LanguageCode = "en"
     title: Text = "RealAct"
     loading: Text = "One moment…"
 
@@ -70,13 +82,6 @@ class Texts(Settings):
     compare_leave: Text = "The visitor leaves"
     close: Text = "Close"
 
-    @field_validator("language")
-    @classmethod
-    def _language_code(cls, code: str) -> str:
-        if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", code):
-            raise ValueError(f"'{code}' is not a language code such as de or pt-BR.")
-        return code.replace("_", "-")
-
     @model_validator(mode="wrap")
     @classmethod
     def _keep_scenario_texts(cls, given: Any, read: ModelWrapValidatorHandler[Self]) -> Self:
@@ -89,6 +94,18 @@ class Texts(Settings):
         return texts
 
 
+def _origin(written: str) -> str:
+    """Return an origin as browsers send it: in lower case, with no path and no default port."""
+    found = re.fullmatch(r"(https?)://([a-z0-9._-]+)(?::([0-9]{1,5}))?/?", written.strip().lower())
+    if not found:
+        raise ValueError(
+            f"'{written:.60}' is not an origin; write one with no path or *, such as https://example.org or "
+            "http://localhost:8000."
+        )
+    scheme, host, port = found.groups()
+    return f"{scheme}://{host}" + ("" if port in (None, {"http": "80", "https": "443"}[scheme]) else f":{port}")
+
+
 class StageSettings(Settings):
     """The settings of the built-in realizer and its page.
 
@@ -96,7 +113,8 @@ class StageSettings(Settings):
 
     Without a `port` the pages take the usual one, or a free one if that is taken. `bml_port` is where other
     programs can send BML over TCP. `blocks` is a folder of BML files, each a button on the console.
-    `targets` are points in stage space that BML can name.
+    `targets` are points in stage space that BML can name. `texts` are in the site's first language, and `languages`
+    has those of each other one that a visitor can choose. `embed_origins` are the sites that may show the character.
     """
 
     avatar: Literal["woman", "man"] | SitePath = Field("woman", union_mode="left_to_right")
@@ -111,6 +129,40 @@ class StageSettings(Settings):
     blocks: SitePath | None = None
     targets: dict[str, Vec3] = Field(default_factory=dict)
     texts: Texts = Field(default_factory=Texts)
+    languages: dict[LanguageCode, Texts] = Field(default_factory=dict, max_length=12)
+    look: Look = Look()
+    pictures: dict[str, Picture] = Field(default_factory=dict, max_length=200)
+    embed_origins: tuple[Annotated[str, AfterValidator(_origin)], ...] = Field((), max_length=50)
+
+    @field_validator("pictures", mode="before")
+    @classmethod
+    def _file_alone(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {name: {"file": each} if isinstance(each, str) else each for name, each in given.items()}
+
+    @model_validator(mode="after")
+    def _distinct_names(self) -> Self:
+        for name in self.pictures:
+            if name in self.targets or name in EMPTY_ROOM.targets:
+                raise ValueError(f"the picture '{name}' has the name of a target; rename it.")
+        if len(self.texts_by_language) <= len(self.languages):
+            raise ValueError(
+                f"a language is given twice. [stage.texts] is in '{self.texts.language}', so list only the others "
+                "under [stage.languages]."
+            )
+        return self
+
+    @property
+    def all_targets(self) -> dict[str, Vec3]:
+        """The site's own targets, and one for each of its pictures."""
+        return self.targets | {name: picture.target for name, picture in self.pictures.items()}
+
+    @property
+    def texts_by_language(self) -> dict[str, Texts]:
+        """The texts of each language by its code in lower case, beginning with the site's first."""
+        others = {code.lower(): texts.model_copy(update={"language": code}) for code, texts in self.languages.items()}
+        return {self.texts.language.lower(): self.texts} | others
 
     @field_validator("avatar", mode="before")
     @classmethod
