@@ -109,10 +109,10 @@ class GestureScheduler:
         variant, is_up = self._variation.at(span.start), self._is_up(span, tracks)
         return self.take_arms(span, tracks, self._additions.on_pointing(target, span, pointers, style, variant, is_up))
 
-    def hold(self, gesture: GestureDefinition, span: Span, style: Style) -> Movement:
+    def hold(self, gesture: GestureDefinition, span: Span, style: Style, *, left_only: bool = False) -> Movement:
         """Keep the arms as they are at the gesture's stroke."""
-        movement = Movement()
-        for arm, keys in zip(self._rig.arms, gesture.arm_keys(), strict=True):
+        movement, (left, right) = Movement(), gesture.arm_keys()
+        for arm, keys in zip(self._rig.arms, (left, () if left_only else right), strict=True):
             signal: Signal = arm.at_rest
             if keys:
                 curve = arm_curve(self._rig.body, gesture, keys, gesture.sync, style)

@@ -24,7 +24,7 @@ from realact.motion.lips import Phone, Word
 from realact.motion.pose import JOINTS, MORPHS, Clip
 from realact.motion.reflex import ReflexPosture
 from realact.motion.rig import Rig
-from realact.motion.stances import ARM_POSTURES, BODY_POSTURES, POSTURES, resting_arm, resting_body
+from realact.motion.stances import ARM_POSTURES, BODY_POSTURES, LEFT_ARM_ONLY, POSTURES, resting_arm, resting_body
 from realact.motion.targets import Target
 from realact.motion.torso import body_pose, pose_body
 from realact.motion.tracks import Layer, Movement, Span, Track, held
@@ -123,7 +123,7 @@ class Performer:
             return sum(tracks, Movement())
         gesture = self._gestures[ARM_POSTURES.get(lexeme, lexeme)]
         if any(gesture.arm_keys()):
-            return self._gesturing.hold(gesture, span, self._resting)
+            return self._gesturing.hold(gesture, span, self._resting, left_only=lexeme in LEFT_ARM_ONLY)
         stroke = min(gesture.body, key=lambda key: abs(gesture.time_of(key) - gesture.sync[3]))
         moved, pose, span = gesture.body_parts()[0], pose_body([stroke])[0], span.at_least(0.5)
         return self._held(moved).add(Track(span, held(pose))) + self._rig.standing.hold(moved, pose, span)

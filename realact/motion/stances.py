@@ -36,29 +36,31 @@ BODY_POSTURES: dict[str, tuple[PosturePart, Floats]] = {
 ARM_POSTURES = {
     "ARMS_CROSSED": "FOLD_ARMS",
     "ARMS_AKIMBO": "HANDS_ON_HIPS",
+    "HAND_ON_HIP": "HANDS_ON_HIPS",
     "ARMS_OPEN": "OFFER",
     "HANDS_CLASPED": "CLASP_HANDS",
     "HANDS_BEHIND": "HANDS_BEHIND_BACK",
 }
 """Each holds the stroke of a gesture."""
+LEFT_ARM_ONLY = ("HAND_ON_HIP",)
 POSTURES: dict[str, PosturePart] = {
     **{lexeme: part for lexeme, (part, _) in BODY_POSTURES.items()},
     **dict.fromkeys(("ARMS_DOWN", *ARM_POSTURES), "arms"),
 }
 
 _HANGING = {"touch": "side", "using": "wrist", "palm": "in in in back", "elbow": 12, "bend": 4}
-_OPEN = _HANGING | {"palm": "in in in in forward", "elbow": 20, "bend": 0}
+_OPEN = _HANGING | {"palm": "in in in in in back", "elbow": 14, "bend": 8}
 _FOLDED = {"touch": "belly", "palm": "back", "fingers": (-1, -0.8, 0.25), "elbow": 20}
 _EXTREMES = (
     (
         _FOLDED | {"offset": (0.012, -0.07, 0.036), "hand": (0.0, 0.15, 0.2, 0.22, 0.25)},
         _HANGING,
-        _OPEN | {"offset": (0.026, 0.014, 0.02)},
+        _OPEN | {"offset": (-0.006, 0.0, 0.005)},
     ),
     (
         _FOLDED | {"offset": (0.012, -0.056, 0.07), "hand": "cup"},
         _HANGING,
-        _OPEN | {"offset": (0.022, 0.022, 0.038)},
+        _OPEN | {"offset": (-0.006, 0.004, 0.015)},
     ),
 )
 """Each arm closed, neutral and open. The two differ a little, because a symmetric body looks like a doll."""
@@ -72,7 +74,7 @@ def _arm_extremes(body: BodyShape, side: int) -> Floats:
 
 
 def resting_arm(body: BodyShape, side: int, style: Style) -> Floats:
-    """Return a resting arm's channels: by openness, folded low in front, hanging, or hanging clear of the body."""
+    """Return a resting arm's channels: by openness, folded low in front or hanging."""
     closed, hanging, opened = _arm_extremes(body, side)
     share = ease(abs(style.openness) / _FULLY)
     arm = swing_between(hanging, opened if style.openness > 0 else closed, share)

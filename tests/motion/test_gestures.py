@@ -173,7 +173,7 @@ def test_an_extravert_is_wide_high_and_fast_and_an_introvert_the_reverse():
         assert np.diff([measure(wave) for wave in waves]).min() > 0.02
     closed, hanging, opened = (idle(style, 10) for style in styles)
     widths = [(each["LeftHand"] - each["RightHand"])[:, 0].mean() for each in (closed, hanging, opened)]
-    assert np.diff(widths).min() > 0.04
+    assert widths[0] + 0.2 < widths[1] == pytest.approx(widths[2], abs=0.03)
     assert opened["RightHand"][:, 1].mean() < hanging["RightHand"][:, 1].mean() + 0.06
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from motion_checks import FPS, SKELETONS, STYLES, Motion, standing
 
+from realact.messages.style import Style
 from realact.motion.performer import Span
 
 
@@ -63,6 +64,11 @@ def test_the_feet_step_round_to_somebody_at_the_side_and_back(target, influence,
     for angle in feet_heading(motion), heading(motion, "Foot"):
         assert angle[[FPS, 5 * FPS, -1]] == pytest.approx([0, 27 * side, 0], abs=13)
     assert heading(motion, "Arm")[[5 * FPS, -1]] == pytest.approx([43 * side, 0], abs=9)
+
+
+def test_hands_hang_by_the_thighs_however_open_and_elated_the_body_is():
+    motion = watch(standing(Style(1.4, 1.5, 1, horizontal=1, vertical=1)), 30)
+    assert np.linalg.norm(motion["LeftHand"] - motion["LeftUpLeg"], axis=1).max() < 0.17
 
 
 def test_a_glance_or_a_look_from_the_waist_leaves_the_feet():

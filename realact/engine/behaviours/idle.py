@@ -28,6 +28,8 @@ RESTS = {
 REST_SECONDS = 22.0
 # These rests are too closed, or too far from a gesture, to be kept up before a visitor.
 RESTS_ALONE = ("ARMS_CROSSED", "HANDS_BEHIND")
+# Stand-ins: how often the hand that is not playing goes to the hip, at no openness and at full.
+FREE_HAND_ON_HIP = 0.2, 0.95
 # People fidget with one hand for a while, and leave the other at rest.
 HAND_CHANGE_SHARE, BOTH_HANDS_WEIGHT = 0.1, 0.35
 HANDS: tuple[Mode, ...] = ("LEFT_HAND", "RIGHT_HAND")
@@ -90,6 +92,16 @@ class IdleController(Controller):
         self.next_stance, self.next_gesture = now, min(self.next_gesture, now + 1.5)
         self.new_personality, self.chosen_rest = True, ""
 
+    def rest_free_hand(self, situation: Situation) -> Request | None:
+        """Choose where the left hand rests while the right one plays, unless it has a rest that will do."""
+        if not self.keeps_rests or (situation.now < self.rest_until and self.arms in ("", "HAND_ON_HIP")):
+            return None
+        least, most = FREE_HAND_ON_HIP
+        share = least + (most - least) * situation.manner.stance(situation.affect).openness
+        self.chosen_rest = "HAND_ON_HIP" if self.dice.chance(share * (0.5 if self.arms else 1.0)) else ""
+        self.rest_until = situation.now + self.dice.around(REST_SECONDS)
+        return self._stand(situation, at_once=True)
+
     def stance_shift(self, style: Style) -> Posture:
         """Build the shift to the resting posture, without the parts that are `held`."""
         sync: dict[str, Time] = {"start": 0.0, "end": 1.5 / style.speed}
@@ -103,12 +115,12 @@ class IdleController(Controller):
             style=style,
         )
 
-    def _stand(self, situation: Situation) -> Request | None:
+    def _stand(self, situation: Situation, *, at_once: bool = False) -> Request | None:
         self.next_stance, self.new_personality = situation.now + 3.0, False
         stability = -situation.personality.neuroticism * (1 if self.stable_leans_forward else -1)
         forward, style = stability + 0.5 * situation.affect.valence, situation.manner.stance(situation.affect)
         lean = "UPRIGHT" if abs(forward) < 0.45 else "LEAN_FORWARD" if forward > 0 else "LEAN_BACK"
-        arms, at_once = self._rest(situation), self._must_open_up
+        arms, at_once = self._rest(situation), at_once or self._must_open_up
         if (lean, arms) == (self.lean, self.arms) and self.stance and _alike(self.stance, style):
             return None
         self.lean, self.arms, self.stance = lean, arms, style

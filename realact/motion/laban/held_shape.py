@@ -28,9 +28,9 @@ def shaped_body(shape: Shape) -> Floats:
 
 
 def shaped_arm(shape: Shape, free: float) -> Floats:
-    """Return a Shape's offsets for a resting arm. If folded or held out, it is not `free`: only the elbow goes out."""
-    channels, rising = np.zeros(ARM_CHANNELS), max(0.0, shape.vertical)
-    out, forward = 0.6 * hand_spread(shape.horizontal), 0.04 * rising + 0.02 * shape.sagittal
-    channels[WRIST] = free * out, 0.025 * shape.vertical, free * forward
+    """Return a Shape's offsets for a resting arm. It has weight, so its hand may come in but is never held out or up."""
+    channels = np.zeros(ARM_CHANNELS)
+    inward, forward = 0.6 * hand_spread(min(0.0, shape.horizontal)), 0.02 * shape.sagittal
+    channels[WRIST] = free * inward, 0.025 * min(0.0, shape.vertical), free * forward
     channels[SWIVEL] = radians(10) * shape.horizontal
     return channels

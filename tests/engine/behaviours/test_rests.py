@@ -23,3 +23,10 @@ def test_a_closed_rest_ends_as_a_visitor_arrives_and_is_not_taken_up_before_them
     assert rests(play.cue("arrive")) == ["ARMS_DOWN"]
     before = len(play.outputs(SentBlock))
     assert rest not in rests(play.wait(200).outputs(SentBlock)[before:])
+
+
+@pytest.mark.parametrize(("personality", "takes_it"), [("HEHS", True), ("LEHS", False)])
+def test_only_an_open_character_plays_with_its_free_hand_on_the_hip(personality, takes_it):
+    play = EngineHarness(personality, scenario="rps")
+    play.cue("arrive")
+    assert ("HAND_ON_HIP" in rests(play.wait(40).outputs(SentBlock))) == takes_it

@@ -138,7 +138,8 @@ def test_shape_shows_in_stance_walk_and_gesture():
         ]
 
     (stance, walk, wave), (closed, closed_walk, closed_wave) = three_ways(horizontal=1), three_ways(horizontal=-1)
-    assert norm(stance["LeftHand"] - stance["RightHand"]) > norm(closed["LeftHand"] - closed["RightHand"]) + 0.1
+    assert norm(stance["LeftHand"] - stance["RightHand"]) > norm(closed["LeftHand"] - closed["RightHand"]) + 0.02
+    assert stance["LeftForeArm"][0, 0] > closed["LeftForeArm"][0, 0] + 0.01
     swings = [np.ptp((each["LeftHand"] - each["Hips"])[:, 2]) for each in (walk, closed_walk)]
     assert swings[0] > 1.5 * swings[1]
     assert np.ptp(walk["Hips"][:, 0]) > 1.5 * np.ptp(closed_walk["Hips"][:, 0])

@@ -22,6 +22,7 @@ def count_down(actor: Actor, beats: Sequence[float]) -> None:
     first, second, third = (beat - actor.now for beat in beats[:3])
     times = 0.0, 0.55 * first, first, second, third, third + 0.1, third + 0.7
     _play(actor, "PUMP", "game.countdown", times)
+    actor.submit(actor.state.idle.rest_free_hand(actor.situation("gesture")))
     concentrate(actor, beats[-1] - actor.now)
 
 
