@@ -28,7 +28,7 @@ class Style:
 
     speed: tempo. Sync times given in BML already include it; it scales only those left open.
     extent: size of the movement.
-    openness: -1 (closed: arms in, chest sunk, head down) to 1 (open: arms clear of the body, chest out, feet apart).
+    openness: -1 (closed: arms in, chest sunk, head down) to 1 (open: gestures wide, chest out, feet apart).
     tension: 0 (smooth, at ease) to 1 (jerky, shoulders up, quick breath).
     space, weight, time, flow: its Effort, which shapes the path and the timing within those sync times.
     horizontal, vertical, sagittal: the Shape that the body holds, by warmth and emotion.

@@ -28,7 +28,7 @@ def shaped_body(shape: Shape) -> Floats:
 
 
 def shaped_arm(shape: Shape, free: float) -> Floats:
-    """Return a Shape's offsets for a resting arm. It has weight, so its hand may come in but is never held out or up."""
+    """Return a Shape's offsets for a resting arm. Its hand is never held out or up, and comes in if it is `free`."""
     channels = np.zeros(ARM_CHANNELS)
     inward, forward = 0.6 * hand_spread(min(0.0, shape.horizontal)), 0.02 * shape.sagittal
     channels[WRIST] = free * inward, 0.025 * min(0.0, shape.vertical), free * forward
