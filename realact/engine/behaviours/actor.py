@@ -56,6 +56,8 @@ class ActorState:
     adoption: Adoption = field(default_factory=Adoption)
     startled_until: float = 0.0
     speech: SpeechState = field(default_factory=SpeechState)
+    language: str = ""
+    """The language that the visitor chose, if they did."""
 
     @classmethod
     def fresh(cls, settings: CharacterSettings, rules: FuzzySettings, seed: int) -> Self:
@@ -162,7 +164,7 @@ class Actor:
     @property
     def language(self) -> str:
         """The code of the language that the character speaks, in lower case."""
-        return (self.settings.language or "en").lower()
+        return (self.state.language or self.settings.language or "en").lower()
 
     def hush(self) -> None:
         """Stop speaking, and drop the lines that wait."""

@@ -27,7 +27,6 @@ REMEMBERED = 2
 """None of an occasion's last so many responses is chosen, so none makes up more than a third."""
 HANDOVER_SECONDS = 0.1
 LINE_PATIENCE_SECONDS = 2.5
-MODES: dict[str, Mode] = {"left": "LEFT_HAND", "right": "RIGHT_HAND", "both": "BOTH_HANDS"}
 
 
 @dataclass(slots=True)
@@ -77,7 +76,7 @@ class Responder:
             return
         history.performed, history.last_gestures = history.performed + 1, response.gesture
         if response.gesture:
-            request = self._gestures(response, MODES.get(response.hand) or dice.choice(hands), priority, source)
+            request = self._gestures(response, steps.MODES.get(response.hand) or dice.choice(hands), priority, source)
             actor.submit(request)
             # A wave may have to wait for a throw to end.
             actor.attend("body", request.duration + (request.patience if priority == "high" else 0.0), occasion)
@@ -104,8 +103,7 @@ class Responder:
 
     def lines(self, occasion: str) -> tuple[Line, ...]:
         """Return the occasion's lines in the character's language, never in another. The site's replace ours."""
-        settings = self._actor.settings
-        language = (settings.language or "en").lower()
+        settings, language = self._actor.settings, self._actor.language
         for table in (settings.lines, self._built_in.lines) if settings.speaks else ():
             for code in language, language.partition("-")[0]:
                 if occasion in table.get(code, ()):

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from transitions import Machine
 
 from realact.base.dice import Dice
-from realact.base.errors import RunError, suggest
+from realact.base.errors import InputError, RunError, suggest
 from realact.base.settings import Settings
 from realact.bml.document import Mode
 from realact.engine.behaviours import face, gestures, reactions
@@ -22,6 +22,8 @@ from realact.engine.perception.perceiver import Perceiver
 from realact.engine.scenarios.asking import YES_OR_NO, Asker
 from realact.engine.scenarios.focus import FOCUSES, Focus
 from realact.engine.scenarios.responses import ResponseHistory
+from realact.engine.scenarios.step_player import Step, StepPlayer, StepState
+from realact.engine.scenarios.steps import MODES, begin_step
 from realact.messages.outputs import Display, Output, Phase, Result
 from realact.messages.questions import Answer, Choice
 from realact.messages.sensing import Cue, Sensing
@@ -51,6 +53,7 @@ class Memory:
     deadline: float = math.inf
     display: Display = field(default_factory=Display)
     responses: ResponseHistory = field(default_factory=ResponseHistory, kw_only=True)
+    steps: StepState = field(default_factory=StepState, kw_only=True)
 
 
 class ScenarioContext(NamedTuple):
@@ -83,6 +86,8 @@ class Scenario(Generic[M]):
     """The phases of a game or other activity. The first begins one."""
     END_PHASE: ClassVar[str | None] = None
     """The phase that ends that activity. Without one, a study runs the scenario for a set time."""
+    FINISHES: ClassVar[bool] = False
+    """Whether it reports `Finished` at its end, which then ends a study's block in place of END_PHASE."""
     BUTTONS: ClassVar[dict[str, tuple[str, ...]]] = {}
     """The cues that a visitor can give by a button, each with the phases in which it counts. TEXTS has the labels."""
     NEEDS: ClassVar[tuple[str, ...]] = ()
@@ -94,6 +99,7 @@ class Scenario(Generic[M]):
         self.actors, self.actor, self.room, self.memory = scene.actors, scene.actors.lead, scene.room, memory
         self.settings: Any = scene.settings
         self.asker, self._outputs = scene.asker, scene.outputs
+        self.player = StepPlayer(self.actor, memory.steps, self.show, memory.dice.seed)
         self._entered = 0.0, 0  # The latest moment at which phases were entered, and how many.
         self._machine = Machine(
             states=[{"name": phase, "on_enter": lambda phase=phase: self._enter(phase)} for phase in self.PHASES],
@@ -111,6 +117,11 @@ class Scenario(Generic[M]):
     @classmethod
     def all_transitions(cls) -> list[Transition]:
         return cls.TRANSITIONS
+
+    @classmethod
+    def descriptor(cls, settings: Any) -> "type[Scenario[Any]]":
+        """Return the class that declares the scenario. Only a script's phases depend on its settings."""
+        return cls
 
     @classmethod
     def variant(cls, settings: Any) -> "type[Scenario[Any]]":
@@ -170,6 +181,13 @@ class Scenario(Generic[M]):
     def on_speech_end(self, line: SpeechEnded) -> None:
         """Answer the end of a line, which has the id that `say` returned."""
 
+    def on_steps_end(self, then: str) -> None:
+        """Act on the end of the steps that `do` began. Here, fire their trigger."""
+        self.fire(then)
+
+    def on_language(self) -> None:
+        """Act on the visitor's choice of another language, which `actor.language` now gives."""
+
     def on_answer(self, answer: Answer) -> None:
         """Act on a question's answer or timeout. Here, fire the trigger of the answer's name, or else `proceed`."""
         named = answer.answer in self._triggers[self.memory.phase] and answer.answer not in NOT_FOR_OPERATORS
@@ -192,11 +210,27 @@ class Scenario(Generic[M]):
         """Clear the display, and show this instead."""
         self._display(type(self.memory.display)(prompt, **values))
 
-    def gesture(self, lexeme: str) -> None:
-        """Perform a gesture of the catalogue, in the character's own style, ahead of its idle gestures."""
+    def do(self, *steps: dict[str, Any], then: str = "done") -> None:
+        """Play a script's steps in order, and fire `then` after the last. They stop when the phase ends."""
+        self.player.start([self._step(each) for each in steps], then)
+
+    def stop_steps(self) -> None:
+        for name in dict.fromkeys(track.name for track in self.memory.steps.runner.tracks):
+            self.player.stop(name)
+
+    def gesture(self, lexeme: str, hand: str = "") -> None:
+        """Perform a gesture of the catalogue ahead of idle gestures, with the `hand` left, right or both."""
         lexeme = _one_of(self.actor.catalogue, lexeme, "gesture")
         style = self.actor.situation("gesture").style
-        self.actor.submit(gestures.gesture(self.actor.catalogue[lexeme], style, "high", "scenario", self.free_hand))
+        mode = MODES[_one_of(MODES, hand, "hand")] if hand else self.free_hand
+        self.actor.submit(gestures.gesture(self.actor.catalogue[lexeme], style, "high", "scenario", mode))
+
+    def point(self, target: str, hand: str = "any") -> None:
+        """Point at a BML target, with the nearer hand unless another is named."""
+        begin_step(self.actor, self._step({"point": target, "hand": hand}), "scenario")
+
+    def nod(self) -> None:
+        begin_step(self.actor, Step(nod=True), "scenario")
 
     def say(self, text: str, *, interrupt: bool = False) -> str:
         """Say a line after the earlier ones, or at once if it may `interrupt` them. Return its id."""
@@ -230,6 +264,16 @@ class Scenario(Generic[M]):
     def report(self, output: Output) -> None:
         self._outputs.append(output)
 
+    def _step(self, written: dict[str, Any]) -> Step:
+        """Return a step, or raise ValueError. The engine knows neither the site's targets nor its pictures."""
+        try:
+            step = Step.from_table(written, "a step")
+        except InputError as error:
+            raise ValueError(str(error)) from error
+        for _, problem in step.mistakes(self.actor.catalogue, [step.point, step.walk, step.look], [step.picture or ""]):
+            raise ValueError(problem)
+        return step
+
     def _display(self, display: Display) -> None:
         if display != self.memory.display:
             self.memory.display = display
@@ -241,6 +285,7 @@ class Scenario(Generic[M]):
         if self._entered[1] > MAX_PHASES_AT_ONCE:
             raise RunError(f"the scenario goes round through the phase '{phase}' with no wait; call wait() on the way.")
         self.asker.withdraw()
+        self.stop_steps()
         self.memory.phase, self.memory.deadline = phase, math.inf
         self.report(self.phase())
         getattr(self, f"on_enter_{phase}")()

@@ -57,6 +57,11 @@ class ScenarioSettings(Settings):
             return table
         return getattr(_holder(name, scenario.SETTINGS).from_table({name: table}, source, folder), name)
 
+    def descriptor(self, own: ScenarioClass | None = None) -> ScenarioClass:
+        """Return the class that declares the chosen scenario. `own` is the class in a site's Python file."""
+        found = find_scenario(self.scenario, own)
+        return found.descriptor(self.table(found))
+
     def checked(self, scenario: ScenarioClass, source: str, folder: Path = Path()) -> Self:
         """Return these settings with the table of a site's own `scenario` validated, or raise InputError."""
         name = scenario.TABLE
