@@ -70,13 +70,15 @@ class Table:
             # Empty rows, remarks, a row of units, and the headings again where files were joined.
             if REMARK.match(line) or not any(map(NUMERIC.match, cells)):
                 continue
-            if "".join(cells[width:]).strip():
+            if len(cells) > width and "".join(cells[width:]).strip():
                 raise self.error(
                     number,
                     f"{len(cells)} values under {width} headings. If the numbers have decimal commas, "
                     "separate them with semicolons.",
                 )
-            yield number, cells + [""] * (width - len(cells))
+            if len(cells) < width:
+                cells += [""] * (width - len(cells))
+            yield number, cells
 
     def number(self, line: int, cells: list[str], column: int) -> float:
         """Return a cell as a number, or NaN if it is empty."""

@@ -1,11 +1,14 @@
 """Plays a skeleton file as a sensor. The file's unit, clock and floor are read off the body in it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import compress, groupby, islice
 from pathlib import Path
 from statistics import median
+from typing import Any
+
+import numpy as np
 
 from realact.base.errors import InputError
 from realact.base.settings import read_text
@@ -14,6 +17,7 @@ from realact.messages.inputs import Input
 from realact.messages.sensing import Body, Frame, Vec3
 from realact.runtime.ports import Source
 from realact.sensors.crowd import nearest
+from realact.sensors.placement import ToStage
 from realact.sensors.skeleton_ntu import NtuSkeletons
 from realact.sensors.skeleton_rows import RowReader, SkeletonRow
 from realact.sensors.skeleton_settings import SkeletonSettings
@@ -22,6 +26,9 @@ from realact.sensors.skeleton_table import SkeletonTable
 MAX_BYTES = 512 * 2**20
 MAX_SECONDS = 31 * DAY
 SAMPLED_ROWS = 256
+KEPT_LINES = 200_000
+"""A file with more lines than this is read twice, so that its rows need not be held in memory."""
+BATCH_ROWS = 128
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001}
 BONES = (
     ("left_shoulder", "right_shoulder"),
@@ -84,8 +91,11 @@ def read_frames(path: Path, settings: SkeletonSettings) -> Iterator[Frame]:
     is_ntu = path.suffix.lower() == ".skeleton"
     reader: RowReader = NtuSkeletons(path, lines) if is_ntu else SkeletonTable(path, lines, settings.columns)
     survey = _Survey(path)
+    kept: list[SkeletonRow] = []
     for row in reader.rows():
         survey.add(row)
+        if len(lines) <= KEPT_LINES:
+            kept.append(row)
     if not survey.poses:
         raise InputError(f"{path}: no row holds a tracked head or trunk; check the export.")
     tick = survey.tick(reader, settings.rate)
@@ -103,20 +113,34 @@ def read_frames(path: Path, settings: SkeletonSettings) -> Iterator[Frame]:
     to_stage = settings.to_stage(-median(soles) if soles else USUAL_HEIGHT)
     tracks: dict[str, int] = {}
 
-    def on_stage(row: SkeletonRow) -> dict[str, Vec3]:
-        """No sensor sees as far as MAX_METRES, so such a number stands for a joint that was not tracked."""
-        return {
-            name: to_stage((flipped * x, flipped * y, scale * z))
-            for name, (x, y, z) in row.joints.items()
-            if scale * math.hypot(x, y, z) < MAX_METRES
-        }
+    sensor = path.name
+    placed = _on_stage(kept or reader.rows(), flipped, scale, to_stage)
+    for stamp, people in groupby(placed, key=lambda each: each[0].stamp):
+        bodies = {}
+        for row, joints in people:
+            if head := _head(joints):
+                track = tracks.setdefault(row.track, len(tracks))
+                bodies[track] = Body(track, head, joints, row.left_hand, row.right_hand)
+        yield Frame(sensor, round((stamp - survey.first) * tick, 6), nearest(bodies.values()))
 
-    def body(row: SkeletonRow, joints: dict[str, Vec3]) -> Body:
-        return Body(tracks.setdefault(row.track, len(tracks)), _head(joints), joints, row.left_hand, row.right_hand)
 
-    for stamp, rows in groupby(reader.rows(), key=lambda row: row.stamp):
-        bodies = {row.track: body(row, joints) for row in rows if _has_trunk(joints := on_stage(row))}
-        yield Frame(path.name, round((stamp - survey.first) * tick, 6), nearest(bodies.values()))
+def _on_stage(
+    rows: Iterable[SkeletonRow], flipped: float, scale: float, to_stage: ToStage
+) -> Iterator[tuple[SkeletonRow, dict[str, Vec3]]]:
+    """Yield each row with its tracked joints in stage space. `flipped` scales x and y to metres, and `scale` z.
+
+    No sensor sees as far as MAX_METRES, so such a number stands for a joint that was not tracked.
+    """
+    rows = iter(rows)
+    while batch := list(islice(rows, BATCH_ROWS)):
+        x, y, z = np.frombuffer(b"".join([row.coordinates for row in batch])).reshape(-1, 3).T
+        with np.errstate(all="ignore"):
+            away = scale * np.sqrt(x * x + y * y + z * z)
+            tracked = iter(((away > 0) & (away < MAX_METRES)).tolist())
+            axes: Any = to_stage((flipped * x, flipped * y, scale * z))
+        points = zip(*(axis.tolist() for axis in axes), strict=True)
+        for row in batch:
+            yield row, dict(compress(zip(row.names, points, strict=False), tracked))
 
 
 @dataclass
@@ -144,9 +168,9 @@ class _Survey:
             self.steps.append(row.stamp - self.last.stamp)
         self.last = row
         self.rows += 1
-        if _has_trunk(row.joints):
+        if row.has_any(BELOW_THE_HEAD):
             if self.bodies % self.stride == 0:
-                self.poses.append(row.joints)
+                self.poses.append(row.joints())
             self.bodies += 1
             if len(self.poses) == 2 * SAMPLED_ROWS:
                 self.poses, self.stride = self.poses[::2], 2 * self.stride
@@ -209,11 +233,9 @@ class _Survey:
         return up < 0
 
 
-def _has_trunk(joints: dict[str, Vec3]) -> bool:
-    return not BELOW_THE_HEAD.keys().isdisjoint(joints)
-
-
-def _head(joints: dict[str, Vec3]) -> Vec3:
-    name = next(name for name in BELOW_THE_HEAD if name in joints)
-    x, y, z = joints[name]
-    return x, round(y + BELOW_THE_HEAD[name], 4), z
+def _head(joints: dict[str, Vec3]) -> Vec3 | None:
+    """Return the head's position, judged from the trunk if need be, or None if neither was tracked."""
+    for name, below in BELOW_THE_HEAD.items():
+        if at := joints.get(name):
+            return (at[0], round(at[1] + below, 4), at[2]) if below else at
+    return None

@@ -5,6 +5,7 @@ joints, and a line for each joint.
 """
 
 import math
+from array import array
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,7 +32,7 @@ class NtuSkeletons:
             for frame in range(self._count()):
                 bodies = self._count()
                 if not bodies:
-                    yield SkeletonRow(self._line, frame, "", {})
+                    yield SkeletonRow(self._line, frame, "", (), array("d"))
                 for _ in range(bodies):
                     yield self._body(frame)
         except ValueError as error:
@@ -42,13 +43,12 @@ class NtuSkeletons:
     def _body(self, frame: int) -> SkeletonRow:
         track, _, left_sure, left, right_sure, right, *_ = self._values(BODY_VALUES)
         hands = kinect_hand(int(left), left_sure == "1"), kinect_hand(int(right), right_sure == "1")
-        row = SkeletonRow(self._line, frame, track, {}, *hands)
+        row = SkeletonRow(self._line, frame, track, JOINTS, array("d"), *hands)
         if self._count() != len(JOINTS):
             raise ValueError(f"a body should have {len(JOINTS)} joints")
-        for name in JOINTS:
-            x, y, z, *_, tracking = map(float, self._values(JOINT_VALUES))
-            if tracking and z and math.isfinite(x + y + z):
-                row.joints[name] = x, y, z
+        for _ in JOINTS:
+            x, y, z, *_others, tracking = map(float, self._values(JOINT_VALUES))
+            row.coordinates.extend((x, y, z if tracking and z else math.nan))
         return row
 
     def _count(self) -> int:

@@ -1,6 +1,8 @@
 """The row type and the interface that all readers of skeleton files share."""
 
-from collections.abc import Iterator
+import math
+from array import array
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,14 +13,35 @@ KINECT_SHAPES: dict[int, Throw] = {2: "paper", 3: "rock", 4: "scissors"}
 
 @dataclass(slots=True)
 class SkeletonRow:
-    """One person at one moment, in the file's own units. Without joints, it is a moment with nobody."""
+    """One person at one moment, in the file's own units. Without joints, it is a moment with nobody.
+
+    `coordinates` has an x, y and z for each of `names`. A joint that was not tracked has a NaN, or only zeros.
+    """
 
     line: int
     stamp: float
     track: str
-    joints: dict[str, Vec3]
+    names: tuple[str, ...]
+    coordinates: "array[float]"
     left_hand: Hand | Unseen = Unseen.NOT_EXAMINED
     right_hand: Hand | Unseen = Unseen.NOT_EXAMINED
+
+    def joints(self) -> dict[str, Vec3]:
+        """Return the joints that were tracked."""
+        numbers = iter(self.coordinates)
+        points = zip(self.names, numbers, numbers, numbers, strict=True)
+        return {name: (x, y, z) for name, x, y, z in points if _is_tracked(x, y, z)}
+
+    def has_any(self, joints: Container[str]) -> bool:
+        """Return whether any of these joints was tracked."""
+        for index, name in enumerate(self.names):
+            if name in joints and _is_tracked(*self.coordinates[3 * index : 3 * index + 3]):
+                return True
+        return False
+
+
+def _is_tracked(x: float, y: float, z: float) -> bool:
+    return bool(x or y or z) and math.isfinite(x + y + z)
 
 
 class RowReader(Protocol):

@@ -1,14 +1,15 @@
 """Reads a table of joint positions: a row for each frame, or a row for each joint."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from array import array
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate, groupby, islice
 from pathlib import Path
 
 from realact.base.errors import InputError, suggest
 from realact.base.table import Table, fold, split
-from realact.messages.sensing import JOINTS, Vec3
+from realact.messages.sensing import JOINTS
 from realact.sensors.skeleton_columns import AXES, Columns, joint_named, read_headings
 from realact.sensors.skeleton_rows import SkeletonRow, kinect_hand
 
@@ -44,6 +45,7 @@ class SkeletonTable:
         self._table, self._columns = reading, columns
         joints = [columns.roles] if columns.row_per_joint else columns.axes.values()
         self._coordinates = [joint[axis] for joint in joints for axis in AXES]
+        self._names = tuple(columns.axes)
         self._clock = columns.roles.get("time", columns.roles.get("frame"))
         self.unit = next(iter(columns.units), None)
         self.tick = columns.tick
@@ -57,33 +59,26 @@ class SkeletonTable:
         for _, parts in groupby(rows, key=lambda row: (row.stamp, row.track)):
             whole, *rest = islice(parts, MAX_JOINT_ROWS)
             for part in rest:
-                whole.joints |= part.joints
+                whole.names += part.names
+                whole.coordinates += part.coordinates
             yield whole
 
     def _row(self, stamp: float, line: int, cells: list[str]) -> SkeletonRow:
         columns, roles = self._columns, self._columns.roles
-        names: Iterable[str] = columns.axes
+        names = self._names
         if columns.row_per_joint:
             named = joint_named(cells[roles["joint"]], self._renamed)
-            names = [named] if named else []
+            names = (named,) if named else ()
         track = cells[roles["track"]].strip() if "track" in roles else ""
-        row = SkeletonRow(line, stamp, track, self._joints(line, cells, names) if names else {})
+        numbers = self._table.numbers(line, cells, self._coordinates) if names else []
+        row = SkeletonRow(line, stamp, track, names, array("d", numbers))
         for joint, column in columns.states.items():
             state = fold(cells[column])
             if joint in ("left_hand", "right_hand"):
                 setattr(row, joint, kinect_hand(HAND_STATES.get(state, 0), confident=True))
-            elif state in ("0", "nottracked"):
-                row.joints.pop(joint, None)
+            elif state in ("0", "nottracked") and joint in names:
+                row.coordinates[3 * names.index(joint)] = math.nan
         return row
-
-    def _joints(self, line: int, cells: list[str], names: Iterable[str]) -> dict[str, Vec3]:
-        """Return the row's tracked joints. Exporters leave the others empty, or write them as zeros."""
-        numbers = iter(self._table.numbers(line, cells, self._coordinates))
-        return {
-            name: (x, y, z)
-            for name, x, y, z in zip(names, numbers, numbers, numbers, strict=True)
-            if (x or y or z) and math.isfinite(x + y + z)
-        }
 
 
 def _with_axes_below(table: Table) -> Table:
