@@ -7,7 +7,6 @@ PYTHON is the interpreter of another environment, with the GPL package piper-tts
 Moonshine base and the aligner is PocketSphinx. The sentences are model-written, and no word was mended for them.
 """
 
-import json
 import re
 import subprocess
 import sys
@@ -27,7 +26,7 @@ from realact.voice.analogy import Analogy
 from realact.voice.lexicon import DICTIONARY
 from realact.voice.models import model_paths
 from realact.voice.normalise import normalise
-from realact.voice.piper import open_session
+from realact.voice.recogniser import Recogniser
 from realact.voice.settings import VoiceSettings
 from realact.voice.synthesiser import Synthesiser
 
@@ -79,25 +78,11 @@ def heard(synthesiser, line):
     return np.pad(resample_poly(sound, RATE, synthesiser.rate(line)), RATE // 5).astype(np.float32)
 
 
-@cache
-def _moonshine(folder):
-    encoder, decoder, tokenizer = (path.read_bytes() for path in model_paths("moonshine", folder))
-    pieces = {token: piece for piece, token in json.loads(tokenizer)["model"]["vocab"].items()}
-    return open_session(encoder), open_session(decoder), pieces
+_recogniser = cache(Recogniser)
 
 
 def recognise(sound, folder=None):
-    encoder, decoder, pieces = _moonshine(folder)
-    [states], tokens = encoder.run(None, {"input_values": sound[None]}), [1]
-    inputs = [each for each in decoder.get_inputs() if "past" in each.name]
-    past = {each.name: np.zeros((1, each.shape[1], 0, each.shape[3]), np.float32) for each in inputs}
-    while tokens[-1] != 2 and len(tokens) < 60:
-        later = len(tokens) > 1
-        step = {"input_ids": [tokens[-1:]], "encoder_hidden_states": states, "use_cache_branch": np.array([later])}
-        logits, *now = decoder.run(None, past | step)
-        past = {name: past[name] if later and ".encoder." in name else new for name, new in zip(past, now, strict=True)}
-        tokens.append(int(logits[0, -1].argmax()))
-    return "".join(pieces[token] for token in tokens[1:] if token in pieces and token > 2).replace("▁", " ").strip()
+    return _recogniser(folder).hear(sound).transcript().text
 
 
 def word_errors(said, transcript):

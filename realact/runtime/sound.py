@@ -53,6 +53,16 @@ class Playback:
         return min(self.stopped, self.origin + self.audio.seconds() + waited)
 
 
+@dataclass(frozen=True, slots=True)
+class OwnLine:
+    """What hearing is told of a line, so as not to answer it. `pcm` is empty where the two must take turns."""
+
+    start: float
+    end: float
+    rate: int
+    pcm: bytes
+
+
 class Soundtrack:
     """The lines of one run. A video's soundtrack `keeps_all`."""
 

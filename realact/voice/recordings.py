@@ -1,7 +1,7 @@
 """Reads an actor's recording of a line, and finds when each of its words and phones is heard.
 
 Where a voice is installed, the recording is matched to that voice's reading by dynamic time warping. Without one,
-the phones are spread evenly over the parts that are not silent.
+the phones are spread over the parts that are not silent, each by its usual length.
 """
 
 from collections.abc import Callable, Iterator
@@ -25,6 +25,8 @@ STEP_SECONDS = 0.02
 SILENCE_DECIBELS = 35
 """How far under the loudest moment silence lies."""
 BANDS, CEPSTRA = 26, 12
+# Stand-ins for how much longer than other phones a stressed vowel is, and any phone of a line's last word.
+STRESSED_LENGTH, FINAL_LENGTH = 1.5, 1.5
 
 
 def check_recording(path: Path) -> None:
@@ -55,16 +57,8 @@ def recorded(line: Line, path: Path, guide: Utterance | list[list[Phoneme]]) -> 
         voicing, before = guide.voicing, said * STEP_SECONDS
         after = np.interp(_warp(ours, features), np.arange(len(heard)), heard) * STEP_SECONDS
     else:
-        spoken = [[each for each in own if each.phone] for own in guide]
-        starts = np.cumsum([0, *map(len, spoken)]).tolist()
-        timed = [
-            [(each, float(at), at + 1.0) for at, each in enumerate(own, starts[n])] for n, own in enumerate(spoken)
-        ]
-        voicing, before, after = (
-            voicing_of(line, 0, timed),
-            np.linspace(0, starts[-1], len(heard)),
-            heard * STEP_SECONDS,
-        )
+        timed, length = _usual_times(guide)
+        voicing, before, after = voicing_of(line, 0, timed), np.linspace(0, length, len(heard)), heard * STEP_SECONDS
 
     def pieces() -> Iterator[Samples]:
         return (sound[at : at + rate] for at in range(0, len(sound), rate))
@@ -73,6 +67,19 @@ def recorded(line: Line, path: Path, guide: Utterance | list[list[Phoneme]]) -> 
         return round(float(np.interp(time, before, after)), 3)
 
     return Utterance(replace(_retimed(voicing, moved), seconds=len(sound) / rate), rate, pieces)
+
+
+def _usual_times(tokens: list[list[Phoneme]]) -> tuple[list[list[tuple[Phoneme, float, float]]], float]:
+    """Return each phone with its start and end, counted in ordinary phones, and the length of them all."""
+    spoken = [[each for each in own if each.phone] for own in tokens]
+    last = max((at for at, own in enumerate(spoken) if own), default=0)
+    timed: list[list[tuple[Phoneme, float, float]]] = [[] for _ in spoken]
+    end = 0.0
+    for at, own in enumerate(spoken):
+        for each in own:
+            length = (STRESSED_LENGTH if each.phone.endswith("1") else 1.0) * (FINAL_LENGTH if at == last else 1.0)
+            timed[at].append((each, end, end := end + length))
+    return timed, end
 
 
 def _retimed(voicing: Voicing, moved: Callable[[float], float]) -> Voicing:
