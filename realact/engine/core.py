@@ -27,11 +27,13 @@ from realact.engine.behaviours.targets import bearing, locate
 from realact.engine.perception.expressivity import ExpressivityWatcher
 from realact.engine.perception.perceiver import Perceiver, PerceptionState
 from realact.engine.perception.settings import PerceptionSettings
+from realact.engine.scenarios.api_player import ApiPlayer, ApiState
 from realact.engine.scenarios.asking import Asker, Questions
 from realact.engine.scenarios.focus import interest
 from realact.engine.scenarios.registry import ScenarioClass, find_scenario
 from realact.engine.scenarios.scenario import M, ScenarioContext
 from realact.engine.scenarios.settings import ScenarioSettings
+from realact.messages.api import ApiCommand, ApiDisconnect
 from realact.messages.inputs import (
     Command,
     ExternalBlock,
@@ -81,6 +83,7 @@ class EngineState(Generic[M]):
     onlookers: Onlookers = field(default_factory=Onlookers)
     external_blocks: list[ExternalBlock] = field(default_factory=list)
     questions: Questions = field(default_factory=Questions)
+    api: ApiState = field(default_factory=ApiState)
     version: int = snapshots.VERSION
 
 
@@ -118,6 +121,7 @@ class Engine:
         self._asker = Asker(self._actor, state.questions)
         context = ScenarioContext(self._cast, self._room, outputs, settings.table(kind), self._asker)
         self._scenario = kind(context, state.scenario)
+        self._api = ApiPlayer(self._actor, self._asker, state.api, self._scenario.show, f"{settings.seed}/api")
 
     @property
     def admitted_inputs(self) -> Sequence[Input]:
@@ -145,7 +149,7 @@ class Engine:
     def next_due(self) -> float:
         """Return when the engine needs a step if no input comes first."""
         state = self._state
-        deadline = min(state.scenario.deadline, self._asker.next_due())
+        deadline = min(state.scenario.deadline, self._asker.next_due(), self._api.next_due())
         return min(self._cast.next_due(), deadline, self._room.next_due(), state.onlookers.next_share)
 
     def step(self, now: float, inputs: Sequence[Input] = ()) -> list[Output]:
@@ -168,6 +172,7 @@ class Engine:
         if ended := self._cast.take_ended_lines():
             for line in ended:
                 self._asker.end_line(line)
+                self._api.end_line(line)
                 self._scenario.on_speech_end(line)
             self._do_what_is_due(now)
         if (state.world.others or now >= state.onlookers.next_share) and self._glance(now):
@@ -184,6 +189,7 @@ class Engine:
             self._cast.set_clock(now, now)
             self._state.scenario.deadline = math.inf
             self._scenario.advance()
+        self._api.run(self._outputs)
         self._update_interest()
         self._cast.advance()
 
@@ -210,6 +216,8 @@ class Engine:
                 self._outputs.append(message)
             case ExternalBlock():
                 self._state.external_blocks.append(message)
+            case ApiCommand() | ApiDisconnect():
+                self._api.receive(message)
             case VoiceReady() | VoiceReply():
                 for actor in self._cast:
                     actor.speaker.receive(message)
@@ -243,6 +251,7 @@ class Engine:
         self._wire(settings, edit.catalogue, edit.lead_realizer)
         self._cast.set_clock(now, now)
         self._actor.take_settings(settings.character, before.character)
+        self._api.drop_impossible()
         if restarts:
             self._scenario.begin()
             if self._room.partner:

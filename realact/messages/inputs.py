@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from realact.messages.api import ApiCommand, ApiDisconnect
 from realact.messages.sensing import Cue, Frame, Place
 from realact.messages.speech import VoiceReady, VoiceReply, Voicing
 from realact.messages.style import GestureInfo
@@ -141,6 +142,8 @@ Input = Annotated[
     | Reconfigure
     | Hours
     | ExternalBlock
+    | ApiCommand
+    | ApiDisconnect
     | VoiceReady
     | VoiceReply,
     Field(discriminator="type"),

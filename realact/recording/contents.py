@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from realact.messages.sensing import Cue, Frame
-from realact.recording.entries import FORMAT_VERSION, Snapshot
+from realact.recording.entries import Snapshot
 from realact.recording.reader import Recording
 from realact.recording.seek import damage_report
 
@@ -33,7 +33,7 @@ def survey(recording: Recording, progress: Callable[[float], None]) -> dict[str,
     config = recording.site.config.model_dump(mode="json")
     return {
         "file": str(recording.path),
-        "format": FORMAT_VERSION,
+        "format": recording.format,
         "made_by": recording.made_by,
         "date": _date(recording),
         "from": recording.start,

@@ -25,7 +25,8 @@ from realact.messages.world import World
 from realact.runtime.ports import Step
 from realact.site.loading import Site, SiteConfig
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Format 2 added kinds of input, which a reader of format 1 would take for damage. Format 1 is a subset of it."""
 MADE_BY = f"RealAct {__version__} on {platform.system()} {platform.machine()}"
 MAX_SECONDS = 1e9
 SIGNALS = ("valence", "arousal", "distance")

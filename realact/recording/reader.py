@@ -49,7 +49,7 @@ class Recording:
                         break
             except DamageError as error:
                 problem = str(error)
-        self.made_by = self._check_format(reader, problem)
+        self.format, self.made_by = self._check_format(reader, problem)
         if not opening.keys() >= {"/site", "/snapshot"}:
             raise InputError(f"{path}: {problem}, and the recording ends before its first step.")
         (_, site), (stamp, state) = opening["/site"], opening["/snapshot"]
@@ -118,7 +118,7 @@ class Recording:
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror or 'it cannot be read as a file'}.") from error
 
-    def _check_format(self, reader: McapReader, problem: str) -> str:
+    def _check_format(self, reader: McapReader, problem: str) -> tuple[int, str]:
         if (about := reader.metadata.get("realact")) is None:
             header = reader.header
             if problem == CUT and (header is None or header.library.startswith("realact")):
@@ -130,12 +130,12 @@ class Recording:
         made_by = "".join(filter(str.isprintable, about.get("made_by", "an unknown program")[:200]))
         if not (version := about.get("format", "")[:9]).isdecimal():
             raise InputError(f"{self.path}: {DAMAGED} where it names its format.")
-        if int(version) != FORMAT_VERSION:
+        if not 1 <= int(version) <= FORMAT_VERSION:
             raise InputError(
                 f"{self.path}: it is in recording format {version}, from {made_by}. This RealAct "
                 f"reads up to format {FORMAT_VERSION}; upgrade it."
             )
-        return made_by
+        return int(version), made_by
 
 
 def _messages_from(reader: McapReader, at: SeekMark | None) -> Iterator[Message]:

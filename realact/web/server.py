@@ -1,13 +1,14 @@
-"""Serves the stage and the console, and joins them to the engine."""
+"""Serves the stage, the console and the API, and joins them to the engine."""
 
 from functools import partial
 
 from aiohttp import web
 
 from realact.realizers.stage import StageRealizer
-from realact.runtime.ports import Port
+from realact.runtime.ports import Port, Step
 from realact.site.loading import Site
 from realact.site.statuses import Statuses
+from realact.web.api_socket import ApiClients
 from realact.web.bml_socket import realize_for
 from realact.web.comparison import SideBySide
 from realact.web.files import served_files
@@ -34,6 +35,7 @@ class Pages(StagePages):
         self._stage, self._opens_browser = stage, browser
         self._console_role, self._comparison = console_role(site), SideBySide(site)
         self._reporter.start_from(Statuses().under(site.config))
+        self._api = ApiClients(site, self._sockets)
         self.routes: list[web.AbstractRouteDef] = []
 
     async def open(self) -> None:
@@ -44,10 +46,15 @@ class Pages(StagePages):
     async def run(self, port: Port) -> None:
         await self._serve(self._app(port))
 
+    def observe(self, step: Step) -> None:
+        super().observe(step)
+        self._api.observe(step)
+
     def _app(self, port: Port) -> web.Application:
         app = self.server.app(served_files(self._avatar))
         app.router.add_get("/stage/socket", partial(self._join_stage, port))
         app.router.add_get("/console/socket", partial(self._join_console, port))
+        app.router.add_get("/api", partial(self._api.serve, port))
         if self._stage:
             app.router.add_get("/bml", partial(self._join_program, port, self._stage))
             app.router.add_get("/comparison", self._send_comparison)
