@@ -26,6 +26,8 @@ ANSWER_CUES = (*HEAD_CUES, *THUMB_CUES, *POINTING_CUES, "heard")
 """The cues by which a visitor answers a question. Left and right are the person's own."""
 SPEECH_CUES = ("speech_began", "speech_paused", "speech_ended")
 """Somebody starts to talk, reaches a place where a listener would nod, and stops. `heard` follows the stop."""
+POSTURE_CUES = ("tilt_left", "tilt_right", "tilt_level", "lean_forward", "lean_back", "lean_upright")
+"""The head tilts toward one of the person's shoulders or comes level, and the trunk leans or comes upright."""
 PASSER_CUES = ("passer_by", "interested", "passed")
 """Somebody who is no visitor comes into view, slows down or looks, and goes without having become one."""
 NOD_RATE = 10.0
@@ -182,7 +184,7 @@ class Sensing:
     With `hand_in_play` the partner has been asked to use a hand: it is followed closely, its movements neither
     startle nor are adopted, and the character gives its attention to nobody else.
     `nods` (with shakes), `thumbs` and `pointing` are answers, which anybody in the partner's group may give.
-    A microphone is heeded only while there is `listening`.
+    A microphone is heeded only while there is `listening`. With `postures`, POSTURE_CUES are found.
     """
 
     pose: float = 5.0
@@ -194,11 +196,12 @@ class Sensing:
     thumbs: bool = False
     pointing: bool = False
     listening: Listening | None = None
+    postures: bool = False
 
     @property
     def asks(self) -> bool:
-        """Whether some answer is looked for."""
-        return self.nods or self.thumbs or self.pointing
+        """Whether some answer or posture is looked for."""
+        return self.nods or self.thumbs or self.pointing or self.postures
 
     def including(self, cues: Collection[str]) -> "Sensing":
         """Return these rates, with whatever else it takes to find the answers among `cues`."""
