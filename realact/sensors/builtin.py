@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from realact.base.errors import InputError
+from realact.messages.sensing import HEAD_CUES, POINTING_CUES, THUMB_CUES
 from realact.runtime.ports import Link, Source
 from realact.sensors.addresses import MQTT_PORT
 from realact.sensors.descriptor import SensorContext, SensorType
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from realact.sensors.vision.frame_tracker import TrackerFactory
 
 FROM_POSITION = ("arrive", "leave", "too_close", "startle")
-EVERY_CUE = (*FROM_POSITION, "wave", "smile", "throw")
+EVERY_CUE = (*FROM_POSITION, "wave", "smile", "throw", *HEAD_CUES, *THUMB_CUES, *POINTING_CUES)
 _BODY = "where you stand, how you move and the shape of your hands"
 
 
@@ -70,7 +71,7 @@ def _open_table(settings: SensorSettings, run: SensorContext) -> Source:
 def _cues_of_table(settings: SensorSettings) -> tuple[str, ...]:
     from realact.sensors.emg.table import is_emg_table
 
-    return ("smile",) if is_emg_table(settings.file, settings) else (*FROM_POSITION, "wave")
+    return ("smile",) if is_emg_table(settings.file, settings) else (*FROM_POSITION, "wave", *POINTING_CUES)
 
 
 def _open_visitor(settings: SensorSettings, run: SensorContext) -> Source:
@@ -120,7 +121,13 @@ OSC = SensorType(
 ZMQ = replace(OSC, open=partial(_open_network, "zeromq:ZmqSensor"))
 MQTT = replace(OSC, open=partial(_open_network, "mqtt:MqttSensor"), port=MQTT_PORT)
 VIDEO = replace(WEBCAM, title="Video", address="file", suffixes=VIDEO_SUFFIXES)
-PHOTO = replace(VIDEO, title="Photo", cues=("smile", "throw"), open=_open_photo, suffixes=PHOTO_SUFFIXES)
+PHOTO = replace(
+    VIDEO,
+    title="Photo",
+    cues=("smile", "throw", *THUMB_CUES, *POINTING_CUES),
+    open=_open_photo,
+    suffixes=PHOTO_SUFFIXES,
+)
 TABLE = SensorType(
     title="Table", cues=_cues_of_table, privacy="", open=_open_table, address="file", suffixes=SKELETON_SUFFIXES
 )

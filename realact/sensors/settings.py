@@ -61,7 +61,7 @@ class SensorSettings(PartSettings, SkeletonSettings, CameraSettings):
         """Return the cues that the sensor can deliver. For a network sensor, those that its messages can carry."""
         declared = self.where.descriptor.cues
         cues = declared(self.specialised()) if callable(declared) else declared
-        return tuple(cue for cue in cues if face or cue != "smile")
+        return tuple(cue for cue in cues if face or cue not in ("smile", "nod", "shake"))
 
     @property
     def gives_positions(self) -> bool:

@@ -1,6 +1,7 @@
 """A scripted visitor: it follows a list of actions, and answers whenever the scenario asks for something."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -12,13 +13,18 @@ from realact.engine.scenarios.focus import interest
 from realact.engine.scenarios.registry import DEFAULT, ScenarioClass, find_scenario
 from realact.messages.inputs import Input
 from realact.messages.outputs import Phase
-from realact.messages.sensing import THROWS, Cue, Place, Side, StimulusKind, Throw
+from realact.messages.questions import PRESSED, Answer, Question
+from realact.messages.sensing import ANSWER_CUES, THROWS, Cue, Place, Side, StimulusKind, Throw
+from realact.messages.speech import SpeechBegan
 from realact.runtime.ports import Source, Step
 
 Metres = Annotated[float, Field(ge=-50, le=50)]
 PATIENCE_STEP_SECONDS = 0.5
 THROW_DELAY_SECONDS = 0.1, 0.35
 BUTTON_DELAY_SECONDS = 1.0, 2.5
+ANSWER_DELAY_SECONDS = 0.5, 1.2
+CUE_OF = {"say": "heard", "press": PRESSED}
+ANSWERING = (*ANSWER_CUES, PRESSED)
 BETWEEN_GAMES = ("attract", "engage", "farewell")
 
 
@@ -30,10 +36,14 @@ class VisitorAction(Settings):
     """One action of a scripted visitor.
 
     `after` is the seconds since the previous action. `finish_game` waits until no game is on.
+    `say` and `press` give the answer `name` by voice and by button. A `say` without a name is not understood.
     """
 
     after: float = Field(0.0, ge=0, le=86400)
-    do: Literal["arrive", "leave", "wave", "smile", "startle", "ball", "move", "finish_game", "cue"]
+    do: Literal[
+        "arrive", "leave", "wave", "smile", "startle", "ball", "move", "finish_game", "cue",
+        "nod", "shake", "thumbs_up", "thumbs_down", "point_left", "point_right", "say", "press",
+    ]  # fmt: skip
     position: tuple[Metres, Metres, Metres] | None = None
     name: str | None = Field(None, pattern=r"^[\w.-]{1,64}$")
     side: Annotated[Side, BeforeValidator(_lower)] | None = None
@@ -43,18 +53,22 @@ class VisitorAction(Settings):
     def _has_what_it_needs(self) -> Self:
         if self.do == "move" and self.position is None:
             raise ValueError("a move needs a position, such as position = [0.5, 1.6, 2.0].")
-        if (self.do == "cue") != (self.name is not None):
-            raise ValueError('do = "cue" and a name, such as name = "applause", go together.')
+        if self.do != "say" and (self.do in ("cue", "press")) != (self.name is not None):
+            raise ValueError('do = "cue" or "press" and a name, such as name = "applause", go together.')
         if (self.side and self.do not in ("startle", "ball")) or (self.stimulus and self.do != "startle"):
             raise ValueError('side goes with do = "ball" or "startle", and stimulus with "startle".')
         return self
 
 
 class VisitorScript(Settings):
-    """A scripted visitor's actions and throws. `throws` are played in turn, or at random if there are none."""
+    """A scripted visitor's actions and throws. `throws` are played in turn, or at random if there are none.
+
+    So are `answers`, one for each question. "none" leaves a question unanswered.
+    """
 
     actions: tuple[VisitorAction, ...] = Field(min_length=1)
     throws: tuple[Annotated[Literal[Throw, "unseen"], BeforeValidator(_lower)], ...] = ()
+    answers: tuple[str, ...] = ()
     repeat: bool = False
 
     @model_validator(mode="after")
@@ -84,7 +98,8 @@ class ScriptedVisitor(Source):
     """A sensor that plays a visitor's script, and answers the `scenario` (the default one if None).
 
     It throws in each phase that asks for a hand's shape. It presses one of the scenario's buttons at random in each
-    phase that has some, unless the script gives any of their cues itself.
+    phase that has some, unless the script gives any of their cues itself. It answers each question when it has been
+    said, in one of the ways that it takes, unless the script's actions give answers, or a wave would do.
     """
 
     def __init__(
@@ -100,20 +115,35 @@ class ScriptedVisitor(Source):
         scripted = {action.name for action in self._script.actions}
         self._buttons = self._scenario.BUTTONS if scripted.isdisjoint(self._scenario.BUTTONS) else {}
         self._button, self._button_due = "", math.inf
+        self._acts_answers = any(
+            CUE_OF.get(each.do, each.name or each.do) in ANSWERING for each in self._script.actions
+        )
+        self._asked, self._answer = 0, Cue("", math.inf)
 
     def next_due(self) -> float:
-        return min(self._action_due, self._throw_due, self._button_due)
+        return min(self._action_due, self._throw_due, self._button_due, self._answer.time)
 
     def observe(self, step: Step) -> None:
         for output in step.outputs:
-            if isinstance(output, Phase):
-                self._enter(output.phase, step.t)
+            match output:
+                case Phase():
+                    self._enter(output.phase, step.t)
+                case Question():
+                    self._answer = self._answer_to(output, step.t)
+                case SpeechBegan() if self._answer.cue:
+                    said = step.t + output.seconds + self._dice.uniform(*ANSWER_DELAY_SECONDS)
+                    self._answer = replace(self._answer, time=round(said, 3))
+                case Answer():
+                    self._answer = Cue("", math.inf)
 
     def take(self, now: float) -> list[Input]:
         inputs = self._throw(now) if now >= self._throw_due else []
         if now >= self._button_due:
             self._button_due = math.inf
             inputs.append(Cue(self._button, now))
+        if now >= self._answer.time:
+            inputs.append(replace(self._answer, time=now))
+            self._answer = Cue("", math.inf)
         while now >= self._action_due:
             inputs += self._act(now)
         return inputs
@@ -127,6 +157,21 @@ class ScriptedVisitor(Source):
         if offered := [cue for cue, phases in self._buttons.items() if phase in phases]:
             self._button = self._dice.choice(offered)
             self._button_due = round(now + self._dice.uniform(*BUTTON_DELAY_SECONDS), 3)
+
+    def _answer_to(self, question: Question, now: float) -> Cue:
+        """Return the cue that will answer the question, or one that is never due."""
+        answers, choices = self._script.answers, {each.name: each for each in question.choices}
+        takes_a_wave = any("wave" in (each.cues or ()) for each in question.choices)
+        if not answers and (self._acts_answers or takes_a_wave):
+            return Cue("", math.inf)
+        name = answers[self._asked % len(answers)] if answers else self._dice.choice([*choices] or ["Hello."])
+        self._asked += 1
+        due = round(now + self._dice.uniform(*BUTTON_DELAY_SECONDS), 3)
+        if name not in choices:
+            unanswered = name == "none"
+            return Cue("", math.inf) if unanswered else Cue("heard", due, text=name if question.free_text else None)
+        ways = [Cue(cue, due) for cue in choices[name].cues or ()]
+        return self._dice.choice([*ways, Cue("heard", due, answer=name), Cue(PRESSED, due, answer=name)])
 
     def _throw(self, now: float) -> list[Input]:
         throws = self._script.throws
@@ -144,5 +189,7 @@ class ScriptedVisitor(Source):
         has_more = self._script.repeat or self._done < len(actions)
         self._action_due += actions[self._done % len(actions)].after if has_more else math.inf
         cue = Cue(action.name or action.do, now, stimulus=action.stimulus, side=action.side)
+        if action.do in CUE_OF:
+            cue = Cue(CUE_OF[action.do], now, answer=action.name)
         inputs: list[Input] = [] if action.do in ("move", "finish_game") else [cue]
         return [*inputs, Place(action.position, now)] if action.position else inputs

@@ -21,6 +21,7 @@ from realact.engine.scenarios.rps.policies import POLICIES, winner_of
 from realact.engine.scenarios.rps.settings import GameSettings
 from realact.engine.scenarios.rps.texts import TEXTS
 from realact.engine.scenarios.scenario import Memory, ScenarioContext, Transition
+from realact.messages.questions import Answer, Choice
 from realact.messages.sensing import Cue, Throw
 
 UNSEEN_LIMIT = 3
@@ -34,6 +35,9 @@ IDLE_SECONDS = 5.0
 # About the least time in which somebody can see a hand, choose its answer and form that.
 REACTION_SECONDS = 0.4
 FINISH_SECONDS = 4.0
+PLAY_AGAIN = Choice("yes", cues=("nod", "thumbs_up", "wave")), "no"
+# After this, or after a no, only a wave brings another game, so that a chat beside the screen does not.
+PLAY_AGAIN_SECONDS = 15.0
 # RealAct's model looks at the visitor's hand, and at the score, in half of the rounds.
 GLANCE_CHANCE = 0.5
 # A one-armed answer mostly takes the left, which leaves the throw on show.
@@ -193,6 +197,15 @@ class RockPaperScissors(Encounter[RpsMemory]):
         elif cue.cue == "throw" and cue.hand and memory.phase in ("ready", "go", "hands"):
             self._see_throw(cue)
 
+    def on_answer(self, answer: Answer) -> None:
+        if answer.answer:
+            self.actor.hush()
+        if answer.answer == "yes":
+            self.fire("play")
+        elif answer.answer == "no":
+            self.responder.perform("gave_up", "game.over")
+            self.responder.speak("gave_up")
+
     def on_new_partner(self) -> None:
         self.memory.game, self.memory.paused_by_hold = Game(), False
 
@@ -210,6 +223,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
             self.fire("play")
         elif self.game.finished:
             self.show(prompt="play_again", character_hand=None, visitor_hand=None)
+            self.ask(answers=PLAY_AGAIN, timeout=PLAY_AGAIN_SECONDS)
             if self.has_all_rounds():
                 self.responder.perform("play_again", "game.play_again")
                 self.responder.speak("play_again")
@@ -319,6 +333,7 @@ class RockPaperScissors(Encounter[RpsMemory]):
         self.responder.perform(ending.occasion, "game.over", circumstances, ending.level)
         self.responder.speak(ending.occasion, circumstances)
         self.responder.prepare("play_again")
+        self.responder.prepare("gave_up")
         self.wait(FINISH_SECONDS)
 
     def _follow_hold(self) -> None:

@@ -18,6 +18,7 @@ TEXTS = {
     "gave_up": "Let us stop here",
     "play_again": "Wave to play again",
     "play_again_by_buttons": "Press Wave to play again",
+    "play_again_asked": "Play again?",
     "rock": "Rock",
     "paper": "Paper",
     "scissors": "Scissors",
