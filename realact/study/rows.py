@@ -99,6 +99,8 @@ class BlockRow(Row):
     partner_changes: int | None = None
     page: int | None = 0
     drafts: str | None = None
+    facing_seconds: float | None = None
+    facing_observed_seconds: float | None = None
     id: int = 0
 
     @property
@@ -147,6 +149,24 @@ class ResultRow(Row):
     block: int
     fields: str
     visitor_points: float
+    t: float
+    at: str = field(default_factory=timestamp)
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ReplyRow(Row):
+    """How one of the character's questions ended. `latency` is the seconds from its opening to the answer."""
+
+    table = "replies"
+    block: int
+    phase: str
+    question: str
+    outcome: str
+    answer: str | None
+    way: str | None
+    latency: float | None
+    companion: bool
     t: float
     at: str = field(default_factory=timestamp)
     id: int = 0
@@ -225,6 +245,7 @@ class SampleRow(Row):
     valence: float | None
     arousal: float | None
     phase: str | None
+    facing: bool | None = None
     id: int = 0
 
 

@@ -50,7 +50,9 @@ CREATE TABLE blocks (
     smile_observed_seconds REAL,
     partner_changes INTEGER,
     page INTEGER,
-    drafts TEXT
+    drafts TEXT,
+    facing_seconds REAL,
+    facing_observed_seconds REAL
 );
 CREATE TABLE rounds (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -73,6 +75,19 @@ CREATE TABLE results (
     block INTEGER NOT NULL REFERENCES blocks ON DELETE CASCADE,
     fields TEXT NOT NULL,
     visitor_points REAL NOT NULL,
+    t REAL NOT NULL,
+    at TEXT NOT NULL
+);
+CREATE TABLE replies (
+    id INTEGER PRIMARY KEY,
+    block INTEGER NOT NULL REFERENCES blocks ON DELETE CASCADE,
+    phase TEXT NOT NULL,
+    question TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    answer TEXT,
+    way TEXT,
+    latency REAL,
+    companion INTEGER NOT NULL,
     t REAL NOT NULL,
     at TEXT NOT NULL
 );
@@ -115,7 +130,8 @@ CREATE TABLE samples (
     smiling INTEGER,
     valence REAL,
     arousal REAL,
-    phase TEXT
+    phase TEXT,
+    facing INTEGER
 );
 CREATE TABLE copies (
     id INTEGER PRIMARY KEY,
@@ -130,6 +146,7 @@ CREATE INDEX blocks_of_a_participant ON blocks (participant);
 CREATE INDEX blocks_yoked ON blocks (yoked_to);
 CREATE INDEX rounds_of_a_block ON rounds (block);
 CREATE INDEX results_of_a_block ON results (block);
+CREATE INDEX replies_of_a_block ON replies (block);
 CREATE INDEX trials_of_a_block ON trials (block);
 CREATE INDEX answers_of_a_trial ON answers (trial);
 CREATE INDEX events_of_a_participant ON events (participant);

@@ -23,7 +23,7 @@ from realact.study.assignment import assign
 from realact.study.design import Design
 from realact.study.rows import DesignRow, EventRow, ParticipantRow, Row
 
-SCHEMA_VERSION = 3
+SCHEMA_VERSION = 4
 APPLICATION_ID = int.from_bytes(b"RAct")
 SCHEMA = Path(__file__).with_name("schema.sql")
 FILE_NAME = "study.sqlite"

@@ -45,7 +45,7 @@ def restore(data, fixture):
 
 @pytest.mark.parametrize("read_only", [False, True])
 @pytest.mark.parametrize(
-    "fixture", ["schema-1.sql", "schema-1-cut.sql", "schema-2.sql", f"schema-{SCHEMA_VERSION}.sql"]
+    "fixture", ["schema-1.sql", "schema-1-cut.sql", "schema-2.sql", "schema-3.sql", f"schema-{SCHEMA_VERSION}.sql"]
 )
 def test_a_stored_database_opens_whole_with_todays_schema(tmp_path, fixture, read_only):
     tables = restore(tmp_path / "old", fixture)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from realact.engine.perception.nods import Nods
 from realact.engine.perception.pointing import Pointing
+from realact.engine.perception.postures import Postures
 from realact.engine.perception.thumbs import Thumbs
 from realact.messages.sensing import Body, Cue, Sensing
 
@@ -19,6 +20,7 @@ class AnswerDetectors:
     nods: Nods = field(default_factory=Nods)
     thumbs: Thumbs = field(default_factory=Thumbs)
     pointing: Pointing = field(default_factory=Pointing)
+    postures: Postures = field(default_factory=Postures)
 
 
 @dataclass(slots=True)
@@ -33,7 +35,7 @@ class Answers:
             del self.views[min(self.views, key=lambda name: self.views[name].time)]
         view = self.views[sensor] = self.views.get(sensor) or AnswerDetectors(time)
         view.time, cues = time, []
-        for detector in view.nods, view.thumbs, view.pointing:
+        for detector in view.nods, view.thumbs, view.pointing, view.postures:
             for cue in detector.see(time, body, sensing):
                 if cue.cue not in self.given or abs(time - self.given[cue.cue]) >= SAME_ANSWER_SECONDS:
                     self.given[cue.cue] = time

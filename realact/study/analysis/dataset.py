@@ -20,6 +20,7 @@ from realact.study.rows import (
     DesignRow,
     EventRow,
     ParticipantRow,
+    ReplyRow,
     ResultRow,
     RoundRow,
     SampleRow,
@@ -35,6 +36,7 @@ OBSERVED_TIME = {
     "distance_min": "distance_observed_seconds",
     "smiling_seconds": "smile_observed_seconds",
     "visitor_smiles": "smile_observed_seconds",
+    "facing_seconds": "facing_observed_seconds",
 }
 """For each measure of the participant, the field that says for how long it was observed."""
 
@@ -125,6 +127,7 @@ class Dataset:
             self.blocks = {row.id: row for row in store.rows(BlockRow) if row.participant in self.participants}
             self.rounds = [row for row in store.rows(RoundRow) if row.block in self.blocks]
             self.results = [row for row in store.rows(ResultRow) if row.block in self.blocks]
+            self.replies = [row for row in store.rows(ReplyRow) if row.block in self.blocks]
             self._trials = {row.id: row for row in store.rows(TrialRow)}
             self._answers = [row for row in store.rows(AnswerRow) if row.block in self.blocks]
             self.events = [
@@ -142,6 +145,7 @@ class Dataset:
         self.blocks_of = grouped(self.blocks.values(), lambda block: block.participant)
         self.rounds_of = grouped(self.rounds, lambda throw: throw.block)
         self._results_of = grouped(self.results, lambda result: result.block)
+        self._replies_of = grouped(self.replies, lambda reply: reply.block)
         self.failures_of: defaultdict[int | None, set[str]] = defaultdict(set)
         for event in (event for event in self.events if event.event == "not_working"):
             self.failures_of[event.block].add(event.detail)
@@ -183,6 +187,8 @@ class Dataset:
         """Return a block's measure, or None if it cannot be trusted."""
         if name == "response_seconds":
             return mean_of(response_time(throw) for throw in self.rounds_of[block.id] if stands(throw))
+        if name == "answer_seconds":
+            return mean_of(reply.latency for reply in self._replies_of[block.id] if not reply.companion)
         if name == POINTS:
             return sum(each.visitor_points for each in results) if (results := self._results_of[block.id]) else None
         if name in OBSERVED_TIME and not self.was_observed(block, name):

@@ -14,7 +14,7 @@ from realact.study.analysis.tables import ExportTable, Value, tables_of
 from realact.study.copies import Writer
 from realact.study.questions import Question
 
-FILES = ("participants", "blocks", "rounds", "results", "ratings", "events", "codebook")
+FILES = ("participants", "blocks", "rounds", "results", "replies", "ratings", "events", "codebook")
 CODEBOOK_COLUMNS = ("file", "column", "value", "type", "description", "coding")
 CODINGS = {"flag": "1 = yes; 0 = no", "time": "UTC, ISO 8601"}
 DECIMALS = 6

@@ -22,6 +22,8 @@ MEASURES = {
     "distance_mean": Measure("Mean distance kept from the character", "metres"),
     "distance_min": Measure("Nearest approach to the character", "metres"),
     "smiling_seconds": Measure("Time spent smiling", "seconds"),
+    "facing_seconds": Measure("Time spent facing the character", "seconds"),
+    "answer_seconds": Measure("Mean time from the opening of the character's question to its answer", "seconds"),
     "response_seconds": Measure("Mean time from the countdown's last beat to the reading of the hand", "seconds"),
 }
 POINTS = "visitor_points"

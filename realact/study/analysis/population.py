@@ -48,6 +48,8 @@ def measure_range(block: StudyBlock, name: str) -> Range:
         "distance_mean": Range(1.3, 2.5),
         "distance_min": Range(0.7, 1.3),
         "smiling_seconds": Range(0, 0.3 * (block.seconds or GAME_SECONDS)),
+        "facing_seconds": Range(0.4 * (block.seconds or GAME_SECONDS), block.seconds or GAME_SECONDS),
+        "answer_seconds": Range(1.0, 4.0),
         "response_seconds": Range(0.05, 0.65),
     }[name]
 

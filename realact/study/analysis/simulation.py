@@ -15,6 +15,8 @@ from realact.engine.scenarios.registry import ScenarioClass
 from realact.engine.scenarios.rps.outputs import GameDisplay
 from realact.messages.inputs import Input
 from realact.messages.outputs import Phase
+from realact.messages.questions import PRESSED, Answer
+from realact.messages.questions import Question as AskedQuestion
 from realact.messages.sensing import THROWS, Cue
 from realact.runtime.ports import Source, Step
 from realact.runtime.stepping import Stepper
@@ -46,20 +48,27 @@ LONGEST_PHASE_SECONDS = 1800
 class SimulatedPlayer(Source):
     """A made-up participant, who arrives, smiles now and then, and presses the scenario's buttons at random.
 
-    They throw `delay` after a countdown's last beat, though some throws go unseen.
+    They throw `delay` after a countdown's last beat, though some throws go unseen, and answer a question after
+    `answer_delay`.
     """
 
     def __init__(
-        self, scenario: ScenarioClass, random: np.random.Generator, delay: float, smile_interval: float, unseen: float
+        self,
+        scenario: ScenarioClass,
+        random: np.random.Generator,
+        delay: float,
+        smile_interval: float,
+        unseen: float,
+        answer_delay: float = 2.0,
     ) -> None:
         self._scenario, self.phase, self.phase_began = scenario, "", 0.0
         self._random, self._delay, self._smile_interval, self._unseen = random, delay, smile_interval, unseen
         self._due = {"arrive": 0.0, "smile": self._next_smile(0.0), "throw": math.inf}
         self._last_beat, self._unseen_before, self.game_over = 0.0, False, False
-        self._press_due = math.inf
+        self._press_due, self._answer_delay, self._answer = math.inf, answer_delay, Cue(PRESSED, math.inf)
 
     def next_due(self) -> float:
-        return min(self._press_due, *self._due.values())
+        return min(self._press_due, self._answer.time, *self._due.values())
 
     def observe(self, step: Step) -> None:
         for output in step.outputs:
@@ -69,6 +78,13 @@ class SimulatedPlayer(Source):
                 self._unseen_before = not self._unseen_before and self._random.random() < self._unseen
                 if not self._unseen_before:
                     self._due["throw"] = round(self._last_beat + self._delay * self._random.uniform(0.9, 1.1), 3)
+            elif isinstance(output, AskedQuestion):
+                due = round(step.t + max(0.1, self._answer_delay * self._random.uniform(0.9, 1.1)), 3)
+                names = [each.name for each in output.choices]
+                said = Cue("heard", due, text="")
+                self._answer = Cue(PRESSED, due, answer=str(self._random.choice(names))) if names else said
+            elif isinstance(output, Answer):
+                self._answer = Cue(PRESSED, math.inf)
             elif isinstance(output, Phase):
                 self.game_over = self.game_over or output.phase == self._scenario.END_PHASE
                 self.phase, self.phase_began = output.phase, step.t
@@ -80,6 +96,9 @@ class SimulatedPlayer(Source):
         cues: list[Input] = [
             Cue(name, now, THROWS[self._random.integers(3)] if name == "throw" else None) for name in due
         ]
+        if self._answer.time <= now:
+            cues.append(self._answer)
+            self._answer = Cue(PRESSED, math.inf)
         if self._press_due <= now:
             self._press_due = now + READING_SECONDS
             cues.append(Cue(str(self._random.choice(self._buttons())), now))
@@ -172,14 +191,16 @@ class StudySimulation:
     def _interact(self, session: Session, crowd: SimulatedSample) -> None:
         """Simulate an interaction block.
 
-        No sensor runs, so distance and smiling time are drawn. Everything else is measured as in a real session.
+        No sensor runs, so distance, smiling and facing are drawn. Everything else is measured as in a real session.
         """
         block, store, meter = session.planned.block, self._store, Meter()
         drawn = {name: round(crowd.behave(block, name, self._levels(session)).item(), 3) for name in MEASURES}
         config, donor = yoke(self._config(session), store, session.block)
         smile_interval = SMILE_SECONDS * (block.seconds or GAME_SECONDS) / max(drawn["smiling_seconds"], 0.01)
         site, delay = self._study.site_with(config, self._site), drawn.pop("response_seconds")
-        player = SimulatedPlayer(site.scenario, self._random, delay, smile_interval, self._settings.unseen)
+        player = SimulatedPlayer(
+            site.scenario, self._random, delay, smile_interval, self._settings.unseen, drawn.pop("answer_seconds")
+        )
         with closing(Stepper(site.engine(), [player, Scorer(store, session.block), meter])) as rig:
             for _ in virtual_steps(rig, block.seconds or math.inf):
                 if player.game_over:
@@ -187,7 +208,7 @@ class StudySimulation:
                 if not block.seconds and rig.now > player.phase_began + LONGEST_PHASE_SECONDS:
                     raise InputError(
                         f"{self._study.path}: block '{block.name}' never leaves the phase '{player.phase}' for a "
-                        "simulated participant, who can only smile, throw and press BUTTONS; give the block seconds."
+                        "simulated participant, who can only smile, throw and press buttons; give the block seconds."
                     )
         measures = asdict(meter.measures())
         observed = dict.fromkeys(OBSERVED_TIME.values(), measures["seconds"])

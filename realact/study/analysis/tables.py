@@ -73,12 +73,14 @@ def tables_of(data: Dataset, rate: float | None = None) -> list[ExportTable]:
     people = (RowSource(who, condition=Condition(data.group_levels(who)).name) for who in data.participants.values())
     rounds = (line(data.blocks[throw.block], throw) for throw in data.rounds)
     results = (line(data.blocks[each.block], each) for each in data.results)
+    replies = (line(data.blocks[each.block], each) for each in data.replies)
     ratings = (line(each.block, each)._replace(condition=each.condition) for each in data.ratings)
     tables = [
         ExportTable("participants", "One row for each participant.", _participants(data), people),
         ExportTable("blocks", "One row for each attempt at a block.", _blocks(data), map(line, data.blocks.values())),
         ExportTable("rounds", "One row for each throw.", _rounds(data), rounds),
         ExportTable("results", "One row for each result of any other scenario.", _results(data), results),
+        ExportTable("replies", "One row for each question that the character asked.", _replies(data), replies),
         ExportTable("ratings", "One row for each answer, and for each score.", _ratings(data), ratings),
         ExportTable(
             "events", "One row for each thing that happened or that the experimenter did.", _events(data), events
@@ -221,6 +223,7 @@ def _blocks(data: Dataset) -> list[Column]:
         _field("block.character_smiles", "number", "The character's smiles"),
         _field("block.distance_observed_seconds", "seconds", f"Time in which distance was observed. {too_little}"),
         _field("block.smile_observed_seconds", "seconds", f"Time in which the face was observed. {too_little}"),
+        _field("block.facing_observed_seconds", "seconds", f"Time in which head direction was observed. {too_little}"),
         _field("block.partner_changes", "number", "How often the sensors went over to another person"),
         Column("not_working", "text", "The sensors and realizers that failed during it", failures),
         Column("visitor_wins", "number", "Rounds that the participant won", partial(won, "visitor")),
@@ -229,7 +232,7 @@ def _blocks(data: Dataset) -> list[Column]:
         Column(POINTS, "number", POINTS_DESCRIPTION, partial(measure, POINTS)),
         *_answers(data, asked, "id", lambda line: line.block.id),
         _field("block.policy", "text", "How the character chose its throws"),
-        _field("block.yoked_to", "number", "The block_id whose smile times the character played back"),
+        _field("block.yoked_to", "number", "The block_id whose smiles or movements the character played back"),
         _field("block.seed", "number", "The block's seed"),
         _field("block.design", "number", "The design's version; an amendment adds 1", "design_version"),
         _field("block.version", "text", "The software that ran it", "software"),
@@ -280,6 +283,22 @@ def _results(data: Dataset) -> list[Column]:
         _included(lambda line: data.counts(line.block)),
         *map(reported, dict.fromkeys(name for each in values.values() for name in each)),
         _field(f"item.{POINTS}", "number", "What the participant scored by it"),
+        _field("item.t", "seconds", "Time into the block's recording"),
+        _field("item.at", "time", "When it was stored"),
+    ]
+
+
+def _replies(data: Dataset) -> list[Column]:
+    return [
+        *_setting(data),
+        _included(lambda line: data.counts(line.block) and not line.item.companion),
+        _field("item.phase", "text", "The phase in which it was asked"),
+        _field("item.question", "text", "Its text, if it had one of its own"),
+        _field("item.outcome", "text", "answered, timeout, left, or withdrawn because the scenario went on"),
+        _field("item.answer", "text", "The answer's name; what was said in free text is not kept"),
+        _field("item.way", "text", "head, thumb, pointing, voice, button or cue"),
+        _field("item.latency", "seconds", "From its opening until the sign was recognised, or the speech ended"),
+        _field("item.companion", "flag", "Somebody else than the participant was seen to answer"),
         _field("item.t", "seconds", "Time into the block's recording"),
         _field("item.at", "time", "When it was stored"),
     ]
@@ -338,6 +357,7 @@ def _series(data: Dataset) -> list[Column]:
         _field("item.phase", "text", "The scenario's phase"),
         _field("item.distance", "metres", "The participant's distance from the character; empty while not observed"),
         _field("item.smiling", "flag", "The participant was smiling; empty while not observed"),
+        _field("item.facing", "flag", "The participant's head pointed at the screen; empty while not observed"),
         _field("item.valence", "number", "The character's valence, -1 to 1"),
         _field("item.arousal", "number", "The character's arousal, -1 to 1"),
     ]

@@ -37,6 +37,8 @@ class Measures:
     distance_observed_seconds: float
     smile_observed_seconds: float
     partner_changes: int
+    facing_seconds: float | None
+    facing_observed_seconds: float
 
 
 class _State(NamedTuple):
@@ -46,6 +48,7 @@ class _State(NamedTuple):
     valence: float | None = None
     arousal: float | None = None
     phase: str | None = None
+    facing: bool | None = None
 
 
 class Meter(Observer):
@@ -101,6 +104,7 @@ class Meter(Observer):
         spans = _spans(self._series(person))
         placed = _distances(spans)
         faced = [(row.smiling, seconds) for row, seconds in spans if row.smiling is not None]
+        turned = [(row.facing, seconds) for row, seconds in spans if row.facing is not None]
         return Measures(
             _total(spans),
             round(_mean(placed), 3) if placed else None,
@@ -111,6 +115,8 @@ class Meter(Observer):
             _total(placed),
             _total(faced),
             self.partner_changes,
+            _total([span for span in turned if span[0]]) if turned else None,
+            _total(turned),
         )
 
     def _identify(self, before: Followed) -> None:
@@ -134,7 +140,8 @@ class Meter(Observer):
         partner, followed = self._world.partner, self._followed
         metres = round(distance(partner.position), 3) if partner and followed.placed else None
         smiling = partner.smiling if partner and followed.face else None
-        return _State(self._person, metres, smiling, *self._feeling, "paused" if self.paused else self._phase)
+        phase = "paused" if self.paused else self._phase
+        return _State(self._person, metres, smiling, *self._feeling, phase, followed.facing if partner else None)
 
     def _participant(self) -> int:
         if not self.partner_changes:
@@ -149,7 +156,8 @@ class Meter(Observer):
         # Of several steps at one moment, the last stands.
         states = dict([*self._timeline, (self._end, self._timeline[-1][1])])
         shown = {
-            t: each if each.person == person else each._replace(metres=None, smiling=None) for t, each in states.items()
+            t: each if each.person == person else each._replace(metres=None, smiling=None, facing=None)
+            for t, each in states.items()
         }
         return [SampleRow(block, t, *state[1:]) for t, state in shown.items()]
 

@@ -6,14 +6,16 @@ from pydantic_core import to_json
 
 from realact.bml import document as bml
 from realact.bml.sent import SentBlock
+from realact.engine.behaviours import mirroring
 from realact.engine.scenarios.rps.outputs import Round
 from realact.messages.outputs import Decision, Phase, Result
+from realact.messages.questions import Answer, Question
 from realact.messages.sensing import Cue
 from realact.runtime.ports import Observer, Step
-from realact.study.rows import BlockRow, EventRow, ResultRow, RoundRow
+from realact.study.rows import BlockRow, EventRow, ReplyRow, ResultRow, RoundRow
 from realact.study.store import Store
 
-CHARACTER_SMILE = "character_smile"
+CHARACTER_SMILE, CHARACTER_MIRROR = "character_smile", "character_mirror"
 # These are one act to an onlooker, however many behaviours they take.
 EVENT_OF_SOURCE = {"face.smile": CHARACTER_SMILE, "gaze.blink": "character_blink"}
 
@@ -24,16 +26,26 @@ class Scorer(Observer):
     def __init__(self, store: Store, block: BlockRow) -> None:
         self._store, self._block = store, block
         self._events: list[EventRow] = []
+        self._phase, self._questions = "", dict[str, tuple[str, str]]()
 
     def observe(self, step: Step) -> None:
         for output in step.outputs:
             match output:
                 case Phase():
+                    self._phase = output.phase
                     self._note("phase", output.phase, step.t)
+                case Question():
+                    self._questions[output.id] = self._phase, output.text
+                case Answer():
+                    asked = self._questions.pop(output.question)
+                    given = output.outcome, output.answer, output.by, output.latency, bool(output.companion)
+                    self._commit(ReplyRow(self._block.id, *asked, *given, step.t))
                 case Cue():
-                    self._note(output.cue, output.hand or "", output.time)
+                    self._note(output.cue, output.hand or output.answer or "", output.time)
                 case SentBlock() if output.source in EVENT_OF_SOURCE:
                     self._note(EVENT_OF_SOURCE[output.source], "", step.t)
+                case SentBlock() if output.source.startswith(f"{mirroring.SOURCE}."):
+                    self._note(CHARACTER_MIRROR, output.source.partition(".")[2], step.t)
                 case SentBlock():
                     for act, what, delay in _acts(output.block):
                         self._note(f"character_{act}", f"{what} ({output.source})".lstrip(), round(step.t + delay, 6))
@@ -55,7 +67,7 @@ class Scorer(Observer):
     def _note(self, event: str, detail: str, t: float) -> None:
         self._events.append(EventRow(self._block.participant, self._block.id, event, detail, t))
 
-    def _commit(self, *results: RoundRow | ResultRow) -> None:
+    def _commit(self, *results: RoundRow | ResultRow | ReplyRow) -> None:
         self._store.add_all([*self._events, *results])
         self._events = []
 

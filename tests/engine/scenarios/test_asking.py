@@ -1,16 +1,24 @@
 """Questions: every way of answering, timeouts, and what must not count as an answer."""
 
+import inspect
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 from engine_harness import CATALOGUE, EngineHarness
+from study_harness import HEAD, MEETING, lab_of, written
 
 from realact import Answer, Choice, Cue, Encounter, Engine, Transition
 from realact.engine.scenarios.asking import complete_choices
 from realact.messages.questions import Question
 from realact.messages.sensing import Interest
 from realact.messages.speech import SpeechBegan, SpeechEnded
+from realact.runtime.stepping import Stepper
 from realact.runtime.trace import trace_line
+from realact.runtime.virtual_time import virtual_steps
+from realact.sensors.visitor import ScriptedVisitor, VisitorScript
+from realact.study.analysis.dataset import Dataset
+from realact.study.analysis.settings import AnalysisSettings
 
 
 class Host(Encounter):
@@ -126,3 +134,56 @@ def test_choices_that_cannot_be_told_apart_are_refused():
     for answers in ["a", "a"], [nodding, replace(nodding, name="shop")]:
         with pytest.raises(ValueError, match="two answers"):
             complete_choices(answers)
+
+
+def after_a_game():
+    run = EngineHarness(game={"rounds": 1})
+    run.cue("arrive")
+    return run.round("rock").until("engage").wait(1)
+
+
+@pytest.mark.parametrize("cue", ["nod", "thumbs_up", "wave"])
+def test_a_yes_brings_another_game(cue):
+    run = after_a_game()
+    assert give(run, cue)[0][0] == "yes"
+    assert run.phases[-2:] == ["engage", "ready"]
+
+
+@pytest.mark.parametrize("end", [lambda run: run.cue("shake"), lambda run: run.wait(20)])
+def test_after_a_no_or_silence_only_a_wave_brings_another_game(end):
+    run = after_a_game()
+    end(run)
+    run.wait(2).cue("nod")
+    assert (run.phases[-1], run.outputs(Interest)[-1].sensing.listening) == ("engage", None)
+    run.cue("wave")
+    assert run.phases[-1] == "ready"
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ({"answers": ["yes", "west"]}, ["yes", "west"]),
+        ({"answers": ["none"]}, [None]),
+        ({"actions": [{"after": 4, "do": "say", "name": "yes"}, {"after": 9, "do": "point_left"}]}, ["yes", "east"]),
+    ],
+)
+def test_a_scripted_visitor_answers(script, expected):
+    actions = [{"do": "arrive"}, *script.get("actions", ()), {"after": 20, "do": "leave"}]
+    visitor = ScriptedVisitor(VisitorScript.from_table(script | {"actions": actions}, "test"), 0, Host)
+    with closing(Stepper(Engine(asked().config, CATALOGUE, own_scenario=Host), [visitor])) as rig:
+        outputs = [each for step in virtual_steps(rig, 22) for each in step.outputs]
+    assert [each.answer for each in outputs if isinstance(each, Answer)] == expected
+
+
+def test_a_study_keeps_each_answer_with_its_latency(tmp_path):
+    (tmp_path / "host.py").write_text(f"from realact import Choice, Encounter, Transition\n{inspect.getsource(Host)}")
+    with lab_of(written(tmp_path, HEAD + MEETING.replace("mimicry", "host.py"))) as lab:
+        lab.begin()
+        for seconds, cue in (3.9, "thumbs_up"), (2.5, "point_left"):
+            lab.pass_time(seconds)
+            lab.submit(Cue(cue, lab.now()))
+        lab.run_to(None)
+        data = Dataset(lab.store, AnalysisSettings())
+        given = [(each.phase, each.answer, each.way, each.latency) for each in data.replies]
+        assert given == [("engage", "yes", "thumb", 1.5), ("wing", "east", "pointing", 2.5)]
+        assert data.measure(data.blocks[1], "answer_seconds") == 2
