@@ -73,6 +73,8 @@ def check_site(site: Site, port: int | None, kiosk: bool) -> Iterator[Diagnosis]
         yield _try("browser", _find_kiosk_browser) if kiosk else _find_browser()
     if config.has_stage and config.voice.enabled:
         yield _check_voice(site)
+    if config.hearing.enabled:
+        yield _try("hearing", partial(_try_hearing, site))
     storage, summary = config.storage, config.staff.summary
     for part, folder, least_mb in (
         ("recordings", storage.recordings, storage.min_free_mb),
@@ -116,6 +118,20 @@ def _check_voice(site: Site) -> Diagnosis:
 
     found = _try("voice", load)
     return Diagnosis("voice", "note", problem) if problem and found.verdict == "ok" else found
+
+
+def _try_hearing(site: Site) -> str:
+    from realact.sensors.microphone import open_microphone
+    from realact.voice.listener import Listener
+
+    config = site.config
+    Listener(config.voice.models)
+    if not config.hearing.uses_page:
+        with open_microphone("hearing", config.hearing.device):
+            return "its models load, and the microphone opens"
+    if not config.has_stage and config.stage.port is None:
+        raise InputError('there is no stage page to listen; set microphone = "microphone" under [hearing].')
+    return "its models load; the health page will say whether the stage's microphone works"
 
 
 def _try_sensor(site: Site, settings: SensorSettings) -> str:

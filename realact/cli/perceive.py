@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 
 def perceive(
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="Videos, photos, skeleton or EMG tables.")],
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Videos, photos, sounds, skeleton or EMG tables.")],
     site: Annotated[
         Path | None,
         Option(metavar="SITE.toml", help="Use this site's [perception] table and its first sensor's keys."),
@@ -18,6 +18,10 @@ def perceive(
     heads: Annotated[
         bool, Option("--heads", help="Also print each face's yaw and pitch, in degrees to their right and upward.")
     ] = False,
+    answers: Annotated[
+        str | None,
+        Option(metavar="yes,no,...", help="The answers to listen for in a sound. Without them it is transcribed."),
+    ] = None,
 ) -> None:
     """Print the cues found in files, one JSON line each, with every cue switched on.
 
@@ -27,11 +31,12 @@ def perceive(
     Example: realact perceive visit.mp4 hand.jpg
     """
     from realact.offline.perceive import print_cues
+    from realact.offline.spoken_answers import SoundFiles, parse_answers
     from realact.site.loading import SiteConfig
 
     config = SiteConfig.from_file(site) if site else SiteConfig()
     sensor = (config.sensors or SiteConfig().sensors)[0]
     if every_frame:
         sensor = sensor.model_copy(update={"every_frame": True})
-    if not print_cues(files, sensor, config.perception, heads):
+    if not print_cues(files, sensor, config.perception, heads, SoundFiles(parse_answers(answers), config.voice.models)):
         raise Exit(2)

@@ -24,6 +24,7 @@ from realact.engine.behaviours.cast import Cast, CastMember
 from realact.engine.behaviours.onlookers import Onlookers
 from realact.engine.behaviours.operator import perform
 from realact.engine.behaviours.targets import bearing, locate
+from realact.engine.hearing import HearingSettings, attend_to_speech
 from realact.engine.perception.expressivity import ExpressivityWatcher
 from realact.engine.perception.perceiver import Perceiver, PerceptionState
 from realact.engine.perception.settings import PerceptionSettings
@@ -64,6 +65,7 @@ class EngineSettings(ScenarioSettings):
     emotion: EmotionSettings = EmotionSettings()
     fuzzy: FuzzySettings = FuzzySettings()
     perception: PerceptionSettings = PerceptionSettings()
+    hearing: HearingSettings = HearingSettings()
 
 
 @dataclass(slots=True)
@@ -125,7 +127,7 @@ class Engine:
 
     @property
     def admitted_inputs(self) -> Sequence[Input]:
-        """The last step's inputs, without the people whom perception ignores. Only these may be stored."""
+        """The last step's inputs, without ignored people and unwanted transcripts. Only these may be stored."""
         return self._admitted_inputs
 
     def snapshot(self) -> bytes:
@@ -160,10 +162,9 @@ class Engine:
             self._begin()
         self._admitted_inputs = []
         for message in inputs:
-            self._admitted_inputs.append(
-                self._settings.perception.admit(message) if isinstance(message, Frame) else message
-            )
-            self._receive(now, self._admitted_inputs[-1])
+            seen = self._settings.perception.admit(message) if isinstance(message, Frame) else message
+            self._admitted_inputs.append(self._settings.hearing.admit(seen) if isinstance(seen, Cue) else seen)
+            self._receive(now, seen)
         if now >= self._room.next_due():
             self._answer(self._room.advance(now))
         if state.external_blocks:
@@ -272,8 +273,10 @@ class Engine:
             self._state.followed = self._room.followed
             self._outputs.append(self._state.followed)
         for cue in cues:
-            self._outputs.append(cue)
+            self._outputs.append(self._settings.hearing.admit(cue))
             self._actor.cause = cue.time
+            if self._state.interest and self._state.interest.sensing.listening:
+                attend_to_speech(self._actor, cue, self._settings.hearing)
             self._heed_bystander(cue)
             # The question comes first, so that a cue does not answer one that it has itself led to.
             phase, answer = (
@@ -354,6 +357,8 @@ class Engine:
         focus = "everything" if self._settings.perception.examine_all else self._scenario.focus
         if self._asker.question:
             focus = self._asker.sensing(interest(focus).sensing)
+        if self._settings.hearing.free_text and self._room.partner:
+            focus = self._settings.hearing.with_free_text(interest(focus).sensing)
         if before is None or focus not in (before.focus, before.sensing) or before.partner != tracks:
             self._state.interest = interest(focus, tracks)
             self._outputs.append(self._state.interest)

@@ -16,6 +16,7 @@ from realact.engine.perception.settings import PerceptionSettings
 from realact.messages.inputs import Input
 from realact.messages.outputs import Output
 from realact.messages.sensing import EVERYTHING, Cue, Frame, Interest, Place
+from realact.offline.spoken_answers import SOUND_SUFFIXES, SoundFiles
 from realact.runtime.ports import Source
 from realact.runtime.stepping import Stepper
 from realact.runtime.trace import trace_line
@@ -47,7 +48,11 @@ class CueCollector:
 
 
 def print_cues(
-    files: Sequence[Path], sensor: SensorSettings, perception: PerceptionSettings, heads: bool = False
+    files: Sequence[Path],
+    sensor: SensorSettings,
+    perception: PerceptionSettings,
+    heads: bool,
+    sounds: SoundFiles,
 ) -> bool:
     """Print each file's cues, and return whether all could be read. `sensor` gives every key but the address."""
     all_read = True
@@ -55,7 +60,11 @@ def print_cues(
         for done, path in enumerate(files):
             reach(done)
             try:
-                for line in cue_lines(path, sensor, perception, lambda share: reach(done + share), heads):  # noqa: B023
+                if path.suffix.lower() in SOUND_SUFFIXES and path.is_file():
+                    lines: Iterator[dict[str, Any]] = (_line(path, t, cue) for t, cue in sounds.cues(path))
+                else:
+                    lines = cue_lines(path, sensor, perception, lambda share: reach(done + share), heads)  # noqa: B023
+                for line in lines:
                     print(json.dumps(line, separators=(",", ":")), flush=True)
             except InputError as error:
                 print(f"realact: {error}", file=sys.stderr)
@@ -74,10 +83,6 @@ def cue_lines(
 
     With `heads`, each reading of a face also gives a `head` line.
     """
-
-    def line(t: float, cue: Cue) -> dict[str, Any]:
-        return {**json.loads(trace_line(t, cue)), "file": str(path)}
-
     source, listener = _open(path, sensor, perception.face), CueCollector(perception)
     duration = getattr(source, "duration", None) or math.inf
     with closing(Stepper(listener, [source])) as rig:
@@ -85,11 +90,15 @@ def cue_lines(
             if heads:
                 frames = (each for each in step.inputs if isinstance(each, Frame))
                 yield from ({**head, "file": str(path)} for frame in frames for head in _head_lines(frame))
-            yield from (line(step.t, cue) for cue in step.outputs if isinstance(cue, Cue))
+            yield from (_line(path, step.t, cue) for cue in step.outputs if isinstance(cue, Cue))
             on_progress(min(step.t / duration, 1.0))
-        yield from ({**line(rig.now, cue), "end_of_file": True} for cue in listener.finish(rig.now))
+        yield from ({**_line(path, rig.now, cue), "end_of_file": True} for cue in listener.finish(rig.now))
     if rig.now < 0.8 * duration - 1 < math.inf:
         print(f"realact: {path}: only {rig.now:.1f} of its {duration:.1f} s could be read.", file=sys.stderr)
+
+
+def _line(path: Path, t: float, cue: Cue) -> dict[str, Any]:
+    return {**json.loads(trace_line(t, cue)), "file": str(path)}
 
 
 def _head_lines(frame: Frame) -> Iterator[dict[str, Any]]:
@@ -118,5 +127,5 @@ def _open(path: Path, sensor: SensorSettings, face: bool) -> Source:
         raise InputError(str(error)) from error
     source = open_sensor(sensor.model_copy(update={"address": address}), live=False, face=face)
     if not isinstance(source, Source) or not source.finite:
-        raise InputError(f"{path}: not a recording; name a video, a photo, or a skeleton or EMG table.")
+        raise InputError(f"{path}: not a recording; name a video, a photo, a sound, or a skeleton or EMG table.")
     return source

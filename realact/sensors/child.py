@@ -8,11 +8,13 @@ import asyncio
 import contextlib
 import multiprocessing
 import os
+import queue
 import signal
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -75,12 +77,14 @@ class Channel:
     """The child process's connection to its parent. `interest` is always the engine's latest.
 
     After `ready`, `played` is the seconds since the sensor first started: where a restarted child resumes a file.
+    `orders` has whatever else the parent tells it.
     """
 
     def __init__(self, orders: Connection, reports: Connection) -> None:
         self.interest = Interest("everything")
         self.film: FilmRequest | None = None
         self.played = 0.0
+        self.orders: queue.SimpleQueue[object] = queue.SimpleQueue()
         self._reports, self._sending, self._started = reports, threading.Lock(), threading.Event()
         threading.Thread(target=self._listen, args=[orders], daemon=True).start()
 
@@ -116,8 +120,10 @@ class Channel:
                     case _Begin(played):
                         self.played = played
                         self._started.set()
-                    case film:
+                    case FilmRequest() | None as film:
                         self.film = film
+                    case order:
+                        self.orders.put(order)
         os._exit(0)
 
 
@@ -151,7 +157,7 @@ class _Child:
         # A thread, because the selector loop on Windows cannot wait on a pipe.
         threading.Thread(target=self._listen, args=[reports, asyncio.get_running_loop()], daemon=True).start()
 
-    def tell(self, order: Interest | _Begin | FilmRequest | None) -> None:
+    def tell(self, order: object) -> None:
         with contextlib.suppress(OSError):
             self._orders.send(order)
 
@@ -234,10 +240,14 @@ class ChildSensor(Link):
         for output in step.outputs:
             if isinstance(output, Interest):
                 self._interest = output
-                if self._child and self._running:
-                    self._child.tell(output)
+                self.tell(output)
             elif isinstance(output, World):
                 self._visited = output.partner is not None
+
+    def tell(self, order: object) -> None:
+        """Send the child an order, if it is running."""
+        if self._child and self._running:
+            self._send(partial(self._child.tell, order))
 
     def film(self, path: Path | None) -> None:
         """Start saving the camera's pictures to `path`, or stop if it is None. A restarted child does not resume."""
@@ -247,6 +257,9 @@ class ChildSensor(Link):
 
     def close(self, now: float) -> None:
         self._stop()
+
+    def _send(self, tell: Callable[[], None]) -> None:
+        tell()
 
     async def _start(self) -> _Child:
         child = self._child = _Child(self._work)

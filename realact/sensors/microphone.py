@@ -2,6 +2,8 @@
 
 import math
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -58,20 +60,24 @@ def decibels(samples: Any) -> float:
 
 
 def listen(channel: Channel, name: str, number: int | None, sensitivity: float) -> None:
-    """Read the microphone, and send a startle cue for each sudden noise.
-
-    PortAudio lists devices only as it loads, so recovering a lost microphone takes a new process.
-    """
-    try:
-        import sounddevice
-    except ImportError as error:
-        raise RunError(f"{name}: install its library: pip install sounddevice") from error
-    except OSError as error:
-        raise RunError(f"{name}: install PortAudio, as with: sudo apt install libportaudio2") from error
+    """Read the microphone, and send a startle cue for each sudden noise."""
+    watch = NoiseDetector(sensitivity)
+    _library(name)
     channel.ready()
+    with open_microphone(name, number) as stream:
+        for samples in read_blocks(channel, stream):
+            for level in map(decibels, samples.reshape(READ_BLOCKS, -1)):
+                if watch.startles(level):
+                    channel.send(Cue("startle", channel.now() - BLOCK_SECONDS))
+
+
+@contextmanager
+def open_microphone(name: str, number: int | None) -> Iterator[Any]:
+    """Open a device's stream. PortAudio lists devices only as it loads, so recovering one takes a new process."""
+    sounddevice = _library(name)
     try:
         with sounddevice.InputStream(device=number, channels=1, dtype="float32", latency="low") as stream:
-            _follow(channel, stream, NoiseDetector(sensitivity))
+            yield stream
     except (sounddevice.PortAudioError, ValueError) as error:
         raise RunError(
             f"the microphone cannot be read ({error}); plug it in, or choose one that `python -m sounddevice` "
@@ -79,15 +85,13 @@ def listen(channel: Channel, name: str, number: int | None, sensitivity: float) 
         ) from error
 
 
-def _follow(channel: Channel, stream: Any, watch: NoiseDetector) -> None:
+def read_blocks(channel: Channel, stream: Any) -> Iterator[Any]:
+    """Yield a stream's samples, READ_BLOCKS at a time, and report whether it is muted."""
     block_size = round(BLOCK_SECONDS * stream.samplerate)
     silent_blocks, working, last_heartbeat = 0, None, -math.inf
     while True:
         samples, _ = stream.read(READ_BLOCKS * block_size)
-        for level in map(decibels, samples.reshape(READ_BLOCKS, -1)):
-            silent_blocks = silent_blocks + 1 if level == SILENCE_DB else 0
-            if watch.startles(level):
-                channel.send(Cue("startle", channel.now() - BLOCK_SECONDS))
+        silent_blocks = silent_blocks + READ_BLOCKS if decibels(samples) == SILENCE_DB else 0
         if silent_blocks == 0 and not working:
             channel.report(working := True)
         elif silent_blocks > DEAD_BLOCKS and working is not False:
@@ -96,3 +100,14 @@ def _follow(channel: Channel, stream: Any, watch: NoiseDetector) -> None:
         if channel.now() - last_heartbeat > 1:
             last_heartbeat = channel.now()
             channel.alive()
+        yield samples.ravel()
+
+
+def _library(name: str) -> Any:
+    try:
+        import sounddevice
+    except ImportError as error:
+        raise RunError(f"{name}: install its library: pip install sounddevice") from error
+    except OSError as error:
+        raise RunError(f"{name}: install PortAudio, as with: sudo apt install libportaudio2") from error
+    return sounddevice

@@ -54,6 +54,13 @@ class SiteConfig(EngineSettings):
             object.__setattr__(self, "character", self.character.model_copy(update={"language": language}))
         return self
 
+    @model_validator(mode="after")
+    def _can_hear(self) -> Self:
+        language = self.character.language or self.stage.texts.language
+        if self.hearing.enabled and not language.lower().startswith("en"):
+            raise ValueError(f"hearing understands only English, and this site is in '{language}'; turn it off.")
+        return self
+
     def checked(self, scenario: ScenarioClass, source: str, folder: Path = Path()) -> Self:
         try:
             check_texts(self.stage.texts, scenario)

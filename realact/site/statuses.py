@@ -20,6 +20,7 @@ class Statuses:
         """Return these statuses for a site's new settings, without the sensors and links that it no longer names."""
         sensors = tuple(each.name for each in config.sensors if each.where.kind != "none")
         links = tuple(each.address for each in config.realizers if each.kind not in LOCAL)
+        links += ("hearing",) if config.hearing.enabled else ()
         removed = {*self.sensors, *self.links} - {*sensors, *links}
         latest = tuple(status for status in self.latest if status.part not in removed)
         return replace(self, sensors=sensors, links=links, latest=latest)

@@ -45,6 +45,7 @@ def stage_role(site: Site, avatar: Avatar | None, *, kiosk: bool) -> Role:
         "comparison": comparison_setup(),
         "personalities": _personalities(stage.texts),
         "has_sensor": any(sensor.sees_hands_or_faces for sensor in config.sensors),
+        "microphone": config.hearing.uses_page,
         "kiosk": kiosk,
         "version": __version__,  # A page reloads when its setup changes, and so after an upgrade.
     }

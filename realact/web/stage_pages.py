@@ -11,6 +11,7 @@ from realact.site.loading import Site
 from realact.web.avatar import open_avatar
 from realact.web.drawing import DrawStatuses
 from realact.web.page import Page, PoseAt
+from realact.web.page_microphone import PageMicrophone
 from realact.web.roles import stage_role
 from realact.web.serving import Server
 from realact.web.sockets import Sender, Sockets
@@ -25,7 +26,7 @@ class StagePages(Link):
     Unless it `draws` a character, the stage has only the scenario's display. A `port` of None leaves the choice to the
     site.
 
-    `url` is the stage's, once the link is open.
+    `url` is the stage's, once the link is open. `sound_at` gives what the last page to join plays.
     """
 
     url: str
@@ -37,6 +38,8 @@ class StagePages(Link):
         self._avatar = open_avatar(site.config.stage) if draws else None
         self._stage_role = stage_role(site, self._avatar, kiosk=kiosk)
         self._reporter, self._sockets = StepPublisher(site.config.sensors), Sockets()
+        self.microphone = PageMicrophone(self._sockets)
+        self.sound_at: SoundAt | None = None
         self._holders: set[StagePort] = set()
 
     def own_browser_url(self, path: str = "") -> str:
@@ -60,6 +63,7 @@ class StagePages(Link):
         announce(*(self._avatar.notes if self._avatar else ()), *addresses)
 
     async def _serve(self, app: web.Application) -> None:
+        app.router.add_get("/stage/microphone", self.microphone.join)
         self.serving = True
         try:
             await self.server.serve(app)
@@ -78,6 +82,7 @@ class StagePages(Link):
             page = Page(socket, self._stage_role, self._reporter.broadcaster, own_port, self.drawings)
             if character:
                 pose_at, sound_at = character
+                self.sound_at = sound_at
                 senders += partial(page.send_poses, partial(pose, pose_at)), partial(page.send_sound, sound_at)
             await self._sockets.converse(socket, page.receive, page.send_news, *senders)
         return socket

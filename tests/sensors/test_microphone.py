@@ -1,13 +1,21 @@
+import asyncio
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
+import soundfile
+from page_harness import until
 from sensor_harness import listening
 from stand_ins.scene import Scene
 from support import ROOT
 
+from realact.app.hearing import Hearing
 from realact.base.errors import RunError
 from realact.messages.inputs import Status
-from realact.messages.sensing import Cue
+from realact.messages.sensing import Cue, Interest, Listening, Sensing
+from realact.runtime.ports import Step
 from realact.sensors.microphone import NoiseDetector, decibels
+from realact.site.loading import SiteConfig
 
 RATE = 16_000
 TIME = np.arange(8 * RATE) / RATE
@@ -62,3 +70,17 @@ async def test_without_portaudio_start_up_stops_with_the_remedy(tmp_path, monkey
     with pytest.raises(RunError, match="libportaudio2"):
         async with listening("microphone:1"):
             pass
+
+
+async def test_hearing_takes_answers_from_a_microphone_of_the_computer(tmp_path, monkeypatch, models, data):
+    monkeypatch.syspath_prepend(ROOT / "tests/stand_ins")
+    Scene(sound=np.pad(soundfile.read(min((data / "speech/no").iterdir()))[0], RATE)).show(tmp_path, monkeypatch)
+    table = {"hearing": {"enabled": True, "microphone": "Microphone:1"}, "voice": {"models": str(models)}}
+    hearing, got = Hearing(SiteConfig.from_table(table, "test"), lambda: None), []
+    hearing.observe(Step(0, [], [Interest("custom", (), Sensing(listening=Listening.to(["yes", "no"])))]))
+    running = asyncio.create_task(hearing.run(SimpleNamespace(now=lambda: 100.0, submit=got.append)))
+    await until(lambda: any("plug it in" in each.detail for each in got if isinstance(each, Status)))
+    running.cancel()
+    await asyncio.wait([running])
+    hearing.close(0)
+    assert [each.answer for each in got if isinstance(each, Cue) and each.cue == "heard"] == ["no"]

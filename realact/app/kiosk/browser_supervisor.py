@@ -182,6 +182,9 @@ class _BrowserSession:
         refusals = 0
         while True:
             try:
+                if (pages := self._serving()) and pages.microphone.listener:
+                    grant = {"permission": {"name": "microphone"}, "setting": "granted"}
+                    await browser.ask("Browser.setPermission", None, origin=pages.url.rstrip("/"), **grant)
                 await window.tend(self._port.now())
                 refusals = 0
             except NoAnswerError as error:

@@ -81,10 +81,14 @@ def _reads_smiles(config: SiteConfig) -> bool:
 
 
 def _sensed(config: SiteConfig) -> Iterator[str]:
-    if not _watching(config):
+    if not (_watching(config) or config.hearing.enabled):
         yield "No camera or microphone is in use. The character answers only to its buttons."
         return
     yield from dict.fromkeys(each.where.descriptor.privacy for each in _watching(config))
+    if config.hearing.enabled and config.hearing.free_text:
+        yield "A microphone is on. While you are at the exhibit, what you say is turned into text."
+    elif config.hearing.enabled:
+        yield "A microphone is on. When the character asks you something, it recognises what you say."
     if _reads_smiles(config):
         yield "It detects whether you smile."
     elif _sees_people(config):
@@ -108,6 +112,8 @@ def _kept(config: SiteConfig, own_files: bool, holdings: Sequence[Holding]) -> I
         yield f"{what} are stored with the time.{smiles} {f'They are kept for {BLANK}' if own_files else deleted}"
     elif sees_people:
         yield f"Your movements{' and smiles' if _reads_smiles(config) else ''} are not stored."
+    if config.hearing.enabled:
+        yield _speech_kept(config, own_files)
     if storage.logs:
         yield f"The times of visits and the results of games are logged, with no names. {deleted}"
     for suffix, what in EARLIER.items():
@@ -120,6 +126,14 @@ def _kept(config: SiteConfig, own_files: bool, holdings: Sequence[Holding]) -> I
     yield "Daily totals are kept, such as the number of visits and games. They do not say who came."
 
 
+def _speech_kept(config: SiteConfig, own_files: bool) -> str:
+    if not (config.storage.recordings or config.storage.logs or own_files):
+        return "What you say is not stored."
+    if config.hearing.transcripts:
+        return "What you say is stored as text, for as long as the other records."
+    return "Your words are not stored, only when you spoke and which of the offered answers you chose."
+
+
 def _deleted_after(days: float) -> str:
     return f"They are deleted after about {math.ceil(days)} day{'s' * (days > 1)}."
 
@@ -130,6 +144,8 @@ def _sent(config: SiteConfig) -> Iterator[str]:
     said = {
         "What is sensed travels between the computers that run this exhibit.": any(map(_is_remote, links + sensors)),
         "Staff can watch a live stick figure from another computer, but no video.": _is_remote(config.stage.host),
+        "The microphone's sound may travel between the computers that run this exhibit.": config.hearing.uses_page
+        and (_is_remote(config.stage.host) or bool(config.stage.host_names)),
         "A monitoring system is told the daily totals, and whether anyone is here.": config.staff.mqtt is not None,
         **{each.descriptor.privacy: True for each in config.realizers if each.descriptor.privacy},
     }
@@ -146,6 +162,8 @@ def _notes(config: SiteConfig, own_files: bool) -> Iterator[str]:
         yield SMILE_NOTE
     if config.storage.recordings or own_files:
         yield "Stored skeletons may be personal data, even with no name."
+    if config.hearing.enabled and config.hearing.free_text:
+        yield "Your own programs can be given what visitors say. Add what they store or send."
     if own_files:
         yield "This run has --record or --trace. Nothing deletes those files, so fill in how long you keep them."
     for package in dict.fromkeys(each.added_by for each in (*config.sensors, *config.realizers) if each.added_by):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from realact.app import build
+from realact.app.hearing import open_hearing
 from realact.app.kiosk.parts import open_kiosk
 from realact.app.voice import VoiceLink, can_speak, tell_once, why_silent
 from realact.realizers.stage import StageRealizer
@@ -80,6 +81,7 @@ def open_study(study: Study, site: Site, run_options: RunOptions, hosting: Servi
         with closing(Procedure(study, store, version.id, laboratory, run_options.wanted)) as procedure:
             links += [_voice(site, procedure)] if laboratory.has_voice else []
             pages = StudyPages(procedure, site, resting, hosting, markers)
+            links += open_hearing(site.config, lambda: pages) if meets else []
             print(f"{run_options.kind.capitalize()} data goes to {store.folder}.", file=sys.stderr)
             if study.design.consent.video and not procedure.offers_video:
                 print("No webcam is among the sensors, so nobody is asked about video, or filmed.", file=sys.stderr)

@@ -11,6 +11,7 @@ import { offerComparison } from "./comparison.js";
 import { offerControls } from "./controls.js";
 import { showGame } from "./game.js";
 import { lockDown } from "./kiosk.js";
+import { offerMicrophone } from "./microphone.js";
 import { Scene } from "./scene.js";
 import { showSelfView } from "./self-view.js";
 import { Sound } from "./sound.js";
@@ -41,6 +42,7 @@ link.on("setup", (setup) => {
   showGame(link, scene, setup, sound);
   showAdvice(scene, setup.texts);
   offerControls(link, scene, setup);
+  if (setup.microphone) offerMicrophone();
   if (setup.self_view) showSelfView(link, scene);
   if (setup.study) import("../study/curtain.js").then(({ coverStage }) => coverStage(setup.study));
   byId("compare").hidden = !setup.avatar || Boolean(setup.study);
