@@ -26,7 +26,7 @@ def play_file(
     browser: bool,
 ) -> None:
     """Send a file's blocks to the site's realizers, and return when they are over. `targets` add to the site's."""
-    named, readings = {**site.config.stage.targets, **targets}, read_file(file)
+    named, readings = {**site.config.stage.all_targets, **targets}, read_file(file)
     try:
         require_xml(file, readings)
     except InputError:

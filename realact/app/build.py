@@ -57,7 +57,7 @@ def open_stage(site: Site) -> "StageRealizer":
     from realact.realizers.stage import StageRealizer
 
     stage = StageRealizer(site.gesture_files, site.config.stage.skeleton, site.config.seed)
-    stage.name_targets(site.config.stage.targets)
+    stage.name_targets(site.config.stage.all_targets)
     return stage
 
 

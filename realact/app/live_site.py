@@ -55,7 +55,7 @@ class LiveSite:
     def _plan(self, site: Site, is_open: bool) -> list[SectionGroup]:
         """List the sections to run. Outside opening hours the devices are off, so nobody is watched or recorded."""
         config, gestures = site.config, site.gesture_files
-        body = gestures, config.stage.skeleton, config.stage.targets
+        body = gestures, config.stage.skeleton, config.stage.all_targets
         links = [
             Section((each, body), partial(self._link, site, each))
             for each in config.realizers

@@ -85,7 +85,7 @@ def bml_shots(file: Path, site: Site, job: RenderJob, start: float | None, durat
     stage = build.open_stage(site)
     camera, readings = job.camera(stage, start, duration), read_file(file)
     require_xml(file, readings)
-    player = FilePlayer(readings, site.catalogue, targets=site.config.stage.targets)
+    player = FilePlayer(readings, site.catalogue, targets=site.config.stage.all_targets)
     parts = [camera, stage, *open_virtual_voice(site.config, stage), player.ending, WarningPrinter(file)]
     run_virtual(player, parts, duration and (start or 0.0) + duration)
     return camera.shots()

@@ -36,12 +36,19 @@ def is_wanted(config: SiteConfig) -> bool:
 
 
 def can_speak(config: SiteConfig) -> bool:
-    return is_wanted(config) and (bool(config.voice.recordings) or not why_silent(config))
+    return is_wanted(config) and (bool(config.voice.recordings) or not all(_problems(config)))
 
 
 def why_silent(config: SiteConfig) -> str | None:
     """Return why a voice that is wanted cannot read the site's lines, with the remedy."""
-    return missing(config.voice, config.stage.skeleton, _language(config)) if is_wanted(config) else None
+    return next(filter(None, _problems(config)), None) if is_wanted(config) else None
+
+
+def _problems(config: SiteConfig) -> list[str | None]:
+    """Return why the voice cannot speak each of the site's languages, or None where it can."""
+    voice, own = config.voice, config.stage.skeleton
+    others = (missing(voice, own, code.lower(), is_first=False) for code in config.stage.languages)
+    return [missing(voice, own, _language(config)), *others]
 
 
 def open_live_voice(config: SiteConfig, stage: Stage | None, *, replaces: bool = False) -> list[Observer]:
@@ -146,7 +153,7 @@ class VoiceLink(Link):
         from realact.voice.worker import VoiceWorker
 
         self._worker = VoiceWorker(config.voice, config.stage.skeleton, _language(config))
-        self._stage, self._voice, self._problem = stage, voice, why_silent(config)
+        self._stage, self._voice, self._expected = stage, voice, _problems(config)
         self._needed: dict[Line, None] = {}
         self._ahead: dict[Line, None] = {}
         self._has_work = asyncio.Event()
@@ -206,7 +213,7 @@ class VoiceLink(Link):
 
     def _report(self, port: Port, problem: str | None) -> None:
         """Report a change of health. A site that has only recordings is expected to fail on its other lines."""
-        if problem and problem == self._problem:
+        if problem and problem in self._expected:
             tell_once(problem)
         elif self._is_working != (problem is None):
             self._is_working = problem is None

@@ -21,7 +21,7 @@ class Line:
     """All that decides the sound of one line.
 
     `voice` is "woman" or "man", or empty for the site's own. `variant` counts the earlier characters of a cast who
-    have the same voice, from whom this one must sound different.
+    have the same voice, from whom this one must sound different. `language` is empty for the site's first.
     """
 
     text: str
@@ -29,11 +29,13 @@ class Line:
     seed: int = 0
     voice: str = ""
     variant: int = 0
+    language: str = ""
 
     @property
     def key(self) -> str:
         """A short name for this line's sound."""
-        return hashlib.sha256(ascii(astuple(self)).encode()).hexdigest()[:16]
+        fields = astuple(self) if self.language else astuple(self)[:-1]  # Recordings hold keys with no language.
+        return hashlib.sha256(ascii(fields).encode()).hexdigest()[:16]
 
 
 class Phone(NamedTuple):

@@ -22,6 +22,7 @@ from realact.messages.world import EMPTY_ROOM
 from realact.realizers.stage_look import Look, Picture
 
 BUILT_IN_AVATARS = ("woman", "man")
+DOOR = (2.5, 1.4, 0.8)
 AVATAR_SUFFIXES = (".glb", ".vrm")
 
 LanguageCode = Annotated[str, AfterValidator(language_code)]
@@ -155,8 +156,8 @@ class StageSettings(Settings):
 
     @property
     def all_targets(self) -> dict[str, Vec3]:
-        """The site's own targets, and one for each of its pictures."""
-        return self.targets | {name: picture.target for name, picture in self.pictures.items()}
+        """The site's own targets, one for each of its pictures, and a door unless it places its own."""
+        return {"door": DOOR} | self.targets | {name: picture.target for name, picture in self.pictures.items()}
 
     @property
     def texts_by_language(self) -> dict[str, Texts]:

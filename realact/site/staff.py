@@ -5,9 +5,10 @@ import socket
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints, field_validator
+from pydantic import AfterValidator, Field, StringConstraints, field_validator
 
 from realact.base.settings import Settings, SitePath
+from realact.character.repertoire import language_code
 from realact.runtime.transport import Address
 from realact.sensors.addresses import MQTT_PORT
 
@@ -21,12 +22,17 @@ Words = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
 class StaffSettings(Settings):
     """`operator` and `contact` go on the privacy sign. Without a `summary` file, figures end with the run.
 
+    `sign` translates the sign's sentences, by language and then by their English.
+
     The health page doubts a network sensor that has sent nothing for `silence_seconds`.
     """
 
     name: Annotated[Words, Field(max_length=80)] = ""
     operator: Words = ""
     contact: Words = ""
+    sign: dict[Annotated[str, AfterValidator(language_code), AfterValidator(str.lower)], dict[Words, Words]] = Field(
+        default_factory=dict
+    )
     summary: SitePath | None = None
     separator: Literal["comma", "semicolon", "tab"] = "comma"
     mqtt: Words | None = None

@@ -6,7 +6,7 @@ from realact.base.errors import suggest
 from realact.engine.scenarios.encounter import Encounter
 from realact.engine.scenarios.registry import BUILT_IN, SCENARIOS, ScenarioClass
 from realact.engine.scenarios.settings import installed
-from realact.realizers.stage_settings import Texts
+from realact.realizers.stage_settings import StageSettings, Texts
 
 _PLACEHOLDER = re.compile(r"\{(.*?)\}")
 
@@ -21,15 +21,22 @@ def resolve_texts(given: Texts, scenario: ScenarioClass) -> dict[str, str]:
     return texts
 
 
-def check_texts(given: Texts, scenario: ScenarioClass) -> None:
+def check_stage_texts(stage: StageSettings, scenario: ScenarioClass) -> None:
+    """Raise ValueError for a mistake in the texts of any of the site's languages."""
+    check_texts(stage.texts, scenario)
+    for code, texts in stage.languages.items():
+        check_texts(texts, scenario, f"stage.languages.{code}")
+
+
+def check_texts(given: Texts, scenario: ScenarioClass, table: str = "stage.texts") -> None:
     """Raise ValueError for a text that no scenario has, or a placeholder that nothing fills."""
     scenarios = [*installed(BUILT_IN), scenario]
     for key, text in (given.model_extra or {}).items():
         defaults = [each.TEXTS[key] for each in scenarios if key in each.TEXTS]
         if not defaults and not any(key in each.TEXTS for each in installed(SCENARIOS)):
             known = [*Texts.model_fields, *(name for each in scenarios for name in each.TEXTS)]
-            raise ValueError(f"stage.texts.{key:.60}: unknown key; {suggest(key, known)}")
+            raise ValueError(f"{table}.{key:.60}: unknown key; {suggest(key, known)}")
         filled = _PLACEHOLDER.findall(" ".join(defaults))
         for name in _PLACEHOLDER.findall(text) if filled else ():
             if name not in filled:
-                raise ValueError(f"stage.texts.{key}: {{{name}}} stands for nothing; {suggest(name, filled)}")
+                raise ValueError(f"{table}.{key}: {{{name}}} stands for nothing; {suggest(name, filled)}")

@@ -52,8 +52,9 @@ class Synthesiser:
     def _speak(self, line: Line) -> Utterance:
         if len(line.text) > MAX_CHARACTERS:
             raise InputError(f"a spoken line may have {MAX_CHARACTERS} characters; split this one of {len(line.text)}.")
-        name = voice_name(self._settings, line.voice, self._own)
-        problem = why_not(self._settings, name, self._language)
+        language = line.language or self._language
+        name = voice_name(self._settings, line.voice, self._own, language, is_first=not line.language)
+        problem = why_not(self._settings, name, language)
         if path := self._recordings.get(_wording(line.text)):
             if problem:
                 return recorded(line, path, english(tokens_of(line.text, self._settings.pronunciations), british=False))

@@ -3,26 +3,28 @@
 Any web site that the user has open can aim requests at this machine. So a request must name this machine
 as its Host, which defeats DNS rebinding, and must not come from another origin. If a token is set, it must also
 bring that: as a bearer token from a program, or as the cookie that a browser gets by signing in. Other machines,
-whether they come directly or through a proxy, are let in only if one is set.
+whether they come directly or through a proxy, are let in only if one is set. embedding.py has the only exceptions.
 """
 
 import hmac
 import os
 import secrets
 import socket
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from realact.base.errors import InputError
+from realact.web.embedding import Embedding
 
 TOKEN_VARIABLE = "REALACT_TOKEN"
 MIN_TOKEN_LENGTH = 16
 COOKIE = "realact"
 COOKIE_SECONDS = 400 * 24 * 3600
 SIGN_IN_PAGE = Path(__file__).with_name("static") / "sign-in.html"
+EMBEDDED = "embedded"
 PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
 
 HEADERS = {
@@ -67,6 +69,7 @@ class AccessControl:
         self._token, self._sign_in_page = token, sign_in_page.read_text(encoding="utf-8")
         self._cookie = hmac.new(_bytes(token or ""), b"realact cookie", "sha256").hexdigest()
         self._one_time_key: str | None = None
+        self._embedding = Embedding((), token)
 
     def one_time_sign_in_query(self) -> str:
         """Return a query string that signs in once, or "" if no token is set.
@@ -78,9 +81,14 @@ class AccessControl:
         self._one_time_key = secrets.token_urlsafe()
         return f"?key={self._one_time_key}"
 
+    def allow_embedding(self, app: web.Application, origins: Sequence[str]) -> None:
+        """Let these web sites embed the character. Their requests are marked as `embedded`."""
+        self._embedding = Embedding(origins, self._token)
+        app.router.add_get("/embed/key", self._embedding.send_key)
+
     def guard(self, app: web.Application) -> None:
         app.middlewares.append(self._admit)
-        app.on_response_prepare.append(_add_headers)
+        app.on_response_prepare.append(self._add_headers)
         app.router.add_get("/session", self._describe_session)
         app.router.add_delete("/session", _sign_out)
 
@@ -91,9 +99,11 @@ class AccessControl:
     async def _admit(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         if not self._names_this_machine(request):
             raise web.HTTPForbidden(text="Unknown host name. If it is yours, list it in stage.host_names.")
-        if _from_another_origin(request):
+        request[EMBEDDED] = _from_another_origin(request)
+        if request[EMBEDDED] and not self._embedding.welcomes(request):
             raise web.HTTPForbidden(
-                text="Requests from other web sites are refused. A proxy must pass on the Host header, with its port."
+                text="Requests from other web sites are refused. To embed the character, list yours in "
+                "stage.embed_origins. A proxy must pass on the Host header, with its port."
             )
         if self._token is None:
             if any(name in request.headers for name in PROXY_HEADERS):
@@ -104,7 +114,17 @@ class AccessControl:
             return self._sign_in(request)
         if typed is None and self._signed_in(request):
             return await handler(request)
+        if self._embedding.needs_no_token(request):
+            request[EMBEDDED] = True
+            return await handler(request)
         return self._ask_for_token(was_wrong=typed is not None)
+
+    async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
+        for name, value in HEADERS.items():
+            response.headers.setdefault(name, value)
+        # The sign-in form must never show in another site's frame.
+        if response.status < 400:
+            self._embedding.loosen(request, response)
 
     def _sign_in(self, request: web.Request) -> web.Response:
         """Set the cookie, and go on to the page that was asked for."""
@@ -169,8 +189,3 @@ def _same(given: str, secret: str | None) -> bool:
 
 def _bytes(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
-
-
-async def _add_headers(_request: web.Request, response: web.StreamResponse) -> None:
-    for name, value in HEADERS.items():
-        response.headers.setdefault(name, value)

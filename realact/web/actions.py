@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
 
 from realact.bml.document import Block, Speech
 from realact.bml.writer import write_block
-from realact.messages.inputs import Command, Input, Perform, SetPersonality
+from realact.messages.inputs import Command, Input, Perform, SetLanguage, SetPersonality
 from realact.messages.sensing import Cue, Place, Side, Throw
 
 Trait = Annotated[float, Field(ge=-1, le=1)]
@@ -57,6 +57,16 @@ class ChoosePersonality(PageAction):
 
     def as_input(self, now: float) -> Input:
         return SetPersonality(self.ocean, now)
+
+
+class ChooseLanguage(PageAction):
+    """An action that switches to another of the site's languages."""
+
+    do: Literal["language"]
+    language: str
+
+    def as_input(self, now: float) -> Input:
+        return SetLanguage(self.language, now)
 
 
 class HoldGame(PageAction):
@@ -127,8 +137,11 @@ OperatorAction = VisitorAction | NamedCue | MoveVisitor | Startle | GiveCommand 
 OPERATOR_ACTIONS: TypeAdapter[OperatorAction] = TypeAdapter(Annotated[OperatorAction, Field(discriminator="do")])
 
 
-def stage_actions(actions: Any, buttons: Collection[str]) -> TypeAdapter[Any]:
-    """Return the reader of a stage page's messages: the union `actions`, and the cues of a scenario's `buttons`."""
+def stage_actions(actions: Any, buttons: Collection[str], languages: Collection[str] = ()) -> TypeAdapter[Any]:
+    """Return the reader of a stage page's messages: the `actions`, a scenario's `buttons` and a site's `languages`."""
+    if len(languages) > 1:
+        code: Any = Literal[tuple(languages)]
+        actions |= create_model("SiteLanguage", __base__=ChooseLanguage, language=(code, ...))
     if buttons:
         name: Any = Literal[tuple(buttons)]
         actions |= create_model("Button", __base__=NamedCue, name=(name, ...))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from realact.base.errors import InputError
 from realact.bml.encoding import read_xml
+from realact.realizers.stage_look import FONT_TYPES, PICTURE_TYPES, VIDEO_TYPES
 from realact.web.avatar import STATIC, Avatar
 from realact.web.sockets import MAX_MESSAGE_BYTES
 
@@ -16,9 +17,11 @@ CONTENT_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".json": "application/json",
-    ".svg": "image/svg+xml",
     ".glb": "model/gltf-binary",
     ".vrm": "model/gltf-binary",
+    **PICTURE_TYPES,
+    **VIDEO_TYPES,
+    **FONT_TYPES,
 }
 
 

@@ -24,6 +24,7 @@ from realact.web.actions import PageAction
 from realact.web.avatar import open_avatar
 from realact.web.files import served_files
 from realact.web.listening import open_browser
+from realact.web.look import look_files
 from realact.web.page import Page, Role
 from realact.web.replay_player import LEAD_IN_SECONDS, ReplayPlayer
 from realact.web.roles import console_role, stage_role
@@ -112,7 +113,7 @@ class ReplayConsole(Link):
 
     async def run(self, port: Port) -> None:
         """Serve the pages and run the player, which has its own clock and so ignores the host's."""
-        app = self.server.app(served_files(self._avatar))
+        app = self.server.app(served_files(self._avatar) | look_files(self._playback.showing.site.config.stage))
         app.router.add_get("/stage/socket", self._join_stage)
         app.router.add_get("/console/socket", self._join_console)
         serving = asyncio.create_task(self.server.serve(app))
@@ -186,7 +187,7 @@ def show_replay(
 
     def open_stage(site: Site) -> StageRealizer:
         stage = StageRealizer(site.gesture_files, look.skeleton, site.config.seed)
-        stage.name_targets(site.config.stage.targets)
+        stage.name_targets(site.config.stage.all_targets)
         return stage
 
     playback = ReplayPlayer(replay_from, open_stage, recording.end(), speed)

@@ -8,6 +8,7 @@ from realact.realizers.stage import StageRealizer
 from realact.runtime.ports import Port, Step
 from realact.site.loading import Site
 from realact.site.statuses import Statuses
+from realact.web import embedding
 from realact.web.api_socket import ApiClients
 from realact.web.bml_socket import realize_for
 from realact.web.comparison import SideBySide
@@ -36,6 +37,7 @@ class Pages(StagePages):
         self._console_role, self._comparison = console_role(site), SideBySide(site)
         self._reporter.start_from(Statuses().under(site.config))
         self._api = ApiClients(site, self._sockets)
+        self._embed_origins = site.config.stage.embed_origins
         self.routes: list[web.AbstractRouteDef] = []
 
     async def open(self) -> None:
@@ -51,7 +53,8 @@ class Pages(StagePages):
         self._api.observe(step)
 
     def _app(self, port: Port) -> web.Application:
-        app = self.server.app(served_files(self._avatar))
+        app = self.server.app(served_files(self._avatar) | (embedding.FILES if self._embed_origins else {}))
+        self.server.gate.allow_embedding(app, self._embed_origins)
         app.router.add_get("/stage/socket", partial(self._join_stage, port))
         app.router.add_get("/console/socket", partial(self._join_console, port))
         app.router.add_get("/api", partial(self._api.serve, port))

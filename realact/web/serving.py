@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Self
+from urllib.parse import quote
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -50,8 +51,7 @@ class Server:
         """Return an application that serves `files`, keyed by URL path, behind the access control."""
         app = web.Application(client_max_size=MAX_REQUEST_BYTES)
         self.gate.guard(app)
-        for path, file in files.items():
-            app.router.add_get(path, partial(_send_file, file))
+        add_files(app, files)
         return app
 
     async def serve(self, app: web.Application) -> None:
@@ -71,6 +71,12 @@ class Server:
     def close(self) -> None:
         if self._listener:
             self._listener.close()
+
+
+def add_files(app: web.Application, files: Mapping[str, Path]) -> None:
+    for path, file in files.items():
+        # Braces in a file's name would make a pattern of the path.
+        app.router.add_get(quote(path), partial(_send_file, file))
 
 
 async def _send_file(file: Path, _request: web.Request) -> web.FileResponse:

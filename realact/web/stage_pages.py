@@ -10,10 +10,11 @@ from realact.runtime.ports import Link, Port, Step
 from realact.site.loading import Site
 from realact.web.avatar import open_avatar
 from realact.web.drawing import DrawStatuses
+from realact.web.look import check_look, look_files
 from realact.web.page import Page, PoseAt
 from realact.web.page_microphone import PageMicrophone
 from realact.web.roles import stage_role
-from realact.web.serving import Server
+from realact.web.serving import Server, add_files
 from realact.web.sockets import Sender, Sockets
 from realact.web.sound_stream import SoundAt
 from realact.web.stage_port import StagePort
@@ -32,6 +33,8 @@ class StagePages(Link):
     url: str
 
     def __init__(self, site: Site, *, draws: bool, port: int | None, kiosk: bool) -> None:
+        check_look(site.config.stage)
+        self._look_files = look_files(site.config.stage)
         self.server = Server.of_stage(site.config.stage, port)
         self.drawings = DrawStatuses()
         self.serving = False
@@ -64,6 +67,7 @@ class StagePages(Link):
 
     async def _serve(self, app: web.Application) -> None:
         app.router.add_get("/stage/microphone", self.microphone.join)
+        add_files(app, self._look_files)
         self.serving = True
         try:
             await self.server.serve(app)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from realact.bml.document import SyncRef
 from realact.bml.sent import SentBlock
-from realact.messages.inputs import Feedback, Receipt, Status
+from realact.messages.inputs import Feedback, Language, Receipt, Status
 from realact.messages.outputs import Decision, Display, Emotion, Output, Phase, Priority, Result, Traits
 from realact.messages.reflex import Reflex
 from realact.messages.sensing import Body, Cue, Frame, Interest
@@ -19,7 +19,7 @@ from realact.web.health import HealthMeter
 
 SHOWN_XML_LENGTH = 4000
 
-STAGE_NEWS = frozenset({"display", "phase", "personality", "world", "sight", "figure", "caption", "reflex"})
+STAGE_NEWS = frozenset({"display", "phase", "personality", "world", "sight", "figure", "caption", "reflex", "language"})
 CONSOLE_NEWS = frozenset(
     {"display", "phase", "personality", "world", "health"}
     | {"emotion", "cue", "round", "result", "decision", "block", "feedback", "receipt", "reflex"}
@@ -93,7 +93,7 @@ class StepPublisher:
 
     def _report_output(self, t: float, output: Output) -> None:
         match output:
-            case Display() | Traits() | World() | Reflex():
+            case Display() | Language() | Traits() | World() | Reflex():
                 self.broadcaster.publish_update(t, output)
             case Phase() | Emotion() | Cue() | Result() | Decision() | Receipt():
                 self.broadcaster.publish_update(t, output, keep=True)

@@ -1,11 +1,13 @@
 """Writes a sign that tells visitors what this site senses and stores. Every sentence follows from its settings."""
 
 import ipaddress
+import json
 import math
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from realact.app.monitoring.sign_translation import SignTranslator
 from realact.engine.scenarios.registry import SCENARIOS, ScenarioClass, find_scenario, is_file
 from realact.recording.expiry import Holding
 from realact.sensors.settings import SensorSettings
@@ -30,16 +32,20 @@ class Sign:
     """The text of a privacy sign.
 
     `sections` has the paragraphs under each heading. `notes` are for the operator, and do not go on the sign.
+    `translations` are the same sign in the site's other languages.
     """
 
     title: str
     sections: dict[str, list[str]]
     notes: list[str]
+    language: str = "en"
+    translations: tuple["Sign", ...] = ()
 
     def as_text(self) -> str:
-        blocks = [self.title.upper()]
-        for heading, paragraphs in self.sections.items():
-            blocks.append("\n".join([heading, *map(_item, paragraphs)]))
+        blocks = []
+        for sign in self, *self.translations:
+            blocks.append(sign.title.upper())
+            blocks += ["\n".join([heading, *map(_item, texts)]) for heading, texts in sign.sections.items()]
         blocks.append("\n".join(["---- For the operator. Leave this part off the sign. ----", *map(_item, self.notes)]))
         return "\n\n".join(blocks) + "\n"
 
@@ -64,7 +70,16 @@ def privacy_sign(
         "Where it goes": list(_sent(config)),
         "Questions": [f"This exhibit is run by {staff.operator or BLANK}", f"Contact: {staff.contact or BLANK}"],
     }
-    return Sign(TITLE, sections, list(_notes(config, own_files)))
+    notes, signs = list(_notes(config, own_files)), []
+    for language in config.stage.texts_by_language:
+        translator = SignTranslator(language, staff)
+        title = translator.translate(TITLE)
+        own = {translator.translate(name): list(map(translator.translate, texts)) for name, texts in sections.items()}
+        signs.append(Sign(title, own, [], language))
+        if translator.missing:
+            notes.append(f"The sign in '{language}' is partly English. Add these lines under [staff.sign.{language}]:")
+            notes += [f'{json.dumps(key, ensure_ascii=False)} = "..."' for key in translator.missing]
+    return replace(signs[0], notes=notes, translations=tuple(signs[1:]))
 
 
 def _watching(config: SiteConfig) -> list[SensorSettings]:
@@ -146,6 +161,9 @@ def _sent(config: SiteConfig) -> Iterator[str]:
         "Staff can watch a live stick figure from another computer, but no video.": _is_remote(config.stage.host),
         "The microphone's sound may travel between the computers that run this exhibit.": config.hearing.uses_page
         and (_is_remote(config.stage.host) or bool(config.stage.host_names)),
+        "Web pages that show the character are told what it notices, but get no video.": bool(
+            config.stage.embed_origins
+        ),
         "A monitoring system is told the daily totals, and whether anyone is here.": config.staff.mqtt is not None,
         **{each.descriptor.privacy: True for each in config.realizers if each.descriptor.privacy},
     }

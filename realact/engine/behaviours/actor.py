@@ -30,7 +30,7 @@ from realact.engine.behaviours.idle import IdleController
 from realact.engine.behaviours.request import Channel, Request, Situation
 from realact.engine.behaviours.scheduler import Scheduler
 from realact.engine.behaviours.speaker import PATIENCE_SECONDS, Speaker, SpeechState
-from realact.messages.inputs import Feedback
+from realact.messages.inputs import Feedback, Language
 from realact.messages.outputs import Emotion, Output, Traits
 from realact.messages.style import Catalogue
 from realact.messages.world import Zone
@@ -165,6 +165,20 @@ class Actor:
     def language(self) -> str:
         """The code of the language that the character speaks, in lower case."""
         return (self.state.language or self.settings.language or "en").lower()
+
+    @property
+    def chosen_language(self) -> str:
+        """The visitor's language, or "" if it is the site's first."""
+        return self.state.language
+
+    def switch_language(self, code: str) -> bool:
+        """Go over to a language, or with "" back to the site's first. Return whether that was a change."""
+        before, self.state.language = self.language, ""
+        if code.lower() != self.language:
+            self.state.language = code.lower()
+        if self.language != before:
+            self.report(Language(self.language))
+        return self.language != before
 
     def hush(self) -> None:
         """Stop speaking, and drop the lines that wait."""

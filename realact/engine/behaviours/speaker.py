@@ -48,6 +48,9 @@ class SpeakingCharacter(Character, Protocol):
     cause: float
     stirred: bool
 
+    @property
+    def chosen_language(self) -> str: ...
+
     def attend(self, channel: Channel, seconds: float, reason: str) -> None: ...
 
     def report(self, output: Output) -> None: ...
@@ -216,7 +219,8 @@ class Speaker:
 
     def _line(self, text: str) -> Line:
         state, style = self._state, self._character.situation("gesture").style
-        return Line(text, prosody_of(style), int(Dice(state.dice.seed).uniform(0, 2**31)), state.voice, state.variant)
+        seed = int(Dice(state.dice.seed).uniform(0, 2**31))
+        return Line(text, prosody_of(style), seed, state.voice, state.variant, self._character.chosen_language)
 
     def _time(self, name: str, waiting: WaitingLine) -> None:
         """Give a waiting request its voicing and length. One for a beat goes as a caption if the voice is late."""

@@ -99,7 +99,9 @@ class Voicings:
     def _needed(self, now: float, name: str, line: Line) -> RequestedLine:
         """Return the line that is needed now. One that was prepared or is on its way serves, whatever its prosody."""
         known = self.lines.get(name)
-        return self._request(now, name, known.line if known else line, ahead=False)
+        return self._request(
+            now, name, known.line if known and known.line.language == line.language else line, ahead=False
+        )
 
     def _request(self, now: float, name: str, line: Line, *, ahead: bool) -> RequestedLine:
         known = self.lines.pop(name, None)

@@ -9,10 +9,10 @@ const BARE_FRAME_MS = 250;
 // A screen that is faster than about 80 Hz gets every other frame.
 const SHORTEST_FRAME_MS = 12;
 
-export async function showCharacter(link, voice, { avatar, screen, texts }) {
+export async function showCharacter(link, voice, { avatar, screen, texts }, scenery) {
   let viewer;
   try {
-    viewer = new Viewer(byId("character"), { screen });
+    viewer = new Viewer(byId("character"), { screen, scenery });
   } catch {
     setText(byId("drawing"), texts.no_webgl);
     byId("compare").hidden = true;

@@ -15,13 +15,19 @@ export class Room {
   #key = this.#light(0xfff2e4, 2.3, [1.5, 2.7, 2.7]);
   #backdrop = backdrop();
   #shadows = new ContactShadows();
+  #scenery;
+  #litBy = null;
+  #lights;
 
-  constructor() {
-    this.#light(0xe8f0ff, 0.55, [-2.4, 1.3, 2]);
-    this.#light(0xdfeaff, 1.7, [-2, 2.3, -2.4]);
-    this.scene.add(new THREE.HemisphereLight(0xf4f6ff, 0xb09c92, 1.0));
-    this.scene.add(this.#backdrop, this.#shadows.object);
-    this.scene.background = DUSK;
+  /** With `scenery` it has no backdrop, and follows `scenery.light`: a colour, a brightness and a side from -1 to 1. */
+  constructor(scenery = null) {
+    const fill = this.#light(0xe8f0ff, 0.55, [-2.4, 1.3, 2]);
+    const rim = this.#light(0xdfeaff, 1.7, [-2, 2.3, -2.4]);
+    const sky = new THREE.HemisphereLight(0xf4f6ff, 0xb09c92, 1.0);
+    this.#lights = [this.#key, fill, rim, sky].map((light) => [light, light.clone()]);
+    this.#scenery = scenery;
+    this.scene.add(sky, this.#shadows.object, ...(scenery ? [] : [this.#backdrop]));
+    this.scene.background = scenery ? null : DUSK;
     Object.assign(this.#key.shadow, { radius: 4, bias: -0.0006, normalBias: 0.008, intensity: 0.7 });
     Object.assign(this.#key.shadow.camera, { left: -1, right: 1, top: 1, bottom: -1.4, near: 1.5, far: 6 });
     this.#key.shadow.mapSize.setScalar(1024);
@@ -35,12 +41,24 @@ export class Room {
   arrange(figure, camera) {
     this.#backdrop.rotation.y = camera.rotation.y;
     this.#shadows.follow(figure);
+    if (this.#scenery && this.#scenery.light !== this.#litBy) this.#relight(this.#scenery.light);
   }
 
   /** Makes it a stage of this half-width and depth in metres, where each figure brings its own contact shadows. */
   widen(halfWidth, depth) {
     this.#backdrop.scale.set(halfWidth / 1.2, 1.3, 0.6 + depth / 1.4);
     this.#shadows.object.visible = this.#key.castShadow = false;
+  }
+
+  #relight(wanted) {
+    this.#litBy = wanted;
+    const tint = new THREE.Color().setRGB(...wanted.colour, THREE.SRGBColorSpace);
+    for (const [light, usual] of this.#lights) {
+      light.color.copy(usual.color).multiply(tint);
+      light.groundColor?.copy(usual.groundColor).multiply(tint);
+      light.intensity = usual.intensity * wanted.brightness;
+      light.position.x = usual.position.x * wanted.side;
+    }
   }
 
   #light(color, intensity, position) {

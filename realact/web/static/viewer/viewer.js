@@ -24,7 +24,7 @@ export class Viewer {
 
   #element;
   #figures = [];
-  #room = new Room();
+  #room;
   #ball = makeBall();
   #camera = new THREE.PerspectiveCamera();
   #resizes = new ResizeObserver(() => this.draw());
@@ -33,10 +33,14 @@ export class Viewer {
   #quality;
   #retry;
 
-  /** `quality` is "auto" or a level in quality.js. Throws if the browser has no WebGL 2. */
-  constructor(element, { quality = "auto", screen = null, followResizes = true } = {}) {
+  /**
+   * `quality` is "auto" or a level in quality.js. With `scenery`, the page shows through around the figures: see Room.
+   * Throws if the browser has no WebGL 2.
+   */
+  constructor(element, { quality = "auto", screen = null, followResizes = true, scenery = null } = {}) {
     this.#element = element;
     this.screen = screen;
+    this.#room = new Room(scenery);
     // Without a GPU, starting at the top would freeze the page for seconds.
     if (!Object.hasOwn(QUALITIES, quality)) this.#governor = new Governor(hasGpu() ? "high" : "lowest");
     this.quality = this.#governor?.level ?? quality;
@@ -131,7 +135,7 @@ export class Viewer {
 
   #startRenderer() {
     const { antialias } = QUALITIES[this.#quality];
-    const renderer = new THREE.WebGLRenderer({ antialias, powerPreference: "high-performance" });
+    const renderer = new THREE.WebGLRenderer({ antialias, alpha: !this.#room.scene.background, powerPreference: "high-performance" });
     renderer.shadowMap.enabled = true;
     const canvas = renderer.domElement;
     Object.assign(canvas.style, { display: "block", width: "100%", height: "100%", contain: "size" });
