@@ -16,6 +16,9 @@ def resolve_texts(given: Texts, scenario: ScenarioClass) -> dict[str, str]:
     declared = Encounter.TEXTS | scenario.TEXTS
     texts = {key: getattr(given, key) for key in Texts.model_fields} | declared
     texts |= {key: text for key, text in given.model_dump(exclude_defaults=True).items() if key in texts}
+    if "play_again_asked" in texts and "play_again_asked" not in (given.model_extra or {}):
+        # A site that has translated only the one must not get English in its place.
+        texts["play_again_asked"] = (given.model_extra or {}).get("play_again", texts["play_again_asked"])
     if "invite" not in declared:
         texts |= {"invite": texts["invite_no_game"], "invite_by_buttons": texts["invite_no_game_by_buttons"]}
     return texts

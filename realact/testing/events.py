@@ -67,7 +67,7 @@ class TraceEvent:
                 shown = [each for each in self.values("does") if each not in ("bml", "description", "style", None)]
                 return f"{name} ({source}, {rank}) {' '.join(dict.fromkeys(map(str, shown))):.80}"
             case {"type": "cue", "cue": cue}:
-                return f"{cue} {self.fields.get('hand') or ''}".rstrip()
+                return f"{cue} {self.fields.get('hand') or self.fields.get('answer') or ''}".rstrip()
             case {"type": "speech", "actor": actor, "text": text}:
                 return f"{actor}: {json.dumps(text, ensure_ascii=False):.160}"
             case {"type": "phase", "phase": phase}:

@@ -8,7 +8,8 @@ import re
 from collections.abc import Callable
 
 from realact.base.errors import suggest
-from realact.messages.sensing import THROWS
+from realact.messages.questions import PRESSED
+from realact.messages.sensing import ANSWER_CUES, PASSER_CUES, POSTURE_CUES, SPEECH_CUES, THROWS
 from realact.testing.events import Comparison, EventShape, FieldCondition, Name, Pattern
 
 NUMBER = r"[-+]?(?:\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9})"
@@ -22,6 +23,7 @@ COMPARISONS: dict[str, Comparison] = {
     **dict.fromkeys(("containing", "contains"), "contains"),
     **dict.fromkeys(("==", "=", "is", "of"), "="),
 }
+_NAMED_CUES = *ANSWER_CUES, *SPEECH_CUES, *PASSER_CUES, *POSTURE_CUES, PRESSED
 CUES = {
     **dict.fromkeys(("arrive", "arriving", "arrival", "visit", "visitor"), "arrive"),
     **dict.fromkeys(("leave", "leaving", "departure"), "leave"),
@@ -30,9 +32,17 @@ CUES = {
     "throwing": "throw",
     **dict.fromkeys(("too_close", "too close", "too-close"), "too_close"),
     **{cue: cue for cue in ("wave", "smile", "throw", "startle", "handover")},
+    # A nod alone is the character's, so the visitor's is "the visitor nods" or "a nod cue".
+    **{cue: cue for cue in _NAMED_CUES if cue != "nod"},
+    **{cue.replace("_", " "): cue for cue in _NAMED_CUES if "_" in cue},
+    "passer-by": "passer_by",
+    "head shake": "shake",
+    "nodding": "nod",
 }
 FIELDS = {
-    "cue": "cue hand confidence stimulus side time",
+    "cue": "cue hand confidence stimulus side time answer",
+    "question": "id text free_text",
+    "answer": "answer by latency outcome companion question",
     "phase": "phase commands",
     "emotion": "valence arousal mood triggers actor",
     "personality": "ocean actor",
@@ -44,7 +54,7 @@ FIELDS = {
     "result": "",  # Each scenario names its own.
     "display": "prompt round rounds character_score visitor_score character_hand visitor_hand",
     "interest": "focus",
-    "followed": "person placed face",
+    "followed": "person placed face facing",
     "status": "part working detail",
     "mismatch": "kind detail",
     "scene": "title line",
@@ -61,7 +71,8 @@ CHOICES = {
     "winner": ("character", "visitor", "draw"),
     "priority": ("high", "mid", "low"),
     "decision": ("sent", "held", "dropped", "interrupted", "suspended"),
-    "outcome": ("finished", "interrupted", "dropped"),
+    "outcome": ("finished", "interrupted", "dropped", "answered", "timeout", "left", "withdrawn"),
+    "by": ("head", "thumb", "pointing", "voice", "button", "cue"),
     "mode": ("left_hand", "right_hand", "both_hands"),
 }
 LIKE = "a wave, a WAVE block, phase greet, a round won by the visitor or valence above 0.5"
@@ -88,6 +99,13 @@ _PHRASES: list[tuple[str, str, Fields]] = [
     (rf"(?P<hand>{_HAND}) throws?", "cue", {"cue": "throw"}),
     (rf"{_VISITOR} (?P<cue>arrive|leave|wave|smile|throw)s?", "cue", {}),
     (rf"{_VISITOR} (?P<cue>arriving|leaving|waving|smiling|throwing)", "cue", {}),
+    (rf"{_VISITOR} (?P<cue>nod|shake)s?(?: their head)?", "cue", {}),
+    (rf"{_VISITOR} points? (?:to the )?left", "cue", {"cue": "point_left"}),
+    (rf"{_VISITOR} points? (?:to the )?right", "cue", {"cue": "point_right"}),
+    (rf"(?:{_VISITOR} answers?|answer(?: is)?) (?P<answer>{WORD})(?: by (?P<by>\w+))?", "answer", {}),
+    (rf"answers?|{_VISITOR} answers?", "answer", {"outcome": "answered"}),
+    (r"unanswered questions?|question times out", "answer", {"outcome": "timeout"}),
+    (rf"{_CHARACTER} asks?(?: a question)?", "question", {}),
     (rf"(?P<cue>{'|'.join(CUES)})s?(?: cues?)?", "cue", {}),
     (rf"cue (?P<cue>{WORD})", "cue", {}),
     (rf"(?P<cue>{WORD}) cues?", "cue", {}),

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
 from realact.bml.document import Block, Speech
 from realact.bml.writer import write_block
 from realact.messages.inputs import Command, Input, Perform, SetLanguage, SetPersonality
+from realact.messages.questions import PRESSED
 from realact.messages.sensing import Cue, Place, Side, Throw
 
 Trait = Annotated[float, Field(ge=-1, le=1)]
@@ -47,6 +48,16 @@ class NamedCue(PageAction):
 
     def as_input(self, now: float) -> Input:
         return Cue(self.name, now)
+
+
+class PressAnswer(PageAction):
+    """An action that presses the button of one of the open question's answers."""
+
+    do: Literal["answer"]
+    name: str = Field(max_length=200)
+
+    def as_input(self, now: float) -> Input:
+        return Cue(PRESSED, now, answer=self.name)
 
 
 class ChoosePersonality(PageAction):
@@ -130,7 +141,7 @@ class Say(PageAction):
         return Perform(write_block(Block("say", (Speech(id="speech", text=self.text),))), now, self.tag)
 
 
-ParticipantAction = GiveCue | ThrowHand
+ParticipantAction = GiveCue | ThrowHand | PressAnswer
 VisitorAction = ParticipantAction | ChoosePersonality | HoldGame
 OperatorAction = VisitorAction | NamedCue | MoveVisitor | Startle | GiveCommand | SendBml | Say
 

@@ -8,6 +8,7 @@ from realact.bml.document import SyncRef
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Feedback, Language, Receipt, Status
 from realact.messages.outputs import Decision, Display, Emotion, Output, Phase, Priority, Result, Traits
+from realact.messages.questions import Answer, Question
 from realact.messages.reflex import Reflex
 from realact.messages.sensing import Body, Cue, Frame, Interest
 from realact.messages.world import World
@@ -19,10 +20,12 @@ from realact.web.health import HealthMeter
 
 SHOWN_XML_LENGTH = 4000
 
-STAGE_NEWS = frozenset({"display", "phase", "personality", "world", "sight", "figure", "caption", "reflex", "language"})
+STAGE_NEWS = frozenset(
+    {"display", "phase", "personality", "world", "sight", "figure", "caption", "reflex", "question", "language"}
+)
 CONSOLE_NEWS = frozenset(
     {"display", "phase", "personality", "world", "health"}
-    | {"emotion", "cue", "round", "result", "decision", "block", "feedback", "receipt", "reflex"}
+    | {"emotion", "cue", "round", "result", "decision", "block", "feedback", "receipt", "reflex", "question", "answer"}
 )
 
 
@@ -69,6 +72,7 @@ class StepPublisher:
         self._partner_tracks: tuple[tuple[str, int], ...] = ()
         self._caption = ""
         self.broadcaster.publish_update(0.0, Caption(""))  # A page that was open before may still show one.
+        self._show_question(0.0, Question())
         self.start_from(Statuses())
 
     def start_from(self, statuses: Statuses) -> None:
@@ -92,7 +96,16 @@ class StepPublisher:
         self.broadcaster.publish_update(now, self.monitor.health(now))
 
     def _report_output(self, t: float, output: Output) -> None:
+        # In a study, the phase may be a new engine's, and the last one's question never ended.
+        if isinstance(output, Phase) and self._question.id and self._question.source == "scenario":
+            self._show_question(t, Question())
         match output:
+            case Question():
+                self._show_question(t, output)
+            case Answer():
+                self.broadcaster.publish_update(t, output, keep=True)
+                if output.question == self._question.id:
+                    self._show_question(t, Question())
             case Display() | Language() | Traits() | World() | Reflex():
                 self.broadcaster.publish_update(t, output)
             case Phase() | Emotion() | Cue() | Result() | Decision() | Receipt():
@@ -106,6 +119,11 @@ class StepPublisher:
                 self.broadcaster.publish_update(t, self.monitor.sight())
             case Interest(partner=tracks):
                 self._partner_tracks = tracks
+
+    def _show_question(self, t: float, question: Question) -> None:
+        """Publish the open question. One without an id says that there is none."""
+        self._question = question
+        self.broadcaster.publish_update(t, question)
 
     def _report_frame(self, t: float, frame: Frame) -> None:
         self.monitor.note_frame(frame.sensor, t, t - frame.time)

@@ -1,6 +1,7 @@
 // The room from above, in metres: the screen at the top, x to the right, distance downward.
 
 import { byId, clamp, html, icon, setAttributes, setText, svg } from "../shared/dom.js";
+import { labelOf } from "../stage/question.js";
 import { capitalised, spaced } from "./words.js";
 
 const HALF_WIDTH = 2.5;
@@ -10,6 +11,7 @@ const HEAD_HEIGHT = 1.6;
 const DRAG_GAP_MS = 33;
 const ARROW_STEPS = { ArrowLeft: [-0.1, 0], ArrowRight: [0.1, 0], ArrowUp: [0, -0.1], ArrowDown: [0, 0.1] };
 const CUE_SHOWS_SECONDS = 1.5;
+const ANSWER_CUES = ["nod", "shake", "thumbs_up", "thumbs_down", "point_left", "point_right"];
 const REDRAW_MS = 100;
 
 export function showRoom(link, setup) {
@@ -42,11 +44,14 @@ export function showRoom(link, setup) {
 
   let lastCue = null;
   link.on("online", () => (lastCue = null));
-  link.on("cue", ({ cue, hand }, t) => (lastCue = { text: hand ?? spaced(cue), until: t + CUE_SHOWS_SECONDS }));
+  link.on("cue", ({ cue, hand, answer }, t) => {
+    lastCue = { text: hand ?? spaced(answer ? `${cue} ${answer}` : cue), until: t + CUE_SHOWS_SECONDS };
+  });
   setInterval(() => setText(cueLabel, lastCue && link.now() < lastCue.until ? lastCue.text : ""), REDRAW_MS);
 
   offerMoves(link, visitor, () => partner);
   offerCues(link, setup.scenario);
+  offerAnswers(link, setup.scenario);
 }
 
 function offerMoves(link, visitor, partner) {
@@ -96,10 +101,33 @@ function offerCues(link, { has_throws, buttons }) {
   byId("cues").append(
     ...["arrive", "wave", "smile", "leave"].map((cue) => button(cue, { do: cue })),
     ...(has_throws ? ["rock", "paper", "scissors"] : []).map((hand) => button(hand, { do: "throw", hand })),
+    ...ANSWER_CUES.map((name) => button(name, { do: "cue", name })),
     ...buttons.map(({ name, label }) =>
       html("button", { type: "button", click: () => link.act({ do: "cue", name }) }, label),
     ),
   );
+}
+
+/** Shows the open question with a button for each answer, or else how the last one ended. */
+function offerAnswers(link, { texts }) {
+  const note = html("span", { class: "note", role: "status" });
+  const row = html("div", { id: "question", class: "buttons", role: "group", "aria-label": "The open question" }, note);
+  byId("startles").after(row);
+  const show = (text, ...buttons) => {
+    setText(note, text);
+    row.replaceChildren(note, ...buttons);
+  };
+  let last = "";
+  link.on("online", () => show((last = "")));
+  link.on("answer", ({ outcome, answer, by, latency }) => {
+    const given = `Answered ${answer ? spaced(answer) : "freely"} by ${by} after ${latency?.toFixed(1)} s`;
+    last = by ? given : `No answer: ${outcome}`;
+  });
+  link.on("question", ({ id, text, choices }) => {
+    const button = (choice) =>
+      html("button", { type: "button", click: () => link.act({ do: "answer", name: choice.name }) }, labelOf(choice, texts));
+    show(id ? `Asking: ${text}` : last, ...choices.map(button));
+  });
 }
 
 /** Somebody beyond the drawing is shown at its edge. */

@@ -1,6 +1,7 @@
 // Playing by buttons or keyboard.
 
 import { byId, html, icon } from "../shared/dom.js";
+import { showQuestion } from "./question.js";
 
 // The first key is the one shown. Digits serve every language; the letters are there for English.
 const THROWS = { rock: ["1", "R"], paper: ["2", "P"], scissors: ["3", "S"] };
@@ -16,7 +17,7 @@ export function offerControls(link, scene, { texts }) {
   let lastClick = null;
   let [scenario, throws, answers] = [null, [], []];
 
-  /** Start and Leave change the buttons, so the second half of a double click can land on another one. */
+  /** Start, Leave and an answer change the buttons, so the second half of a double click can land on another one. */
   function isStray({ currentTarget: button, detail, timeStamp, x, y }) {
     if (!detail) return false; // By keyboard.
     const last = lastClick;
@@ -106,4 +107,5 @@ export function offerControls(link, scene, { texts }) {
   byId("comparison").addEventListener("close", () => (reachedByKeyboard = false));
   offerChoices();
   scene.onChange(redraw);
+  showQuestion(scene, control, () => throws.length + answers.length + 1);
 }

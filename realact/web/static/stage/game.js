@@ -18,7 +18,9 @@ export function showGame(link, scene, setup, sound) {
     if (setup.kiosk && setup.has_sensor && !scene.watching && !scene.partner && prompt === "invite") return "";
     // The buttons are locked by now, so there is nothing left to ask for.
     if (prompt === "show" && scene.scenario.has_throws && scene.byButtons && !scene.takesChoice) return texts.shoot;
-    return filled((scene.byButtons ? texts[`${prompt}_by_buttons`] : null) ?? texts[prompt] ?? "", scene.display);
+    const variant =
+      (scene.question && texts[`${prompt}_asked`]) ?? (scene.byButtons ? texts[`${prompt}_by_buttons`] : null);
+    return filled(variant ?? texts[prompt] ?? "", scene.display);
   }
 
   function showPrompt() {
@@ -56,7 +58,7 @@ export function showGame(link, scene, setup, sound) {
   scene.onChange(() => {
     showPrompt();
     const asksForWave = ["invite", "play_again"].includes(scene.display.prompt) && !scene.byButtons;
-    byId("wave-sign").toggleAttribute("hidden", !asksForWave);
+    byId("wave-sign").toggleAttribute("hidden", !asksForWave || Boolean(scene.question));
     if (scene.display === shown) return;
     showScore(scene.display, scene.scenario);
     showHands(scene.display, scene.scenario.texts);

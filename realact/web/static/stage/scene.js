@@ -8,6 +8,8 @@ export class Scene {
   phase = "";
   display = NO_GAME;
   partner = null;
+  /** The question that takes answers now, if any. */
+  question = null;
   watching = true;
   /** Whether a sensor sees the partner's body just now. */
   tracked = false;
@@ -21,8 +23,11 @@ export class Scene {
   constructor(link, scenario) {
     this.scenario = scenario;
     link.on("scenario", (scenario) => this.#change({ scenario }));
-    link.on("online", () => this.#change({ online: true, tracked: false }));
-    link.on("offline", () => this.#change({ online: false, display: NO_GAME, partner: null, phase: "" }));
+    link.on("online", () => this.#change({ online: true, tracked: false, question: null }));
+    link.on("offline", () =>
+      this.#change({ online: false, display: NO_GAME, partner: null, phase: "", question: null }),
+    );
+    link.on("question", (question) => this.#change({ question: question.id ? question : null }));
     link.on("phase", ({ phase }) => this.#change({ phase }));
     link.on("display", (display) => this.#change({ display: { ...NO_GAME, ...display } }));
     link.on("sight", ({ watching }) => this.#change({ watching }));
