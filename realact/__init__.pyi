@@ -8,6 +8,8 @@ from .bml.writer import write_behaviour as write_behaviour
 from .character.emotion import EmotionModel as EmotionModel
 from .character.personality import Personality as Personality
 from .character.style import Manner as Manner
+from .client import Client as Client
+from .client import connect as connect
 from .engine.behaviours.blinks import BlinkController as BlinkController
 from .engine.behaviours.face import FaceController as FaceController
 from .engine.behaviours.gaze import GazeController as GazeController
@@ -19,6 +21,7 @@ from .engine.core import Engine as Engine
 from .engine.scenarios.encounter import Encounter as Encounter
 from .engine.scenarios.scenario import Memory as Memory
 from .engine.scenarios.scenario import Transition as Transition
+from .messages.api import Done as Done
 from .messages.inputs import Status as Status
 from .messages.outputs import Display as Display
 from .messages.outputs import Result as Result

@@ -11,9 +11,9 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, fields
 from itertools import count
 from typing import Any
+from urllib.parse import urljoin
 
 import aiohttp
-from yarl import URL
 
 from realact.base.errors import InputError, RunError
 from realact.character.personality import NEUTRAL, Personality
@@ -38,7 +38,7 @@ async def connect(url: str = DEFAULT_URL, token: str | None = None) -> AsyncIter
     async with aiohttp.ClientSession(headers=headers) as session:
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
-                address = URL(url if "://" in url else f"http://{url}").with_path("/api")
+                address = urljoin(url if "://" in url else f"http://{url}", "/api")
                 socket = await session.ws_connect(address, heartbeat=30)
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
             if getattr(error, "status", None) == 401:
@@ -90,8 +90,9 @@ class Client:
         if isinstance(text, str):
             return await self.send({"do": "say", "text": text, **moves})
         if moves:
-            await self.do(**moves)
+            return (await asyncio.gather(self.do(**moves), self.say(text)))[1]
         async with self._command() as number:
+            await self._write({"do": "say", "id": number, "more": True})
             streaming = asyncio.create_task(self._stream(number, text))
             streaming.add_done_callback(lambda _: self._notify())
             try:

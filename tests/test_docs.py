@@ -17,7 +17,7 @@ from realact.site.loading import SiteConfig
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 COMMANDS = get_command(app)
 # These need pytest or a running stage, and run in the tests of those.
-NEEDS_MORE = re.compile("def test_|ws_connect")
+NEEDS_MORE = re.compile("def test_|ws_connect|realact[.]connect")
 
 
 def text(page):

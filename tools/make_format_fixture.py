@@ -1,6 +1,6 @@
 """Makes the small recording, with every kind of input, that later versions must still open.
 
-python tools/make_format_fixture.py tests/fixtures/format-1.mcap
+python tools/make_format_fixture.py tests/fixtures/format-2.mcap
 
 Run it once for each new format. The files of formats that were released are never made again.
 """
@@ -10,9 +10,21 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from realact.messages.inputs import Command, Feedback, Hours, Perform, SetPersonality, Status
+from realact.messages.api import ApiCommand, ApiDisconnect
+from realact.messages.inputs import (
+    Command,
+    ExternalBlock,
+    Feedback,
+    Hours,
+    Perform,
+    SetLanguage,
+    SetPersonality,
+    Status,
+)
 from realact.messages.sensing import Body, Cue, Face, Frame, Hand, Place, Unseen
+from realact.messages.speech import Phone, SpokenWord, VoiceReady, VoiceReply, VoiceRequest, Voicing
 from realact.recording.recorder import Recorder
+from realact.runtime.ports import Source, Step
 from realact.runtime.stepping import Stepper
 from realact.site.loading import load_site
 
@@ -27,10 +39,31 @@ def frame(t: float) -> Frame:
     return Frame("camera", t, (body,))
 
 
+class Voice(Source):
+    """Answers each request at once, with a third of a second to a word."""
+
+    def __init__(self) -> None:
+        self._replies: list[VoiceReply] = []
+
+    def observe(self, step: Step) -> None:
+        for line in (each.line for each in step.outputs if isinstance(each, VoiceRequest)):
+            words = tuple(SpokenWord(word, n / 3, (n + 1) / 3, n / 3) for n, word in enumerate(line.text.split()))
+            voicing = Voicing(line, len(words) / 3, words, (Phone("AH", 0.0, 0.1),))
+            self._replies.append(VoiceReply(line.key, voicing, step.t))
+
+    def next_due(self) -> float:
+        return self._replies[0].time if self._replies else math.inf
+
+    def take(self, now: float) -> list:
+        replies, self._replies = self._replies, []
+        return replies
+
+
 def main(out: Path) -> None:
     site = load_site(sensors=["none"], realizers=["stage"], seed=1)
     inputs = [
         Status("camera", True, 0.5, "30 frames a second"),
+        VoiceReady(True, 0.6),
         Cue("arrive", 1.0),
         Place((0.2, 1.6, 1.8), 1.0),
         Feedback("stage", "b1:start", 1.1),
@@ -44,10 +77,18 @@ def main(out: Path) -> None:
         Hours(False, 12.0),
         Hours(True, 13.0),
         *(frame(14 + number / 10) for number in range(30)),
+        SetLanguage("en", 17.0),
+        ApiCommand("a", "q", {"do": "ask", "answers": ["yes", "no"]}, 17.0),
+        ApiCommand("a", 1, {"do": "say", "text": "Look here.", "point": "score"}, 17.0),
+        ApiCommand("a", None, {}, 17.0, "not valid JSON."),
+        Cue("heard", 17.1, answer="yes"),
+        ExternalBlock("b", '<bml id="b"><head id="h" lexeme="SHAKE"/></bml>', 18.0),
+        ApiCommand("a", 2, {"do": "say", "text": "Streamed", "more": True}, 19.7),
+        ApiDisconnect("a", 19.8),
         Status("camera", False, SECONDS, "it was unplugged"),
     ]
     engine = site.engine()
-    with closing(Stepper(engine, [Recorder(out, site, engine)])) as rig:
+    with closing(Stepper(engine, [Recorder(out, site, engine), Voice()])) as rig:
         rig.turn(0.0, [])
         for message in inputs:
             while (due := max(rig.now, rig.next_due())) < message.time:

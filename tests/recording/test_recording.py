@@ -6,6 +6,7 @@ import subprocess
 import time
 import tracemalloc
 from bisect import bisect_right
+from typing import get_args
 
 import make_format_fixture
 import pytest
@@ -16,6 +17,7 @@ from recording_helpers import lines_of, of_type, record_inputs, record_visits, t
 from support import REALACT, ROOT, realact
 
 from realact.base.errors import InputError
+from realact.messages.inputs import Input
 from realact.messages.sensing import Cue, Place
 from realact.recording import editing, entries
 from realact.recording.entries import RecordedStep, Snapshot
@@ -202,9 +204,19 @@ def test_format_1_opens_whole():
     assert {"arrive", "wave", "smile", "throw"} <= {line["cue"] for line in of_type(lines_of(steps), "cue")}
 
 
+def test_format_2_opens_whole_and_has_every_kind_of_input():
+    """If this fails for a new kind of input, and format 2 is released, that input needs a new format and fixture."""
+    recording = Recording(FIXTURE.with_name("format-2.mcap"))
+    steps = list(Replay(recording).steps())
+    assert (Recording(FIXTURE).format, recording.format, recording.damage, steps[-1].t) == (1, 2, None, 20)
+    assert {type(each) for step in steps for each in step.inputs} == set(get_args(get_args(Input)[0]))
+    assert "Look here." in [line["text"] for line in of_type(lines_of(steps), "speech")]
+    assert "refused" in [line["outcome"] for line in of_type(lines_of(steps), "done")]
+
+
 def test_info_tells_what_it_holds(run):
     about = json.loads(realact("recording", "info", run[0]).stdout)
-    assert (about["format"], about["from"], about["to"], about["snapshots"], about["damage"]) == (1, 0, 130, 3, None)
+    assert (about["format"], about["from"], about["to"], about["snapshots"], about["damage"]) == (2, 0, 130, 3, None)
     assert about["rounds"] == len(of_type(run[1], "round")) > 0
     assert sum(about["cues"].values()) == len(of_type(run[1], "cue"))
 

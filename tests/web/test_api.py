@@ -8,7 +8,7 @@ from page_harness import page_socket, theatre, until
 from recording_helpers import lines_of
 
 import realact
-from realact.client import connect
+from realact import connect
 from realact.messages.api import ApiCommand, ApiDisconnect, Done
 from realact.messages.inputs import Status
 from realact.messages.speech import SpeechBegan
@@ -88,7 +88,7 @@ async def test_what_a_visitor_says_reaches_only_the_client_that_asked(tmp_path):
         while seen[-1]["type"] != "done":
             seen.append(await other.receive_json())
     assert seen[-1]["id"] == "mine"
-    assert "Zaphod" not in str([each for each in seen if each["type"] != "cue"])
+    assert "Zaphod" not in f"{seen} {list(realact.Recording(tmp_path / 'run.mcap').entries())}"
 
 
 async def test_a_command_moves_the_very_next_pose(tmp_path):

@@ -1,11 +1,12 @@
 """Carries out the live API's commands beside the scenario, and reports the end of each exactly once.
 
-A command that speaks or asks waits for its client's earlier ones that do, and ends with them if they are cut short.
-Any other starts in the step in which it arrives. Streamed text is spoken a clause at a time.
+A command that speaks or asks waits for its client's earlier ones that do, and ends with them if they are cut short or
+the visitor leaves. Any other starts in the step in which it arrives.
+Streamed text is spoken a clause at a time.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from realact.base.errors import InputError
@@ -17,6 +18,7 @@ from realact.engine.scenarios.step_player import Step, StepPlayer, StepState
 from realact.messages.api import ApiCommand, ApiDisconnect, CommandId, Done, Outcome
 from realact.messages.outputs import Output
 from realact.messages.questions import Answer
+from realact.messages.sensing import Cue
 from realact.messages.speech import SpeechEnded
 
 MAX_PER_CLIENT, MAX_COMMANDS = 32, 128
@@ -112,13 +114,17 @@ class ApiPlayer:
             if line.outcome != "finished":
                 self._cut_short(job, "interrupted")
 
-    def run(self, outputs: Iterable[Output]) -> None:
-        """Start and end whatever can be. `outputs` are those of this step, among which are the answers."""
+    def run(self, outputs: list[Output]) -> None:
+        """Start and end whatever can be. `outputs` are those of this step, with its answers and cues."""
         state = self._state
         if not (state.jobs or state.streams):
             return
-        for answer in [each for each in outputs if isinstance(each, Answer)]:
-            self._take_answer(answer)
+        for output in outputs.copy():
+            if isinstance(output, Answer):
+                self._take_answer(output)
+            elif isinstance(output, Cue) and output.cue in ("leave", "handover"):
+                for spoken in [each for each in state.jobs if each.speaks]:
+                    self._end(spoken, "left")
         for stream in [each for each in state.streams if self._actor.now >= each.deadline]:
             state.streams.remove(stream)
             if job := self._job(stream.job):
