@@ -8,7 +8,7 @@ Stamp = tuple[int, int] | None
 
 
 class FileWatcher:
-    """Polls a site's config and gesture files for edits.
+    """Polls a site's config, script and gesture files for edits.
 
     Editors empty, rename and write a file in steps, so an edit counts only once two polls in a row agree.
     """
@@ -19,10 +19,12 @@ class FileWatcher:
         self.follow(site)
 
     def follow(self, site: Site) -> None:
-        """Watch the gestures that this site names, too."""
-        if self._file:
-            named = [each for path in site.config.gestures for each in (path, *path.glob("*.*"))]
-            self._taken = {self._file: self._taken[self._file]} | {path: _stamp(path) for path in named}
+        """Watch the script and the gestures that this site names, too."""
+        named = [each for path in site.config.gestures for each in (path, *path.glob("*.*"))]
+        if script := site.config.script:
+            named += [script.file, *script.blocks]
+        own = {self._file: self._taken[self._file]} if self._file else {}
+        self._taken = {path: _stamp(path) for path in named} | own
         self._seen = self._taken
 
     def have_settled(self) -> bool:

@@ -19,7 +19,7 @@ from realact.base.settings import read_text
 from realact.bml.sent import SentBlock
 from realact.engine.core import Engine
 from realact.messages.inputs import Hours, Status
-from realact.messages.outputs import Output
+from realact.messages.outputs import Output, Phase
 from realact.messages.world import World
 from realact.realizers.current_state import CurrentState
 from realact.runtime.host import Host
@@ -31,6 +31,8 @@ LOOK_SECONDS = 0.25
 RETRY_SECONDS = 5.0
 LAST_VISIT_SECONDS = 300.0
 """How long after closing time a visit may go on."""
+BETWEEN_VISITS = ("attract", "notice", "farewell", "closed")
+"""The phases in which an edited script takes over."""
 FAILURES = InputError, RunError, OSError
 
 
@@ -66,7 +68,7 @@ class HotReload(Link):
         self._running: dict[str, list[tuple[Section, Sequence[Observer]]]] = {}
         self._bearing = CurrentState()
         self._due_to_close = self._retry_at = math.inf
-        self._is_failing = False
+        self._is_failing = self._script_waits = False
 
     def build(self, site: Site) -> None:
         self._site, self._edits = site, FileWatcher(self._file, site)
@@ -101,7 +103,7 @@ class HotReload(Link):
                 self._retry_at = 0.0
             if port.now() >= self._retry_at:
                 await self._open_what_is_due(port)
-            if self._edits.have_settled():
+            if self._edits.have_settled() or (self._script_waits and not self._is_mid_visit()):
                 await self._take_edit(port)
 
     def _present(self, site: Site, now: float) -> list[Output]:
@@ -119,8 +121,11 @@ class HotReload(Link):
         has_visitor = any(isinstance(each, World) and each.partner for each in self._engine.standing())
         return now >= self._due_to_close or not has_visitor
 
+    def _is_mid_visit(self) -> bool:
+        return any(isinstance(each, Phase) and each.phase not in BETWEEN_VISITS for each in self._engine.standing())
+
     async def _take_edit(self, host: Host) -> None:
-        before = self._site
+        before, self._script_waits = self._site, False
         try:
             site = await asyncio.to_thread(self._load)
             self._edits.follow(site)
@@ -129,6 +134,11 @@ class HotReload(Link):
             if site.own_scenario and site.config.scenario != before.config.scenario:
                 raise InputError(f"{self._file}: another Python scenario needs a restart.")
             site = site.with_code_of(before)
+            # The whole edit waits, since the script under way may need what it removes.
+            if before.config.script not in (None, site.config.script) and self._is_mid_visit():
+                self._script_waits = True
+                host.submit(Status("config", True, host.now(), "The edit applies at the next visit."))
+                return
             for old, group in zip(self._plan(before, self._is_open), self._plan(site, self._is_open), strict=True):
                 if group.records:
                     self._tell_engine(site, host)

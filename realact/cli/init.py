@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from realact.base.errors import InputError
 
@@ -18,6 +18,9 @@ NEXT_STEPS = (
 
 def init(
     folder: Annotated[Path, Argument(metavar="[FOLDER]", help="Made if it is not there.", show_default=False)] = Path(),
+    script: Annotated[
+        str | None, Option(metavar="host|quiz", help="Begin with a museum host or a quiz, in place of the game.")
+    ] = None,
 ) -> None:
     """Make a site in FOLDER, or here: settings for an installation, small examples, and text for a privacy sign.
 
@@ -30,7 +33,7 @@ def init(
     folder = Path(os.path.expanduser(folder))  # noqa: PTH111 (Windows' shells leave ~ alone, and Path's raises on ~x)
     if folder.suffix.lower() == ".toml" and not folder.is_dir():
         raise InputError(f"{folder}: name the site's folder, as in `realact init gallery`; it will hold {SITE_FILE}.")
-    make_site(folder)
+    make_site(folder, script and script.strip().lower())
     _print_next_steps(folder, SITE_FILE)
 
 
@@ -44,4 +47,5 @@ def _print_next_steps(folder: Path, site_file: Path) -> None:
         print(f"  {quote(['cd', str(folder.absolute() if str(folder).startswith('-') else folder)])}")
     for command, purpose in NEXT_STEPS:
         print(f"  {command.format(site=site_file):40}# {purpose}")
+    print("For a host or a quiz that you can rewrite, see `realact init --script`.")
     print("While it runs, its health page shows staff how it is doing, and prints the privacy sign.")

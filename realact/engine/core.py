@@ -151,7 +151,8 @@ class Engine:
     def next_due(self) -> float:
         """Return when the engine needs a step if no input comes first."""
         state = self._state
-        deadline = min(state.scenario.deadline, self._asker.next_due(), self._api.next_due())
+        players = self._api.next_due(), self._scenario.player.next_due()
+        deadline = min(state.scenario.deadline, self._asker.next_due(), *players)
         return min(self._cast.next_due(), deadline, self._room.next_due(), state.onlookers.next_share)
 
     def step(self, now: float, inputs: Sequence[Input] = ()) -> list[Output]:
@@ -174,6 +175,7 @@ class Engine:
             for line in ended:
                 self._asker.end_line(line)
                 self._api.end_line(line)
+                self._scenario.player.end_line(line)
                 self._scenario.on_speech_end(line)
             self._do_what_is_due(now)
         if (state.world.others or now >= state.onlookers.next_share) and self._glance(now):
@@ -186,10 +188,14 @@ class Engine:
         if now >= self._asker.next_due():
             self._cast.set_clock(now, now)
             self._pass_on(self._asker.time_out())
-        while now >= self._state.scenario.deadline:
+        memory, scenario = self._state.scenario, self._scenario
+        while now >= min(memory.deadline, scenario.player.next_due()):
             self._cast.set_clock(now, now)
-            self._state.scenario.deadline = math.inf
-            self._scenario.advance()
+            if now >= memory.deadline:
+                memory.deadline = math.inf
+                scenario.advance()
+            for name in scenario.player.run():
+                scenario.on_steps_end(name)
         self._api.run(self._outputs)
         self._update_interest()
         self._cast.advance()
@@ -239,7 +245,8 @@ class Engine:
     def _reconfigure(self, edit: Reconfigure) -> None:
         """Apply edited settings. The visit and the character's state stay; only a new kind of scenario restarts."""
         before, state, now = self._settings, self._state, self._actor.now
-        table = {key: value for key, value in edit.config.items() if key in EngineSettings.model_fields}
+        keys = EngineSettings.keys_for(edit.config.get("scenario", ""))
+        table = {key: value for key, value in edit.config.items() if key in keys}
         settings = EngineSettings.from_table(table, "the edited config")
         if name := find_scenario(settings.scenario, self._own_scenario).TABLE:
             settings = settings.model_copy(update={name: edit.config.get(name, {})})
@@ -365,7 +372,7 @@ class Engine:
 
 
 def _scenario_class(settings: EngineSettings, own: ScenarioClass | None) -> ScenarioClass:
-    scenario = find_scenario(settings.scenario, own)
+    scenario = settings.descriptor(own)
     return scenario.variant(settings.table(scenario))
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import model_validator
+from pydantic import ModelWrapValidatorHandler, ValidationInfo, model_validator
 
 from realact.base.errors import InputError
-from realact.base.settings import SitePath
+from realact.base.settings import SitePath, beside_its_file, fold_key, parse_toml, read_text
 from realact.character.personality import Personality
 from realact.engine.core import Engine, EngineSettings
-from realact.engine.scenarios.registry import BUILT_IN, ScenarioClass, find_scenario, is_file
+from realact.engine.scenarios.registry import BUILT_IN, ScenarioClass, find_scenario, is_file, is_script
 from realact.engine.scenarios.settings import installed
 from realact.messages.inputs import Reconfigure
 from realact.messages.style import Catalogue
@@ -23,6 +23,7 @@ from realact.site.hours import OpeningHours
 from realact.site.kiosk import KioskSettings
 from realact.site.own_scenario import load_scenario
 from realact.site.repertoire import check_repertoire
+from realact.site.script import check_script, with_script
 from realact.site.staff import StaffSettings
 from realact.site.storage import StorageSettings
 from realact.site.texts import check_texts, resolve_texts
@@ -41,6 +42,14 @@ class SiteConfig(EngineSettings):
     staff: StaffSettings = StaffSettings()
     storage: StorageSettings = StorageSettings()
     voice: VoiceSettings = VoiceSettings()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _read_script(cls, given: Any, read: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
+        if not isinstance(given, dict):
+            return read(given)
+        name = next((str(value).strip() for key, value in given.items() if fold_key(key) == "scenario"), "")
+        return read(with_script(given, beside_its_file(Path(name), info) if is_script(name) else None))
 
     @model_validator(mode="after")
     def _known_texts(self) -> Self:
@@ -76,6 +85,15 @@ class SiteConfig(EngineSettings):
     def lead_realizer(self) -> str | None:
         return self.realizers[0].address if self.realizers else None
 
+    def with_scenario_of(self, other: "SiteConfig") -> "SiteConfig":
+        """Return these settings with the other's choice of scenario, and its script if it has one."""
+        config = self.model_copy(
+            update={"scenario": other.scenario, **({"script": other.script} if other.script else {})}
+        )
+        if self.script and not other.script:
+            del config.tables["script"]
+        return config
+
     def with_personality(self, personality: Personality) -> "SiteConfig":
         return self.model_copy(update={"character": self.character.model_copy(update={"personality": personality})})
 
@@ -107,6 +125,8 @@ class Site:
     @property
     def scenario(self) -> ScenarioClass:
         """The scenario's descriptor. Raises InputError if it is a site's own Python, and that was not loaded."""
+        if self.config.script:
+            return self.config.descriptor()
         return find_scenario(self.config.scenario, self.own_scenario)
 
     @property
@@ -141,7 +161,7 @@ def load_site(
 
     A `simulated` site leaves out its own devices and links, and gets the scripted visitor if no file is left.
     """
-    config = SiteConfig.from_file(path) if path else SiteConfig()
+    config = _read_site(path) if path else SiteConfig()
     named_in_file = config.scenario
     own_tables = {key: {each.address: each for each in getattr(config, key)} for key in ("sensors", "realizers")}
     if simulated:
@@ -162,7 +182,7 @@ def load_site(
         update[key] = [own_tables[key].get(each.address, each) for each in update[key]]
     if examine_all:
         update["perception"] = config.perception.model_copy(update={"examine_all": True})
-    config = config.model_copy(update=update)
+    config = (config if scenario is None else config.with_scenario_of(checked)).model_copy(update=update)
     _refuse_cue_loop(config)
     if personality is not None:
         config = config.with_personality(parse_personality(personality))
@@ -174,7 +194,15 @@ def load_site(
     config = config.checked(find_scenario(config.scenario, own_scenario), source, folder)
     site = Site(config, gesture_files, build_catalogue(gesture_files), own_scenario)
     check_repertoire(config.character, site.scenario, site.catalogue, source)
+    if config.script:
+        check_script(config.script, site.catalogue, config.stage, config.character.language)
     return site
+
+
+def _read_site(path: Path) -> SiteConfig:
+    """Read a site's file. A script in its place stands for the default site with that script."""
+    table = parse_toml(read_text(path), str(path))
+    return SiteConfig.from_table({"scenario": path.name} if "phases" in table else table, str(path), path.parent)
 
 
 def without_own_keys(config: SiteConfig, scenario: ScenarioClass) -> SiteConfig:

@@ -18,6 +18,7 @@ from realact.motion.catalogue import build_catalogue, read_gesture_files
 from realact.site.loading import Site, SiteConfig, load_site, without_own_keys
 from realact.site.own_scenario import load_scenario
 from realact.site.repertoire import check_repertoire
+from realact.site.script import check_script
 from realact.study.assignment import VideoClip
 from realact.study.design import Condition, Design, StudyBlock, Table
 
@@ -54,7 +55,8 @@ class Study:
         name = config.scenario
         if is_file(name) and name not in self._own_scenarios:
             self._own_scenarios[name] = load_scenario(Path(name))
-        return find_scenario(name, self._own_scenarios.get(name))
+        own = self._own_scenarios.get(name)
+        return config.descriptor() if config.script else find_scenario(name, own)
 
     def behaviour(self, block: StudyBlock | None, condition: Condition | None) -> SiteConfig:
         """Return the site's settings under the design's, the condition's levels and the block's own."""
@@ -123,6 +125,9 @@ class Study:
         own |= {
             name: read_text(Path(name)) for name in filter(is_file, (each.scenario for each in self.interactions()))
         }
+        site.pop("script", None)
+        scripts = filter(None, (each.script for each in self.interactions()))
+        own |= {str(each.file): each.model_dump_json(exclude={"file"}) for each in scripts}
         site |= {Path(name).name: hashlib.sha256(text.encode()).hexdigest()[:16] for name, text in own.items()}
         avatars = {config.stage.avatar_file for _, config in self._settings_in_use()} - {
             self.equipment.stage.avatar_file
@@ -151,9 +156,11 @@ class Study:
         catalogue = cache(lambda: build_catalogue(read_gesture_files(self.equipment.gestures)))
         for block, config in self._settings_in_use():
             scenario = self.scenario_of(config)
+            if config.script:
+                check_script(config.script, catalogue(), config.stage, config.character.language)
             if config.character.repertoire or config.character.lines:
                 check_repertoire(config.character, scenario, catalogue(), str(self.path))
-            if block.kind == "interaction" and not (block.seconds or scenario.END_PHASE):
+            if block.kind == "interaction" and not (block.seconds or scenario.END_PHASE or scenario.FINISHES):
                 raise InputError(f"{self.path}: block '{block.name}' is {config.scenario}: give it seconds.")
             restyled = any(getattr(config.stage, key) != getattr(self.equipment.stage, key) for key in APPEARANCE)
             if restyled and block.kind == "interaction" and not config.has_stage:

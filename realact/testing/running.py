@@ -142,7 +142,8 @@ def _under(recorded: Site, named: Site, setup: Setup) -> Site:
     if setup.site:
         examined = {"examine_all": recorded.config.perception.examine_all}
         update["perception"] = named.config.perception.model_copy(update=examined)
-    return replace(named if setup.site else recorded, config=recorded.config.model_copy(update=update))
+    config = recorded.config.with_scenario_of(named.config) if "scenario" in keys else recorded.config
+    return replace(named if setup.site else recorded, config=config.model_copy(update=update))
 
 
 def _changes(recorded: Site, wanted: Site) -> list[str]:
@@ -151,6 +152,7 @@ def _changes(recorded: Site, wanted: Site) -> list[str]:
     tables = [each.config.model_dump(mode="json", include=keys) for each in (recorded, wanted)]
     for table in tables:
         table["scenario"] = table["scenario"].replace("\\", "/").rpartition("/")[2]
+        table.get("script", {}).pop("file", None)
     changed = [key for key in tables[1] if tables[0].get(key) != tables[1][key]]
     return changed + ["gestures"] * (dict(recorded.catalogue) != dict(wanted.catalogue))
 

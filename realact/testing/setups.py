@@ -10,7 +10,7 @@ from typing import Any
 
 from realact.base.errors import InputError, suggest
 from realact.character.personality import NAMED_TYPES, Personality
-from realact.engine.scenarios.registry import is_file, scenario_names
+from realact.engine.scenarios.registry import is_file, is_script, scenario_names
 from realact.runtime.faults import Faults
 from realact.testing.phrases import NUMBER, number, split_unquoted
 from realact.testing.sentences import seconds
@@ -122,7 +122,7 @@ def _read(key: str, item: str, folder: Path) -> list[Any]:
             return [item.replace("\\", "/")]
         case "site":
             return [folder / item.replace("\\", "/")]
-        case "scenario" if is_file(plain):
+        case "scenario" if is_file(plain) or is_script(plain):
             return [str(folder / item.replace("\\", "/"))]
         case "scenario" if plain not in scenario_names():
             raise ValueError(f"'{item:.60}' is no scenario; {suggest(item[:60], scenario_names())}")

@@ -16,13 +16,15 @@ from realact.testing.phrases import CUES
 from realact.testing.rules import Rule
 
 SOURCES = {
-    "": "wave greet coping operator",
+    "": "wave greet coping operator question",
     "distance": "back forward home",
     "face": " ".join(("emotion", "twitch", *SIGNALS)),
     "game": "countdown draw loss over play_again throw throw_end unseen win wind_up",
     "gaze": "avert blink bystander follow game greet look mutual return score smile startle visitor_hand wave withdraw",
     "idle": "lean posture_shift self_adaptor twitch",
+    "mirror": "nod tilt_left tilt_right tilt_level lean_forward lean_back lean_upright",
     "reflex": "aftermath avoid intercept protect",
+    "script": "face gesture head look speech walk",
     "speech": "brows gaze gesture head",
 }
 OTHER_BEHAVIOURS = "blink", "smile", "upright", "lean_forward", "lean_back"
@@ -52,10 +54,11 @@ class Vocabulary:
 
 def _known(name: Name, site: Site) -> Iterable[str]:
     # One file's expectations may be run under several scenarios.
-    scenarios = [*installed([*BUILT_IN, site.config.scenario]), *filter(None, [site.own_scenario])]
+    scenarios = [*installed([*BUILT_IN, site.config.scenario]), site.scenario]
     match name.kind:
         case "cue":
-            return [*CUES.values(), *site.config.emotion.triggers, *(cue for each in scenarios for cue in each.BUTTONS)]
+            own = [*site.config.emotion.triggers, *(site.config.script.cues if site.config.script else ())]
+            return [*CUES.values(), *own, *(cue for each in scenarios for cue in each.BUTTONS)]
         case "phase":
             return {phase: None for each in scenarios for phase in each.PHASES}
         case "prompt":

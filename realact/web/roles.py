@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from realact import __version__
 from realact.character.personality import NAMED_TYPES
+from realact.engine.scenarios.script.settings import ScriptSettings
 from realact.realizers.stage_settings import Texts
 from realact.site.loading import Site
 from realact.web.actions import OPERATOR_ACTIONS, VisitorAction, stage_actions
@@ -57,6 +58,7 @@ def console_role(site: Site) -> Role:
     setup = {
         "scenario_name": config.scenario,
         "scenario": shown_scenario(site),
+        "script": _outline(config.script) if config.script else None,
         "seed": config.seed,
         "screen": config.stage.screen,
         **config.perception.model_dump(include={"too_close", "too_far", "masks"}),
@@ -65,6 +67,19 @@ def console_role(site: Site) -> Role:
         "max_message_bytes": MAX_MESSAGE_BYTES,
     }
     return Role(setup, CONSOLE_NEWS, OPERATOR_ACTIONS)
+
+
+def _outline(script: ScriptSettings) -> list[dict[str, Any]]:
+    """Return a script's phases and their ways out, for the console to draw. The start comes first."""
+    reachable = script.reachable()
+    return [
+        {
+            "name": name,
+            "reachable": name in reachable,
+            "ways": [way._asdict() for way in script.phases[name].ways_out()],
+        }
+        for name in dict.fromkeys([*reachable, *script.phases])
+    ]
 
 
 def _personalities(texts: Texts) -> list[dict[str, Any]]:

@@ -188,7 +188,7 @@ def _notes(config: SiteConfig, own_files: bool) -> Iterator[str]:
         yield f"RealAct cannot know what the package {package} senses, stores or sends. Check that the sign is true."
     if any(each.where.network for each in config.sensors) or any(each.descriptor.form for each in config.realizers):
         yield "RealAct cannot know what other programs on its network addresses sense, store or pass on. Add that."
-    if is_file(config.scenario) or SCENARIOS.package(config.scenario):
+    if is_file(config.scenario) or (not config.script and SCENARIOS.package(config.scenario)):
         yield "This site has a scenario of its own. Add anything that it stores or sends."
     yield "After a change to the settings, print the sign again from the health page."
 

@@ -19,12 +19,20 @@ def is_file(name: str) -> bool:
     return name.lower().endswith(".py")
 
 
+def is_script(name: str) -> bool:
+    return name.lower().endswith(".toml")
+
+
 def scenario_names() -> list[str]:
     return list(SCENARIOS)
 
 
 def find_scenario(name: str, own: ScenarioClass | None = None) -> ScenarioClass:
-    """Return the installed scenario of this name. If the name is a file's, return `own`, the class in that file."""
+    """Return the installed scenario of this name. For a Python file, return `own`, the class in that file."""
+    if is_script(name):
+        from realact.engine.scenarios.script.scenario import Script
+
+        return Script
     if is_file(name):
         if own is None:
             raise InputError(f"the scenario {name} is a site's own Python; name that site with --site.")

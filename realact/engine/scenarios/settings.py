@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
@@ -21,12 +21,23 @@ from pydantic import (
 from realact.base.errors import InputError, suggest
 from realact.base.plugins import PluginError
 from realact.base.settings import Settings, beside_its_file, fold_key
-from realact.engine.scenarios.registry import BUILT_IN, DEFAULT, SCENARIOS, ScenarioClass, find_scenario, is_file
+from realact.engine.scenarios.registry import (
+    BUILT_IN,
+    DEFAULT,
+    SCENARIOS,
+    ScenarioClass,
+    find_scenario,
+    is_file,
+    is_script,
+)
+
+if TYPE_CHECKING:
+    from realact.engine.scenarios.script.settings import ScriptSettings
 
 
 def _installed_or_file(written: str, info: ValidationInfo) -> str:
     name = written.strip().lower()
-    if is_file(name):
+    if is_file(name) or is_script(name):
         return str(beside_its_file(Path(written.strip()), info))
     if name not in SCENARIOS:
         raise ValueError(f"'{written:.60}' is not a choice; {suggest(written, SCENARIOS)}")
@@ -48,6 +59,16 @@ class ScenarioSettings(Settings):
     def tables(self) -> dict[str, Any]:
         """The scenarios' tables by name: the built-in ones, the chosen scenario's, and any other that was given."""
         return self.model_extra or {}
+
+    @property
+    def script(self) -> "ScriptSettings | None":
+        """The script that is the scenario, if one is."""
+        return self.tables.get("script") if is_script(self.scenario) else None
+
+    @classmethod
+    def keys_for(cls, scenario: str) -> set[str]:
+        """Return the keys of these settings, and the tables that they have with this scenario."""
+        return {*cls.model_fields, *_tables_of((*BUILT_IN, scenario))}
 
     def table(self, scenario: ScenarioClass, source: str = "the config", folder: Path = Path()) -> Any:
         """Return a scenario's settings. Raises InputError, naming `source`, if its table is invalid."""
@@ -118,7 +139,7 @@ class ScenarioSettings(Settings):
 def installed(names: Iterable[str]) -> Iterator[ScenarioClass]:
     """Yield those of the named scenarios that are installed and usable."""
     for name in names:
-        if name in SCENARIOS:
+        if name in SCENARIOS or is_script(name):
             with suppress(PluginError):
                 yield find_scenario(name)
 

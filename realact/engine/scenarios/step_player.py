@@ -29,6 +29,7 @@ from realact.messages.style import Catalogue
 ANY_LANGUAGE = "any"
 MAX_LINE_CHARACTERS = 2000
 REMEMBERED_LINES = 50
+PICTURE_FILE = re.compile(r"\S+\.(png|jpe?g|webp|gif|svg)", re.IGNORECASE)
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
@@ -101,6 +102,11 @@ class Step(Moves):
             raise ValueError("point and gesture both need the arms; give each a step of its own.")
         return self
 
+    @property
+    def takes_time(self) -> bool:
+        moves = self.gesture, self.point, self.look, self.nod, self.head, self.face, self.walk, self.bml
+        return any((self.say, self.wait, *moves))
+
     def mistakes(
         self, catalogue: Catalogue, targets: Collection[str], pictures: Collection[str] = ()
     ) -> Iterator[tuple[str, str]]:
@@ -117,6 +123,8 @@ class Step(Moves):
         for key, kind, known in named:
             if (name := getattr(self, key)) and isinstance(name, str) and name not in known:
                 yield key, f"there is no {kind} '{name:.60}'; {suggest(name, known) if known else 'the site has none.'}"
+        if any(PICTURE_FILE.fullmatch(each.text) for wordings in self.show.values() for each in wordings):
+            yield "show", 'this shows text. Name the file under [stage.pictures], and write picture = "that name".'
         if self.bml:
             reading = read_block(self.bml)
             for warning in (*reading.warnings, *(estimate(reading.block, catalogue).warnings if reading.block else ())):
@@ -176,8 +184,15 @@ class StepPlayer:
 
     def text(self, wordings: dict[str, tuple[Wording, ...]]) -> str:
         """Return the wording for the character's language and personality, with the counts filled in."""
-        counts = self._state.counts
-        return PLACEHOLDER.sub(lambda found: str(counts.get(found[1].lower(), found[0])), self._choose(wordings))
+        return self._filled(self._choose(wordings))
+
+    def last_text(self, wordings: dict[str, tuple[Wording, ...]]) -> str:
+        """Return the one of these wordings that was said last."""
+        texts = [each.text for each in in_language(wordings, self._actor.language)]
+        return self._filled(next((text for text in reversed(self._state.said) if text in texts), texts[0]))
+
+    def _filled(self, text: str) -> str:
+        return PLACEHOLDER.sub(lambda found: str(self._state.counts.get(found[1].lower(), found[0])), text)
 
     def _choose(self, wordings: dict[str, tuple[Wording, ...]]) -> str:
         """Choose a wording, but not the one last said. It stays the same until it is said, so it can be prepared."""

@@ -14,7 +14,7 @@ from realact.base.progress import track
 from realact.engine.scenarios.registry import ScenarioClass
 from realact.engine.scenarios.rps.outputs import GameDisplay
 from realact.messages.inputs import Input
-from realact.messages.outputs import Phase
+from realact.messages.outputs import Finished, Phase
 from realact.messages.questions import PRESSED, Answer
 from realact.messages.questions import Question as AskedQuestion
 from realact.messages.sensing import THROWS, Cue
@@ -85,8 +85,10 @@ class SimulatedPlayer(Source):
                 self._answer = Cue(PRESSED, due, answer=str(self._random.choice(names))) if names else said
             elif isinstance(output, Answer):
                 self._answer = Cue(PRESSED, math.inf)
+            elif isinstance(output, Finished):
+                self.game_over = True
             elif isinstance(output, Phase):
-                self.game_over = self.game_over or output.phase == self._scenario.END_PHASE
+                self.game_over |= output.phase == self._scenario.END_PHASE and not self._scenario.FINISHES
                 self.phase, self.phase_began = output.phase, step.t
                 self._press_due = step.t + self._delay + READING_SECONDS if self._buttons() else math.inf
 

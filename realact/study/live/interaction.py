@@ -13,7 +13,7 @@ from realact.app.build import open_stage
 from realact.base.errors import RunError
 from realact.bml.sent import SentBlock
 from realact.messages.inputs import Command, Feedback, Input, Status
-from realact.messages.outputs import Display, Output, Phase, Result
+from realact.messages.outputs import Display, Finished, Output, Phase, Result
 from realact.messages.sensing import Cue, Frame, Place
 from realact.messages.speech import VoiceReady, VoiceReply
 from realact.recording.recorder import Recorder
@@ -28,6 +28,7 @@ from realact.study.study import BEHAVIOUR, behaviour_keys, policy_of
 
 END_SECONDS = 5.0
 """How long the last phase shows, if the scenario never leaves it."""
+FINISHED_SECONDS = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,12 +117,14 @@ class Interaction:
         self.over = self.over or t >= self._seconds
         for output in outputs:
             if isinstance(output, Phase):
-                end = self._scenario.END_PHASE
+                end = None if self._scenario.FINISHES else self._scenario.END_PHASE
                 self.over = self.over or (self.phase == end and output.phase != "paused")
                 if output.phase == end and "proceed" not in output.commands:
                     self._seconds = min(self._seconds, t + END_SECONDS)
                 self.phase = output.phase
                 self.unseen_in_a_row = 0 if output.phase == "paused" else self.unseen_in_a_row
+            elif isinstance(output, Finished):
+                self._seconds = min(self._seconds, t + FINISHED_SECONDS)
             elif isinstance(output, Result):
                 self.unseen_in_a_row = self.unseen_in_a_row + 1 if output.outcome() == "unseen" else 0
         if self._pause_wanted and any(isinstance(each, Phase) and "pause" in each.commands for each in outputs):

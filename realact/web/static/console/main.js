@@ -7,6 +7,7 @@ import { showHealth } from "./health.js";
 import { showQueues } from "./queues.js";
 import { offerReplay } from "./replay.js";
 import { showRoom } from "./room.js";
+import { showScript } from "./script.js";
 import { offerTraits } from "./traits.js";
 import { offerBml, offerCommands, offerStartles } from "./wizard.js";
 
@@ -27,7 +28,8 @@ link.on("setup", (setup) => {
   const isListed = (t) => t > link.now() - (setup.replay?.look_back ?? Infinity);
   showRoom(link, setup);
   offerStartles(link, isListed);
-  offerCommands(link, setup.scenario);
+  offerCommands(link, setup.scenario, Boolean(setup.script));
+  if (setup.script) showScript(link, setup.script);
   offerBml(link, setup);
   showEmotion(link);
   offerTraits(link, setup);

@@ -26,13 +26,15 @@ export function offerStartles(link, isListed) {
   setInterval(() => setText(outcome, last && isListed(last.t) ? last.text : ""), REDRAW_MS);
 }
 
-/** A command keeps its button and its place for good, so a change of phase never puts another under the pointer. */
-export function offerCommands(link, { texts }) {
+/** Outside scripts, a command keeps its button and its place, so no other comes under the pointer. */
+export function offerCommands(link, { texts }, isScript) {
   const buttons = new Map();
   let available = [];
   link.on("phase", ({ phase, commands }) => {
     available = commands;
     setText(byId("phase"), spaced(phase));
+    // A script has too many ways out to keep them all in view.
+    if (isScript) for (const [name, button] of buttons) button.hidden = !commands.includes(name);
     for (const name of commands.filter((name) => !buttons.has(name))) {
       const click = () => available.includes(name) && link.act({ do: "command", name });
       buttons.set(name, byId("commands").appendChild(html("button", { type: "button", click }, capitalised(name))));

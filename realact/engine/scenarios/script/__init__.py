@@ -1,0 +1,1 @@
+"""Scripts: scenarios that are written in TOML, as phases with steps and ways out."""
