@@ -41,8 +41,10 @@ from realact.messages.inputs import (
     Feedback,
     Hours,
     Input,
+    Language,
     Perform,
     Reconfigure,
+    SetLanguage,
     SetPersonality,
     Status,
 )
@@ -140,9 +142,18 @@ class Engine:
         if state.interest is None:
             return []
         traits = [Traits(actor.name, actor.state.personality.ocean) for actor in self._cast]
+        language = [Language(self._actor.language)] if self._actor.chosen_language else []
         followed = [state.followed] if state.followed != Followed() else []
         scenario = self._scenario.phase(), state.scenario.display, *self._scenario.standing()
-        return [state.world, *traits, *scenario, *filter(None, [self._asker.question]), state.interest, *followed]
+        return [
+            state.world,
+            *traits,
+            *language,
+            *scenario,
+            *filter(None, [self._asker.question]),
+            state.interest,
+            *followed,
+        ]
 
     def resting_pose(self) -> tuple[Behaviour, ...]:
         """Return the shifts that take a fresh body to the spot and stance of the character."""
@@ -161,6 +172,7 @@ class Engine:
         self._cast.set_clock(now, now)
         if not state.begun:
             self._begin()
+        was_parting = state.scenario.phase == "farewell"
         self._admitted_inputs = []
         for message in inputs:
             seen = self._settings.perception.admit(message) if isinstance(message, Frame) else message
@@ -180,6 +192,8 @@ class Engine:
             self._do_what_is_due(now)
         if (state.world.others or now >= state.onlookers.next_share) and self._glance(now):
             self._cast.advance()
+        if was_parting and state.scenario.phase != "farewell":
+            self._actor.switch_language("")
         given = outputs.copy()
         outputs.clear()
         return given
@@ -230,6 +244,9 @@ class Engine:
                     actor.speaker.receive(message)
             case SetPersonality():
                 self._actor.become(Personality(*message.ocean))
+            case SetLanguage():
+                if self._actor.switch_language(message.language):
+                    self._scenario.on_language()
             case Perform():
                 self._outputs += perform(self._actor, message)
             case Command():
@@ -239,6 +256,7 @@ class Engine:
             case Hours():
                 self._answer(self._room.perceive(now, Cue("leave", message.time), self._scenario.sensing))
                 self._scenario.fire("close")
+                self._actor.switch_language("")
             case Reconfigure():
                 self._reconfigure(message)
 

@@ -26,7 +26,7 @@ from realact.site.repertoire import check_repertoire
 from realact.site.script import check_script, with_script
 from realact.site.staff import StaffSettings
 from realact.site.storage import StorageSettings
-from realact.site.texts import check_texts, resolve_texts
+from realact.site.texts import check_stage_texts, resolve_texts
 from realact.voice.settings import VoiceSettings
 
 
@@ -54,7 +54,7 @@ class SiteConfig(EngineSettings):
     @model_validator(mode="after")
     def _known_texts(self) -> Self:
         if not is_file(self.scenario):
-            check_texts(self.stage.texts, find_scenario(self.scenario))
+            check_stage_texts(self.stage, find_scenario(self.scenario))
         return self
 
     @model_validator(mode="after")
@@ -72,7 +72,7 @@ class SiteConfig(EngineSettings):
 
     def checked(self, scenario: ScenarioClass, source: str, folder: Path = Path()) -> Self:
         try:
-            check_texts(self.stage.texts, scenario)
+            check_stage_texts(self.stage, scenario)
         except ValueError as error:
             raise InputError(f"{source}: {error}") from error
         return super().checked(scenario, source, folder)
@@ -211,9 +211,10 @@ def without_own_keys(config: SiteConfig, scenario: ScenarioClass) -> SiteConfig:
         config.model_copy(deep=True),
         {key for each in (*installed(BUILT_IN), scenario) for key in each.TEXTS},
     )
-    texts = config.stage.texts.model_extra or {}
-    for key in texts.keys() - known:
-        del texts[key]
+    for each in config.stage.texts, *config.stage.languages.values():
+        texts = each.model_extra or {}
+        for key in texts.keys() - known:
+            del texts[key]
     for key in [key for key, table in config.tables.items() if isinstance(table, dict) and key != scenario.TABLE]:
         del config.tables[key]
     return config

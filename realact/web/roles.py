@@ -8,10 +8,12 @@ from realact.character.personality import NAMED_TYPES
 from realact.engine.scenarios.script.settings import ScriptSettings
 from realact.realizers.stage_settings import Texts
 from realact.site.loading import Site
+from realact.site.texts import resolve_texts
 from realact.web.actions import OPERATOR_ACTIONS, VisitorAction, stage_actions
 from realact.web.avatar import Avatar
 from realact.web.comparison import comparison_setup
 from realact.web.files import named_blocks
+from realact.web.look import look_setup
 from realact.web.page import Role
 from realact.web.sockets import MAX_MESSAGE_BYTES
 from realact.web.step_publisher import CONSOLE_NEWS, STAGE_NEWS
@@ -30,19 +32,24 @@ class ShownScenario:
     type: Literal["scenario"] = "scenario"
 
 
-def shown_scenario(site: Site) -> ShownScenario:
-    scenario, texts = site.scenario, site.texts
+def shown_scenario(site: Site, given: Texts | None = None) -> ShownScenario:
+    """Return the scenario with the `given` texts, or else in the site's first language."""
+    scenario = site.scenario
+    texts = resolve_texts(given, scenario) if given else site.texts
     buttons = [{"name": name, "label": texts[name], "phases": phases} for name, phases in scenario.BUTTONS.items()]
     return ShownScenario(texts, buttons, "throw" in scenario.NEEDS, scenario.END_PHASE)
 
 
 def stage_role(site: Site, avatar: Avatar | None, *, kiosk: bool) -> Role:
     config, stage, scenario = site.config, site.config.stage, shown_scenario(site)
+    languages = {code: shown_scenario(site, texts) for code, texts in stage.texts_by_language.items()}
     setup = {
         **stage.model_dump(include={"screen", "sound", "self_view"}),
         "texts": scenario.texts,
         "scenario": scenario,
         "avatar": {"name": avatar.file.name, "description": avatar.description} if avatar else None,
+        "languages": languages if stage.languages else {},
+        "look": look_setup(stage),
         "comparison": comparison_setup(),
         "personalities": _personalities(stage.texts),
         "has_sensor": any(sensor.sees_hands_or_faces for sensor in config.sensors),
@@ -50,7 +57,7 @@ def stage_role(site: Site, avatar: Avatar | None, *, kiosk: bool) -> Role:
         "kiosk": kiosk,
         "version": __version__,  # A page reloads when its setup changes, and so after an upgrade.
     }
-    return Role(setup, STAGE_NEWS, stage_actions(VisitorAction, [each["name"] for each in scenario.buttons]))
+    return Role(setup, STAGE_NEWS, stage_actions(VisitorAction, [each["name"] for each in scenario.buttons], languages))
 
 
 def console_role(site: Site) -> Role:

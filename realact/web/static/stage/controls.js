@@ -51,6 +51,10 @@ export function offerControls(link, scene, { texts }) {
   const start = control("arrive", texts.start, ["Space"], { do: "arrive" }, texts.space_key);
   const gestures = Object.entries(GESTURES).map(([cue, keys]) => control(cue, texts[cue], keys, { do: cue }));
   start.classList.add("primary");
+  // These stay when the language changes, so they name their texts.
+  for (const button of gestures) button.querySelector("span").dataset.text = button.dataset.does;
+  start.querySelector("span").dataset.text = "start";
+  start.querySelector("kbd").dataset.text = "space_key";
   byId("play").append(start, ...gestures);
 
   /** Replaces the buttons that belong to the scenario: the three hands, or its own, which the digits press. */

@@ -11,26 +11,18 @@ import { offerComparison } from "./comparison.js";
 import { offerControls } from "./controls.js";
 import { showGame } from "./game.js";
 import { lockDown } from "./kiosk.js";
+import { offerLanguages, translate } from "./languages.js";
+import { isEmbedded, showLook } from "./look.js";
 import { offerMicrophone } from "./microphone.js";
 import { Scene } from "./scene.js";
 import { showSelfView } from "./self-view.js";
 import { Sound } from "./sound.js";
 
-function translate(texts) {
-  document.documentElement.lang = texts.language;
-  document.title = texts.title;
-  for (const node of document.querySelectorAll("[data-text]")) node.textContent = texts[node.dataset.text];
-  for (const node of document.querySelectorAll("[data-label]")) {
-    node.ariaLabel = texts[node.dataset.label];
-    if (node.matches("a, button")) node.title = node.ariaLabel;
-  }
-}
-
 const link = new Link("/stage/socket");
 
 link.on("setup", (setup) => {
   translate(setup.texts);
-  if (setup.kiosk) lockDown();
+  if (setup.kiosk && !isEmbedded) lockDown();
   document.body.classList.toggle("in-study", Boolean(setup.study));
   byId("personalities").append(...personalityButtons(link, setup.personalities));
   byId("overlay").hidden = false;
@@ -42,14 +34,16 @@ link.on("setup", (setup) => {
   showGame(link, scene, setup, sound);
   showAdvice(scene, setup.texts);
   offerControls(link, scene, setup);
-  if (setup.microphone) offerMicrophone();
+  if (setup.microphone && !isEmbedded) offerMicrophone();
+  const scenery = showLook(scene, setup);
+  if (!setup.study) offerLanguages(link, scene, setup);
   if (setup.self_view) showSelfView(link, scene);
   if (setup.study) import("../study/curtain.js").then(({ coverStage }) => coverStage(setup.study));
   byId("compare").hidden = !setup.avatar || Boolean(setup.study);
   if (!setup.avatar) return reportFrames(link, true);
   showCaptions(link, byId("caption"));
-  if (!setup.study) offerComparison(link, setup);
-  showCharacter(link, voice, setup);
+  if (!setup.study && !isEmbedded) offerComparison(link, setup);
+  showCharacter(link, voice, setup, scenery);
 });
 
 link.start();

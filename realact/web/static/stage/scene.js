@@ -62,6 +62,11 @@ export class Scene {
     return this.phase === this.scenario.end_phase || this.display.prompt === "play_again";
   }
 
+  /** Takes the same scenario in another language, and has everything that shows its texts redrawn. */
+  replaceScenario(scenario) {
+    this.#change({ scenario, display: { ...this.display } });
+  }
+
   noteButtonPress() {
     this.#pressedButtons = true;
   }
