@@ -82,7 +82,10 @@ async def test_a_whole_game_by_keyboard_and_buttons(page, tmp_path):
         await reach(page, show, "finish")
         await expect(prompt).to_have_text("You win the game!")
         await reach(page, show, "engage")
+        await expect(prompt).to_have_text("Play again?")
+        assert (await heard(show, page.get_by_role("button", name="No", exact=True).click())).answer == "no"
         await expect(prompt).to_have_text("Press Wave to play again")
+        await expect(page.locator("#question")).to_be_hidden()
         await page.get_by_role("button", name="Wave").click()
         await expect(score).to_have_text("Round 1 of 3 You 0 Me 0")
         await page.keyboard.press("l")

@@ -21,6 +21,9 @@ def coverage_cautions(data: Dataset) -> Iterator[str]:
                 f"{subject} is missing in {among(unseen)}: a sensor failed, or observed it for less than "
                 f"{data.plan.min_observed:.0%} of the time (analysis.min_observed)."
             )
+    unseen = [block for block in played if not data.was_observed(block, "facing_seconds")]
+    if unseen and any(name.rpartition(".")[2] == "facing_seconds" for name in data.plan.primary):
+        yield f"Facing is missing in {among(unseen)}: the head was read for too little of the time."
     for part in sorted({part for block in played for part in data.failures_of[block.id]}):
         failed = [block for block in played if part in data.failures_of[block.id]]
         yield f"{part} was not working during {among(failed)}."

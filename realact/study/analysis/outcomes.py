@@ -26,6 +26,8 @@ MEASURES = {
     "answer_seconds": Measure("Mean time from the opening of the character's question to its answer", "seconds"),
     "response_seconds": Measure("Mean time from the countdown's last beat to the reading of the hand", "seconds"),
 }
+ON_REQUEST = ("facing_seconds", "answer_seconds")
+"""These are tested only if they are primary, since every further test weakens the others."""
 POINTS = "visitor_points"
 """The measure that adds up a scenario's results. It has no range, so it cannot be drawn for made-up people."""
 POINTS_DESCRIPTION = "The participant's points, over the scenario's results"
@@ -104,7 +106,8 @@ def _is_tested_by_default(outcome: Outcome) -> bool:
     A number asked once, such as age, only describes the participants.
     """
     describes = outcome.kind == "number" and not outcome.in_conditions
-    return outcome.is_numeric and not outcome.part_of_a_score and not describes
+    on_request = outcome.part_of_a_score or (outcome.kind == "measure" and outcome.name in ON_REQUEST)
+    return outcome.is_numeric and not on_request and not describes
 
 
 def _in_block(design: Design, block: StudyBlock) -> Iterator[Outcome]:

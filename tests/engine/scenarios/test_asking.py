@@ -4,6 +4,7 @@ import inspect
 from contextlib import closing
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 from engine_harness import CATALOGUE, EngineHarness
 from study_harness import HEAD, MEETING, lab_of, written
@@ -11,13 +12,14 @@ from study_harness import HEAD, MEETING, lab_of, written
 from realact import Answer, Choice, Cue, Encounter, Engine, Transition
 from realact.engine.scenarios.asking import complete_choices
 from realact.messages.questions import Question
-from realact.messages.sensing import Interest
+from realact.messages.sensing import Body, Frame, Hand, HeadDirection, Interest
 from realact.messages.speech import SpeechBegan, SpeechEnded
 from realact.runtime.stepping import Stepper
 from realact.runtime.trace import trace_line
 from realact.runtime.virtual_time import virtual_steps
 from realact.sensors.visitor import ScriptedVisitor, VisitorScript
 from realact.study.analysis.dataset import Dataset
+from realact.study.analysis.export import export
 from realact.study.analysis.settings import AnalysisSettings
 
 
@@ -186,4 +188,16 @@ def test_a_study_keeps_each_answer_with_its_latency(tmp_path):
         data = Dataset(lab.store, AnalysisSettings())
         given = [(each.phase, each.answer, each.way, each.latency) for each in data.replies]
         assert given == [("engage", "yes", "thumb", 1.5), ("wing", "east", "pointing", 2.5)]
-        assert data.measure(data.blocks[1], "answer_seconds") == 2
+        export(data, tmp_path)
+        assert list(pd.read_csv(tmp_path / "replies.csv").latency) == [1.5, 2.5]
+        assert list(pd.read_csv(tmp_path / "blocks.csv").answer_seconds) == [2]
+
+
+@pytest.mark.parametrize(("yaw", "expected"), [(0, [("yes", "thumb", True)]), (85, [])])
+def test_a_companion_may_answer_but_not_somebody_who_is_turned_away(yaw, expected):
+    run = asked()
+    for count in range(35):
+        hand = Hand(None, 0.9, (0.9, 1.3, 1.8), thumb="up" if count > 20 else None)
+        other = Body(2, (0.8, 1.6, 2.1), right_hand=hand, head_direction=HeadDirection(yaw, 0))
+        run.wait(0.1).step(Frame("camera", run.now, (Body(1, (0.0, 1.6, 1.6)), other)))
+    assert [(each.answer, each.by, each.companion) for each in run.outputs(Answer)] == expected

@@ -44,7 +44,7 @@ def test_every_table_has_its_keys_and_the_codebook_has_every_column(data, tmp_pa
     tables = exported(data, tmp_path)
     codebook = tables.pop("codebook")
     for name, rows in tables.items():
-        if name == "results":  # A game has none; test_quiz.py checks them.
+        if name in ("results", "replies"):  # A game has none; test_quiz.py and test_asking.py check them.
             assert not rows
             continue
         assert list(rows[0])[:3] == ["source", "participant", "condition"]
