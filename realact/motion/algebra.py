@@ -29,6 +29,10 @@ def cos(angle: Num) -> Num:
     return np.cos(angle) if type(angle) is ndarray else math.cos(angle)
 
 
+def sin_cos(angle: Num) -> tuple[Num, Num]:
+    return (np.sin(angle), np.cos(angle)) if type(angle) is ndarray else (math.sin(angle), math.cos(angle))
+
+
 def tan(angle: Num) -> Num:
     return np.tan(angle) if type(angle) is ndarray else math.tan(angle)
 
@@ -49,24 +53,31 @@ def clamp(value: Num, low: float, high: float = math.inf) -> Num:
 
 def ever(condition: Num) -> bool:
     """Return whether the condition holds on any frame."""
-    return bool(condition.any() if type(condition) is ndarray else condition)
+    return condition if type(condition) is bool else bool(condition.any() if type(condition) is ndarray else condition)
 
 
 def ease(progress: Num) -> Num:
     """Ease from 0 to 1 with no jump in speed at either end (smoothstep)."""
-    progress = clamp(progress, 0.0, 1.0)
+    if type(progress) is ndarray:
+        progress = clamp(progress, 0.0, 1.0)
+    elif progress <= 0.0:
+        return 0.0
+    elif progress >= 1.0:
+        return 1.0
     return progress * progress * (3.0 - 2.0 * progress)
 
 
 def soft_limit(value: Num, limit: float) -> Num:
     """Limit `value` smoothly to ±`limit`, leaving it nearly unchanged while it is small."""
-    square = value * value
-    return limit * value / ((limit**4 + square * square) ** 0.5) ** 0.5
+    share = value / limit
+    square = share * share
+    return value / (1.0 + square * square) ** 0.25
 
 
 def soft_max(a: Num, b: Num, rounding: float) -> Num:
     """Return the larger of two values, with the corner rounded off."""
-    return 0.5 * (a + b + ((a - b) ** 2 + rounding * rounding) ** 0.5)
+    gap = a - b
+    return 0.5 * (a + b + (gap * gap + rounding * rounding) ** 0.5)
 
 
 def add(a: Vec, b: Vec) -> Vec:
@@ -139,6 +150,15 @@ def rotate(q: Quat, v: Vec) -> Vec:
     return a + w * i + y * k - z * j, b + w * j + z * i - x * k, c + w * k + x * j - y * i
 
 
+def add_rotated(origin: Vec, q: Quat, v: Vec) -> Vec:
+    """Return `origin` plus `v` rotated by `q`."""
+    x, y, z, w = q
+    a, b, c = v
+    i, j, k = 2.0 * (y * c - z * b), 2.0 * (z * a - x * c), 2.0 * (x * b - y * a)
+    ox, oy, oz = origin
+    return ox + a + w * i + y * k - z * j, oy + b + w * j + z * i - x * k, oz + c + w * k + x * j - y * i
+
+
 def about(axis: Vec, angle: Num) -> Quat:
     half = 0.5 * angle
     sine = sin(half)
@@ -150,14 +170,16 @@ def euler(pitch: Num, yaw: Num, roll: Num) -> Quat:
 
     On an upright body they tip it to its right, bow it forward and turn it to its left.
     """
-    x, y, z = tan(0.5 * pitch), tan(0.5 * yaw), tan(0.5 * roll)
-    return normalised((x + y * z, y - x * z, z - x * y, 1.0 + x * y * z))
+    tangent: Num = math.tan if type(pitch) is type(yaw) is type(roll) is float else tan
+    x, y, z = tangent(0.5 * pitch), tangent(0.5 * yaw), tangent(0.5 * roll)
+    size = ((1.0 + x * x) * (1.0 + y * y) * (1.0 + z * z)) ** 0.5
+    return (x + y * z) / size, (y - x * z) / size, (z - x * y) / size, (1.0 + x * y * z) / size
 
 
 def stack(values: Sequence[Num], time: Num) -> Floats:
     """Stack channels into one array: (channels,) at one time, (channels, frames) at many."""
     if type(time) is not ndarray:
-        return np.array(values)
+        return np.array(values, float)
     stacked = np.empty((len(values), len(time)))
     for row, value in zip(stacked, values, strict=True):
         row[:] = value
@@ -191,7 +213,7 @@ def spread(channels: Floats, time: Num) -> Floats:
 def transform(matrix: Floats, channels: Floats) -> Floats:
     """Return `matrix @ channels`, skipping zero channels, in pieces too small for BLAS to start threads."""
     if channels.ndim == 1:
-        return matrix @ channels
+        return np.asarray(matrix.dot(channels))
     used = channels.any(1)
     matrix, channels = matrix[:, used], channels[used]
     result, width = np.empty((len(matrix), channels.shape[1])), 200_000 // (matrix.size + 1)

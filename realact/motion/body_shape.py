@@ -6,6 +6,7 @@ for the left hand; the right hand works in a mirror. The thicknesses were measur
 
 from dataclasses import dataclass
 from functools import cache
+from math import cos, radians
 
 from realact.motion.algebra import Num, Vec, add, clamp, ease, ever, length, subtract
 from realact.motion.definitions import Spot
@@ -14,8 +15,12 @@ from realact.motion.skeleton import Skeleton, load_skeleton
 AUTHORED_REACH = 0.5
 """Gestures are written for an arm of this length, from shoulder to wrist."""
 
+_TIGHTEST_ELBOW, _STRAIGHTEST_ELBOW = radians(146), radians(10)
 _FRONT, _BACK = 0.156, -0.105
 _MIDDLE = (_FRONT + _BACK) / 2
+_WIDENING = 0.83
+"""The waist's width as a share of the hips'."""
+_CLEAR_AHEAD = _MIDDLE + (_FRONT - _MIDDLE) / (0.5 + 0.5 * _WIDENING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +35,10 @@ class Solid:
         x, y, z = point
         width, height, depth = self.radii
         power = self.squareness
-        level = (
-            abs(x / (width + margin)) ** power
-            + abs(y / (height + margin)) ** power
-            + abs(z / (depth + margin)) ** power
-        )
+        across, up, forward = abs(x) / (width + margin), abs(y) / (height + margin), abs(z) / (depth + margin)
+        if not ever((across < 1.0) & (up < 1.0) & (forward < 1.0)):
+            return None
+        level = across**power + up**power + forward**power
         if not ever(level < 1.0):
             return None
         push = clamp(level, 1e-3, 1.0) ** (-1.0 / power) - 1.0
@@ -53,6 +57,9 @@ class BodyShape:
         self.upper_arm: float = length(skeleton.offset("LeftForeArm"))
         self.forearm: float = length(skeleton.offset("LeftHand"))
         self.reach = self.upper_arm + self.forearm
+        self.shortest, self.longest = (
+            limb_span(self.upper_arm, self.forearm, flexion) for flexion in (_TIGHTEST_ELBOW, _STRAIGHTEST_ELBOW)
+        )
         self.palm: float = length(skeleton.offset("LeftHandMiddle1"))
         self.skull: Vec = (0.0, self.eye[1], self.eye[2] - 0.062)
         self.head_to_skull = subtract(self.skull, at("Head"))
@@ -68,7 +75,10 @@ class BodyShape:
         The trunk is a column that widens at the hips and is rounded off at the shoulders.
         """
         x, y, z = point
-        narrowing = 1.0 - 0.17 * clamp((self.hips[1] + 0.1 - y) / 0.2, 0.0, 1.0)
+        # Most hands are well beside the trunk or in front of it.
+        if type(x) is type(z) is float and (_WIDENING * x > self._waist + margin or z > _CLEAR_AHEAD + 1.1 * margin):
+            return None
+        narrowing = 1.0 - (1.0 - _WIDENING) * clamp((self.hips[1] + 0.1 - y) / 0.2, 0.0, 1.0)
         inside = x * narrowing, clamp(y - self._ribs, 0.0), (z - _MIDDLE) * (0.5 + 0.5 * narrowing)
         return self._trunk.escape(inside, margin)
 
@@ -92,6 +102,11 @@ class BodyShape:
             "side": (beside, height - hanging - 0.008, forward + 0.035),
             "other_arm": (-out - 0.03, height - 0.17, forward + 0.085),
         }
+
+
+def limb_span(upper: float, lower: float, flexion: float) -> float:
+    """Return the distance between the ends of two bones that meet at this flexion."""
+    return float((upper * upper + lower * lower + 2 * upper * lower * cos(flexion)) ** 0.5)
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from realact.motion.algebra import Num, ease, stack, transform
+from realact.motion.algebra import Num, ease, ever, stack, transform, unstack
 from realact.motion.gaze import EYE_PITCH, EYE_YAW
 from realact.motion.lips import LEAD, SHAPES, TAIL, Mouth, Phone, Word, spelled
 from realact.motion.pose import MORPHS, Floats
@@ -154,7 +154,9 @@ class FaceRig:
             for column, weight in enumerate((speech[_PUCKER], speech[-2], speech[-1])):
                 morphs *= 1.0 - np.multiply.outer(_GIVES_WAY[:, column], weight)
             morphs = np.minimum((morphs + _SPEECH_SHAPES @ speech[:-2]).T, _MOST).T
-        morphs[_OPEN_LIDS] *= 1.0 - morphs[_CLOSED]
+        left, right = unstack(morphs[_CLOSED])
+        if ever(left + right > 0.0):
+            morphs[_OPEN_LIDS] *= 1.0 - morphs[_CLOSED]
         return morphs
 
     def _automatic_blink(self, time: Num) -> Num:

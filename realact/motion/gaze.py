@@ -16,11 +16,10 @@ from realact.motion.algebra import (
     Vec,
     atan2,
     clamp,
-    cos,
     euler,
     inverse,
     rotate,
-    sin,
+    sin_cos,
     soft_limit,
     stack,
     subtract,
@@ -81,11 +80,11 @@ class GazeRig:
         if influence != "eyes":
             movement += self.turn_head(target, span, offset)
         if influence not in ("eyes", "head"):
-            shares = _TORSO_SHARES[influence]
+            hips, waist, chest = shares = _TORSO_SHARES[influence]
 
             def twist(point: Vec, floor: BodyFrame, time: Num) -> Floats:
                 yaw = self._bearing(point, floor, left, up)[0]
-                return stack([share * yaw for share in shares], time)
+                return stack((hips * yaw, waist * yaw, chest * yaw), time)
 
             movement += self._torso.add(
                 Track(self._feasible("torso", span, target, left, sum(shares)), self._targets.follow(target), twist)
@@ -110,8 +109,9 @@ class GazeRig:
     def eyes(self, time: Num, floor: BodyFrame, torso: Torso) -> tuple[list[Quat], Num, Num]:
         """Return the rotation of each eye, and their common yaw and pitch in the head, which the lids follow."""
         yaw, pitch, nearness = unstack(self._eyes.over(_AHEAD, time, floor))
-        level = cos(pitch) / nearness
-        point = level * sin(yaw), self._origin[1] + sin(pitch) / nearness, self._origin[2] + level * cos(yaw)
+        (rise, level), (aside, ahead) = sin_cos(pitch), sin_cos(yaw)
+        level = level / nearness
+        point = level * aside, self._origin[1] + rise / nearness, self._origin[2] + level * ahead
         x, y, z = rotate(inverse(torso.head_turn), subtract(point, torso.head))
         out, height, forward = self._eye
         z = clamp(z - forward, 0.15)
@@ -130,7 +130,7 @@ class GazeRig:
 
     def _bearing(self, point: Vec, floor: BodyFrame, left: float, up: float) -> Vec:
         """Return a point's yaw, pitch and inverse distance. What is behind counts as beside, so nothing flips."""
-        x, y, z = subtract(to_floor_frame(point, floor), self._origin)
-        z = clamp(z, 0.25)
+        x, y, z = to_floor_frame(point, floor)
+        y, z = y - self._origin[1], clamp(z - self._origin[2], 0.25)
         level = x * x + z * z
         return atan2(x, z) + left, atan2(y, level**0.5) + up, (level + y * y) ** -0.5

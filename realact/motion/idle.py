@@ -5,13 +5,14 @@ visibly repeats. The sway's rates and sizes are people's, from `standing.json`, 
 """
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from realact.messages.style import Style
-from realact.motion.algebra import Num, clamp, ease, spread, transform
+from realact.motion.algebra import Num, clamp, ease, spread, transform, unstack
 from realact.motion.arms import ARM_CHANNELS, BEND, FINGERS, ROLL
 from realact.motion.body_shape import BodyShape
 from realact.motion.hands import shape_hand
@@ -82,12 +83,12 @@ class Idle:
         self._mixtures[: len(_BREATH), :2] = _BREATH[:, None]
         self._kinds = np.array([0, 1, *[2] * len(_DRIFTS), *[3] * len(_JITTERS)])
 
-    def at(self, time: Num, resting: Floats) -> tuple[Floats, Floats, Floats]:
+    def at(self, time: Num, resting: Sequence[Num]) -> tuple[Floats, Floats, Floats]:
         """Return the offsets for the body and for each resting arm, given the body's `resting` channels."""
         waves = np.sin(spread(self._rates, time) * time + spread(self._phases, time))
-        tension = resting[_TENSION]
-        bout = 0.25 + 0.75 * ease(0.5 + 0.7 * (waves[4] + waves[5]))
-        strengths = np.array([1.0 - tension, 1.2 * tension, resting[_LIVELINESS] ** 0.85, tension * bout])
-        motion = transform(self._mixtures, waves * strengths[self._kinds])
+        tension, lively, (first, second) = resting[_TENSION], resting[_LIVELINESS], unstack(waves[4:6])
+        bout = 0.25 + 0.75 * ease(0.5 + 0.7 * (first + second))
+        strengths = np.array([1.0 - tension, 1.2 * tension, lively**0.85, tension * bout])
+        motion = transform(self._mixtures, waves * strengths.take(self._kinds, 0))
         arms = len(BODY_CHANNELS)
         return motion[:arms], motion[arms : arms + ARM_CHANNELS], motion[arms + ARM_CHANNELS :]

@@ -7,9 +7,8 @@ from realact.motion.algebra import (
     Num,
     Quat,
     Vec,
-    add,
+    add_rotated,
     clamp,
-    cos,
     euler,
     inverse,
     length,
@@ -17,11 +16,12 @@ from realact.motion.algebra import (
     normalised,
     on_both_sides,
     rotate,
-    sin,
+    sin_cos,
     soft_max,
     subtract,
 )
-from realact.motion.arms import bend_limb, limb_span
+from realact.motion.arms import bend_limb
+from realact.motion.body_shape import limb_span
 from realact.motion.skeleton import Skeleton
 from realact.motion.walking import Foot
 
@@ -54,38 +54,35 @@ class Legs:
         self, hips: Vec, hips_turn: Quat, feet: tuple[Foot, Foot], spreading: Num, time: Num
     ) -> tuple[Vec, tuple[list[Num], list[Num]]]:
         """Return the hips, lowered until both feet are in reach, and each side's UpLeg, Leg and Foot in a row."""
-        to_ankles = [
-            subtract(foot.ankle, add(hips, rotate(hips_turn, socket)))
-            for foot, socket in zip(feet, self._sockets, strict=True)
-        ]
-        left, right = (-y - clamp(self._longest**2 - x * x - z * z, 0.1) ** 0.5 for x, y, z in to_ankles)
-        drop = soft_max(soft_max(left, right, 0.002), 0.0, 0.002)
-        to_hips = inverse(hips_turn)
-        left, right = (
-            [
-                *to_hips,
-                x,
-                y + drop,
-                z,
-                *euler(foot.pitch, foot.yaw + out * _TOES_OUT, 0.0),
-                out * _KNEES_OUT * spreading,
-            ]
-            for (x, y, z), foot, out in zip(to_ankles, feet, (1.0, -1.0), strict=True)
+        left, right = feet
+        lx, ly, lz = subtract(left.ankle, add_rotated(hips, hips_turn, self._sockets[0]))
+        rx, ry, rz = subtract(right.ankle, add_rotated(hips, hips_turn, self._sockets[1]))
+        square = self._longest * self._longest
+        left_gap = -ly - clamp(square - lx * lx - lz * lz, 0.1) ** 0.5
+        right_gap = -ry - clamp(square - rx * rx - rz * rz, 0.1) ** 0.5
+        drop = soft_max(soft_max(left_gap, right_gap, 0.002), 0.0, 0.002)
+        to_hips, knee_out = inverse(hips_turn), _KNEES_OUT * spreading
+        return (hips[0], hips[1] - drop, hips[2]), on_both_sides(
+            self._leg,
+            [*to_hips, lx, ly + drop, lz, *euler(left.pitch, left.yaw + _TOES_OUT, 0.0), knee_out],
+            [*to_hips, rx, ry + drop, rz, *euler(right.pitch, right.yaw - _TOES_OUT, 0.0), -knee_out],
+            time,
         )
-        return (hips[0], hips[1] - drop, hips[2]), on_both_sides(self._leg, left, right, time)
 
     def _leg(self, given: list[Num]) -> list[Num]:
         """Solve one leg from the turn into the hips' frame, the way to the ankle, the sole's rotation and the knee's
         turn out.
         """
-        to_hips, knee_out = tuple(given[:4]), given[11]
-        x, y, z = to_ankle = rotate(to_hips, tuple(given[4:7]))
-        sole = multiply(to_hips, tuple(given[7:11]))
+        a, b, c, d, x, y, z, i, j, k, w, knee_out = given
+        to_hips = a, b, c, d
+        x, y, z = to_ankle = rotate(to_hips, (x, y, z))
+        sole = multiply(to_hips, (i, j, k, w))
         distance = length(to_ankle)
         lift, flexion = bend_limb(self._thigh, self._shin, clamp(distance, self._shortest, self._longest))
         swing = normalised((-z, 0.0, x, distance - y))
         over_toes = 2.0 * sole[1] + knee_out
-        thigh = multiply(swing, euler(self._thigh_slant - lift, over_toes, 0.0))
-        half = 0.5 * (flexion - self._thigh_slant + self._shin_slant)
-        knee = sin(half), 0.0, 0.0, cos(half)
-        return [*thigh, *knee, *multiply(inverse(multiply(thigh, knee)), sole)]
+        a, b, c, d = multiply(swing, euler(self._thigh_slant - lift, over_toes, 0.0))
+        sine, cosine = sin_cos(0.5 * (flexion - self._thigh_slant + self._shin_slant))
+        # This is the inverse of the thigh's rotation times the knee's, which is about X alone.
+        from_shin = -d * sine - a * cosine, -b * cosine - c * sine, b * sine - c * cosine, d * cosine - a * sine
+        return [a, b, c, d, sine, 0.0, 0.0, cosine, *multiply(from_shin, sole)]

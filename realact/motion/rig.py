@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from realact.messages.style import Style
-from realact.motion.algebra import Num, cos, ease, ever, multiply, on_both_sides, sin, stack, unstack
+from realact.motion.algebra import Num, cos, ease, ever, multiply, on_both_sides, sin, sin_cos, stack, unstack
 from realact.motion.arms import FINGERS, TILT, WITH_HIPS, solve_arm, swing_between
 from realact.motion.body_shape import BodyShape
 from realact.motion.face import FaceRig
@@ -30,7 +30,12 @@ ADDED_CHANNELS = (*EFFORT_CHANNELS, TILT)
 _NOTHING_ADDED = np.zeros(len(ADDED_CHANNELS) + 1)
 _NO_TURN = (0.0, 0.0, 0.0, 1.0)
 
-_RIGHT_ARM = slice(JOINTS.index("RightShoulder"), JOINTS.index("RightUpLeg"))
+_MIRRORING = np.ones((len(JOINTS), 4, 1))
+"""The signs that turn the right arm, which is solved as a left one, to its own side."""
+_MIRRORING[JOINTS.index("RightShoulder") : JOINTS.index("RightUpLeg"), 1:3] = -1.0
+_IS_FINGER = np.repeat(["Hand" in joint and not joint.endswith("Hand") for joint in JOINTS], 4)
+_JOINT_ORDER = np.argsort(np.argsort(_IS_FINGER, kind="stable"))
+"""The indices that put rotations in the order of JOINTS, from a row in which the fingers' come last."""
 
 
 class ArmLayers:
@@ -78,12 +83,13 @@ class Rig:
     def solve(self, time: Num, lip_delay: float = 0.0) -> Clip:
         """Return the pose at one time, or at each of an ascending array of times."""
         mixed = self.rest.over(self._neutral, time)
-        spreading, rising = unstack(mixed[_SPREADING : _SPREADING + 2])
+        manner = unstack(mixed)
+        spreading, rising = manner[_SPREADING : _SPREADING + 2]
         stance = self.gait.at(time, spreading, rising)
-        sine, cosine = sin(stance.heading), cos(stance.heading)
+        sine, cosine = sin_cos(stance.heading)
         floor = stance.x, stance.z, sine, cosine
-        offsets, *idle_hands = self._idle.at(time, mixed)
-        weight_shift, stance.feet = self.standing.at(time, stance.feet)
+        offsets, *idle_hands = self._idle.at(time, manner)
+        weight_shift, feet = self.standing.at(time, stance.feet)
         offsets = offsets + weight_shift
         for posture in self.postures.values():
             offsets = offsets + posture.over(STILL, time)
@@ -96,7 +102,7 @@ class Rig:
         hips_turn = self._spine.hips_turn(channels, facing)
         _, height, forward = self.body.hips
         hips = stance.sway - channels[0], height + channels[1] - stance.sink, forward + channels[2]
-        hips, legs = self._legs.solve(hips, hips_turn, self.footwork.place(stance.feet, time), spreading, time)
+        hips, legs = self._legs.solve(hips, hips_turn, self.footwork.place(feet, time), spreading, time)
         torso = self._spine.solve(hips, hips_turn, channels, facing, look)
         eyes, eye_yaw, eye_pitch = self.gaze.eyes(time, floor, torso)
 
@@ -111,21 +117,22 @@ class Rig:
                 *changes, slack = unstack(added)
                 for channel, change in zip(ADDED_CHANNELS, changes, strict=True):
                     wrist[channel] = wrist[channel] + change
-                if ever(slack):
+                if ever(slack != 0.0):
                     hand = hand + slack * (resting[FINGERS] - hand)
-            _swing(wrist, -stance.arm_swing if side else stance.arm_swing, stance.sink)
+            if ever(stance.sink != 0.0) or ever(stance.arm_swing != 0.0):
+                _swing(wrist, -stance.arm_swing if side else stance.arm_swing, stance.sink)
             _answer(self.body, wrist, channels[_SWING + side], channels[_LIFT + side])
-            given.append([*wrist, shrug, hunch, *torso.hips_and_head[side].numbers()])
+            given.append([*wrist, shrug, hunch, *torso.hips_and_head[side]])
             fingers.append(hand)
 
-        if ever(stance.heading):
+        if ever(stance.heading != 0.0):
             hips_turn = multiply((0.0, sin(0.5 * stance.heading), 0.0, cos(0.5 * stance.heading)), hips_turn)
-        parts = [stack([*hips_turn, *(each for joint in torso.joints[1:] for each in joint)], time)]
-        for side, joints in enumerate(on_both_sides(partial(solve_arm, self.body), given[0], given[1], time)):
-            parts += [stack(joints, time), fingers[side], stack([*legs[side], *_NO_TURN, *eyes[side]], time)]
-        rotations = np.concatenate(parts).reshape(len(JOINTS), 4, -1)
-        rotations /= np.sqrt(np.einsum("jcf,jcf->jf", rotations, rotations))[:, None]
-        rotations[_RIGHT_ARM, 1:3] *= -1.0
+        _, waist, _, ribs, neck, head = torso.joints
+        left, right = on_both_sides(partial(solve_arm, self.body), given[0], given[1], time)
+        solved = [*hips_turn, *waist, *waist, *ribs, *neck, *head]
+        solved += *left, *legs[0], *_NO_TURN, *eyes[0], *right, *legs[1], *_NO_TURN, *eyes[1]
+        rotations = np.concatenate([stack(solved, time), *fingers]).take(_JOINT_ORDER, 0).reshape(len(JOINTS), 4, -1)
+        rotations *= _MIRRORING / np.sqrt(np.einsum("jcf,jcf->jf", rotations, rotations))[:, None]
 
         x, y, z = hips
         root = stack((stance.x + x * cosine + z * sine, y, stance.z + z * cosine - x * sine), time)
@@ -136,18 +143,21 @@ class Rig:
 def _joined_in(standing: Floats, added: Floats) -> Floats:
     """Add what a gesture does to the body. One that has its weight on that leg already goes forward instead."""
     # A body that shifted with a gesture would miss the ball that it reaches for.
-    added = added * (1.0 - standing[_REFLEX])
-    already, aside = unstack(standing[:1])[0], unstack(added[:1])[0]
+    body = unstack(standing)
+    if ever(body[_REFLEX] != 0.0):
+        added = added * (1.0 - standing[_REFLEX])
+    already, aside = body[0], unstack(added)[0]
     refused = 0.6 * aside * ease((already * aside / (abs(aside) + 1e-4) - 0.005) / 0.04)
     joined: Floats = standing + added
-    joined[0] -= refused
-    joined[2] += abs(refused)
+    if ever(refused != 0.0):
+        joined[0] -= refused
+        joined[2] += abs(refused)
     return joined
 
 
 def _answer(body: BodyShape, arm: list[Num], forward: Num, out: Num) -> None:
     """Swing an arm in answer to the other's gesture, if it hangs. A hand that rests on something stays there."""
-    if ever(forward):
+    if ever(forward != 0.0):
         beside, lowest, _ = body.spots["side"]
         hangs = ease((lowest + 0.13 - arm[1]) / 0.06) * ease((arm[0] - beside + 0.06) / 0.04)
         arm[:3] = arm[0] + hangs * out, arm[1] + hangs * (0.3 * forward + 0.3 * out), arm[2] + hangs * forward

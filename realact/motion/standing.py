@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 
 from realact.messages.style import Style
-from realact.motion.algebra import Num, clamp, cos, ease, ever, sin, spread, unstack
+from realact.motion.algebra import Num, clamp, ease, ever, sin_cos, spread, unstack
 from realact.motion.gaze import Influence, to_floor_frame
 from realact.motion.idle import PEOPLE, liveliness
 from realact.motion.legs import Legs
@@ -121,7 +121,11 @@ class Standing:
         return body, (_moved(feet[0], *moves[:4]), _moved(feet[1], *moves[4:]))
 
     def _paused(self, time: Num) -> Num:
-        return clamp(sum(layer.over(_NOTHING, time)[0] for layer in self._pauses.values()), 0.0, 1.0)
+        paused: Num = 0.0
+        for layer in self._pauses.values():
+            if not layer.is_empty:
+                paused = paused + unstack(layer.over(_NOTHING, time))[0]
+        return clamp(paused, 0.0, 1.0)
 
     def _plan(self, first: float, last: float) -> None:
         if self._next_tick == inf:
@@ -217,7 +221,7 @@ def _at_once(span: Span) -> Span:
 
 
 def _turned(x: Num, z: Num, heading: Num) -> tuple[Num, Num]:
-    sine, cosine = sin(heading), cos(heading)
+    sine, cosine = sin_cos(heading)
     return x * cosine + z * sine, z * cosine - x * sine
 
 

@@ -11,17 +11,18 @@ from realact.motion.algebra import (
     Quat,
     Vec,
     add,
+    add_rotated,
     clamp,
     euler,
     inverse,
     mirror,
     multiply,
     rotate,
+    sin_cos,
     soft_limit,
     subtract,
     twice,
 )
-from realact.motion.arms import HipsAndHead
 from realact.motion.body_shape import BodyShape
 from realact.motion.definitions import BodyKey
 from realact.motion.pose import Floats
@@ -74,7 +75,8 @@ class Torso:
     chest: Vec
     head_turn: Quat
     head: Vec
-    hips_and_head: tuple[HipsAndHead, HipsAndHead]
+    hips_and_head: tuple[Sequence[Num], Sequence[Num]]
+    """For each arm, in the chest's frame: the rotation and centre of the hips, and then those of the head."""
 
 
 class Spine:
@@ -106,22 +108,23 @@ class Spine:
 
         body, (to_spine, to_spine1, to_spine2, to_neck, to_head) = self._body, self._offsets
         spine_turn = multiply(twice(waist), ribs)
-        hips_to_chest = add(to_spine, rotate(waist, add(to_spine1, rotate(waist, to_spine2))))
-        chest_turn, chest = multiply(hips_turn, spine_turn), add(hips, rotate(hips_turn, hips_to_chest))
-        nape_turn, chest_to_head = multiply(neck, head), add(to_neck, rotate(neck, to_head))
+        hips_to_chest = add_rotated(to_spine, waist, add_rotated(to_spine1, waist, to_spine2))
+        chest_turn, chest = multiply(hips_turn, spine_turn), add_rotated(hips, hips_turn, hips_to_chest)
+        nape_turn, chest_to_head = multiply(neck, head), add_rotated(to_neck, neck, to_head)
         unbend = inverse(spine_turn)
-        pelvis = subtract(body.chest, rotate(unbend, hips_to_chest))
+        x, y, z = subtract(body.chest, rotate(unbend, hips_to_chest))
         # Low hands keep to the hips as the trunk bends, but mostly go round with it as it twists.
-        unbend = multiply(unbend, euler(0.0, 0.75 * (waist_yaw + chest_yaw), 0.0))
-        skull = add(add(body.chest, chest_to_head), rotate(nape_turn, body.head_to_skull))
+        sine, cosine = sin_cos(0.375 * (waist_yaw + chest_yaw))
+        a, b, c, d = multiply(unbend, (0.0, sine, 0.0, cosine))
+        skull_x, skull_y, skull_z = add_rotated(add(body.chest, chest_to_head), nape_turn, body.head_to_skull)
         return Torso(
             (hips_turn, waist, waist, ribs, neck, head),
             chest_turn,
             chest,
             multiply(chest_turn, nape_turn),
-            add(chest, rotate(chest_turn, chest_to_head)),
+            add_rotated(chest, chest_turn, chest_to_head),
             (
-                HipsAndHead(unbend, pelvis, nape_turn, skull),
-                HipsAndHead(mirror(unbend), (-pelvis[0], *pelvis[1:]), mirror(nape_turn), (-skull[0], *skull[1:])),
+                (a, b, c, d, x, y, z, *nape_turn, skull_x, skull_y, skull_z),
+                (a, -b, -c, d, -x, y, z, *mirror(nape_turn), -skull_x, skull_y, skull_z),
             ),
         )

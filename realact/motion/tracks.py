@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from realact.motion.algebra import Num, clamp, ease, spread
+from realact.motion.algebra import Num, clamp, ease
 from realact.motion.pose import Floats
 
 Signal = Callable[[Num], Any]
@@ -86,10 +86,13 @@ class Curve:
     def __call__(self, time: Num) -> Any:
         if type(time) is not ndarray:
             times = self._times
-            time = clamp(time, times[0], times[-2])
+            if time >= times[-2]:
+                return self._coefficients[-1, 0].copy()
             index = bisect_right(times, time) - 1
+            if index < 0:
+                return self._coefficients[0, 0].copy()
             u = (time - times[index]) / (times[index + 1] - times[index])
-            return np.dot((1.0, u, u * u, u * u * u), self._coefficients[index])
+            return np.array((1.0, u, u * u, u * u * u)).dot(self._coefficients[index])
         numbers = np.interp(time, self._knots, self._numbers)
         indices = numbers.astype(np.intp)
         u = numbers - indices
@@ -99,7 +102,8 @@ class Curve:
 
 
 def held(channels: Floats) -> Signal:
-    return lambda time: spread(channels, time)
+    column = channels[:, None]
+    return lambda time: column if type(time) is ndarray else channels
 
 
 def on_demand(prepare: Callable[[], Signal]) -> Signal:
@@ -163,7 +167,7 @@ def replace(under: Floats, over: Floats, weight: Num) -> Any:
 
 
 def accumulate(under: Floats, over: Floats, weight: Num) -> Any:
-    return under + weight * over
+    return under + (over if type(weight) is float and weight == 1.0 else weight * over)
 
 
 def strongest(under: Floats, over: Floats, weight: Num) -> Any:
@@ -198,10 +202,17 @@ class Layer:
     def over(self, under: Floats, time: Num, frame: BodyFrame = ()) -> Floats:
         """Return the channels at `time`, which are `under` wherever no track plays."""
         if type(time) is not ndarray:
-            for track in self._current():
-                if track.span.start >= time:
+            for track in self._tracks if self._settled else self._current():
+                span = track.span
+                if span.start >= time:
                     break
-                if time < track.until:
+                if time >= track.until:
+                    continue
+                # Most tracks on most frames are at full weight, and then nothing need be worked out.
+                if span.full <= time <= span.release and time <= track.halts and time <= track.fades[0]:
+                    channels = track.aim(track.signal(time), frame, time) if track.aim else track.signal(time)
+                    under = channels if self._mix is replace else self._mix(under, channels, 1.0)
+                else:
                     under = self._mix(under, *track.sample(time, time, frame))
             return under
         playing = list(self._playing(time))

@@ -82,6 +82,7 @@ class Gait:
     def stand(self, placing: Placing) -> None:
         """Set the body's position before any walk."""
         self._planted = [self._beside(placing, side) for side in (0, 1)]
+        self._standing: Stance | None = None
 
     def duration(self, goal: Placing, start: float, origin: Placing | None) -> float:
         feet, free = self._committed(start)
@@ -110,7 +111,7 @@ class Gait:
     def forget(self, before: float) -> None:
         self._walks = [each for each in self._walks if each.start >= before]
         while self._steps and self._steps[0].ends < before:
-            step = self._steps.pop(0)
+            step, self._standing = self._steps.pop(0), None
             self._planted[step.side] = moved(self._planted[step.side], step.move)
 
     def floor(self, time: float) -> tuple[float, float, float, float]:
@@ -120,6 +121,12 @@ class Gait:
 
     def at(self, time: Num, spreading: Num = 0.0, rising: Num = 0.0) -> Stance:
         """Return the stance at `time`. Shape changes the motion between footfalls, but not their places or times."""
+        if self._steps:
+            return self._stance(time, spreading, rising)
+        self._standing = self._standing or self._stance(0.0, 0.0, 0.0)
+        return self._standing
+
+    def _stance(self, time: Num, spreading: Num, rising: Num) -> Stance:
         first, last = (time[0], time[-1]) if isinstance(time, np.ndarray) else (time, time)
         feet: list[list[Num]] = [[*placing, 0.0, 0.0] for placing in self._planted]
         root: list[Num] = [0.5 * (left + right) for left, right in zip(*self._planted, strict=True)]
