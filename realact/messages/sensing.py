@@ -8,7 +8,10 @@ so a change to them is a change of the recording format.
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
+from pydantic_core import CoreSchema, core_schema
 
 Vec3 = tuple[float, float, float]
 Throw = Literal["rock", "paper", "scissors"]
@@ -48,6 +51,16 @@ class Unseen(StrEnum):
 
     ABSENT = "absent"
     NOT_EXAMINED = "not_examined"
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _source: object, _handler: object) -> CoreSchema:
+        """Read and write members as plain strings. Pydantic's own way puts each seen part into an error's text."""
+        members = {member.value: member for member in cls}
+        return core_schema.no_info_after_validator_function(
+            members.__getitem__,
+            core_schema.literal_schema(list(members)),
+            serialization=core_schema.simple_ser_schema("str"),
+        )
 
 
 @dataclass(frozen=True, slots=True)
