@@ -4,13 +4,14 @@ python tools/bench_commands.py [NAME...]
 
 The inputs are made here, from seeds. Each is run from the command line, start-up and child processes included, and
 then from Python in this process. The baseline only reads the large input, or writes its output, with the usual library.
-Times are CPU seconds.
+Times are CPU seconds. Those of the large input from Python and of its baseline are each the best of ROUNDS in turn.
 """
 
 import contextlib
 import csv
 import io
 import json
+import math
 import os
 import random
 import subprocess
@@ -34,6 +35,7 @@ from realact.cli.app import app
 ROOT = Path(__file__).resolve().parent.parent
 VIDEO = ROOT.parent / "shared/data/video/two_faces.mp4"
 SCALES = (1, 10)
+ROUNDS, BASELINE_RUNS = 3, 5
 
 
 def call(*arguments: object) -> None:
@@ -185,12 +187,15 @@ def measure(name: str, job: Job) -> str:
     commands = [job.command.format(each).split() for each in inputs]
     launched = [cpu_seconds(launch, *command) for command in commands]
     call(*commands[0])
-    called = [cpu_seconds(call, *command) for command in commands]
+    called, baselines = [cpu_seconds(call, *commands[0]), math.inf], []
+    for _ in range(ROUNDS if job.baseline else 1):
+        called[1] = min(called[1], cpu_seconds(call, *commands[1]))
+        if job.baseline:
+            baselines.append(cpu_seconds(lambda: [job.baseline(inputs[1]) for _ in range(BASELINE_RUNS)]))
     line = f"{name:<17}{job.small:<19}" + "".join(f"{seconds:7.2f}" for seconds in (*launched, *called))
     line += f"{called[1] / max(called[0], 0.01):8.1f}"
     if job.baseline:
-        runs = 5
-        baseline = cpu_seconds(lambda: [job.baseline(inputs[1]) for _ in range(runs)]) / runs
+        baseline = min(baselines) / BASELINE_RUNS
         line += f"{baseline:10.3f}" + (f"{called[1] / baseline:7.1f}" if baseline else "")
     return line
 

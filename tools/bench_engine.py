@@ -147,7 +147,7 @@ def replay() -> None:
         rounds = [(cpu_seconds(read_frames), cpu_seconds(replay_frames)) for _ in range(5)]
     reading, replaying = map(min, zip(*rounds, strict=True))
     print(f"reading {REPLAY_MINUTES} minutes of frames as JSON: {reading:.2f} s")
-    print(f"replaying them: {replaying:.2f} s, {replaying / reading:.1f} times that (target 15), ", end="")
+    print(f"replaying them: {replaying:.2f} s, {replaying / reading:.1f} times that (target 5), ", end="")
     print(f"{REPLAY_MINUTES * 60 / replaying:.0f} times real time")
 
 

@@ -30,7 +30,7 @@ from realact.site.loading import load_site
 FPS = 60
 SECONDS = 60
 RUNS = 5
-CLIP_TARGET, LIVE_TARGET = 1.8, 15.0
+CLIP_TARGET, LIVE_TARGET = 1.8, 6.0
 PERSONALITIES = ("HEHS", "LELS")
 
 

@@ -109,7 +109,7 @@ class Body:
 
     track: int
     position: Vec3 | None
-    joints: dict[str, Vec3] | Unseen = Unseen.NOT_EXAMINED
+    joints: Annotated[dict[str, Vec3] | Unseen, Field(union_mode="left_to_right")] = Unseen.NOT_EXAMINED
     left_hand: Hand | Unseen = Unseen.NOT_EXAMINED
     right_hand: Hand | Unseen = Unseen.NOT_EXAMINED
     face: Face | Unseen = Unseen.NOT_EXAMINED

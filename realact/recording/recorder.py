@@ -25,6 +25,7 @@ from realact.site.loading import Site
 
 SNAPSHOT_SECONDS = 60.0
 FLUSH_SECONDS = 0.5
+_REDACTED = frozenset((Status, Reconfigure))
 
 
 class EntryEncoder:
@@ -39,7 +40,7 @@ class EntryEncoder:
         RecordedStep(0.0, []).message()
 
     def entries(self, step: Step, *, with_snapshot: bool = False) -> list[Entry]:
-        made: list[Entry] = [RecordedStep.of(replace(step, inputs=self._engine.admitted_inputs))]
+        made: list[Entry] = [RecordedStep.of(Step(step.t, self._engine.admitted_inputs, step.outputs))]
         if self._first_state:
             made.insert(0, Snapshot(step.t, self._first_state, self._site))
             self._first_state, self._snapshot_due = None, step.t + SNAPSHOT_SECONDS
@@ -73,7 +74,7 @@ class RecordingFile:
     def add(self, entry: Entry) -> None:
         mcap, stamp = self._mcap, self._epoch + round(entry.t * 1e9)
         if isinstance(entry, RecordedStep):
-            if any(isinstance(each, Status | Reconfigure) for each in entry.inputs):
+            if not _REDACTED.isdisjoint(map(type, entry.inputs)):
                 entry = replace(entry, inputs=list(map(redact_input, entry.inputs)))
             mcap.add("/step", stamp, entry.message())
             return

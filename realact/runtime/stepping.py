@@ -34,7 +34,11 @@ class Stepper:
         self.links = [part for part in parts if isinstance(part, Link)]
 
     def next_due(self) -> float:
-        return min([self.engine.next_due(), *[source.next_due() for source in self.sources]])
+        soonest = self.engine.next_due()
+        for source in self.sources:
+            if (due := source.next_due()) < soonest:
+                soonest = due
+        return soonest
 
     def turn(self, now: float, inputs: list[Input]) -> Step:
         self.now = now

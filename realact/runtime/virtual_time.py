@@ -29,7 +29,10 @@ def virtual_steps(rig: Stepper, duration: float | None = None, at_least: float =
         due = max(due, rig.next_due())
         end = duration
         if end is None:
-            end = math.inf if any(source.next_due() < math.inf for source in finite) else at_least
+            end = at_least
+            for source in finite:
+                if source.next_due() < math.inf:
+                    end = math.inf
         if due > end or due == math.inf:
             rig.now = max(rig.now, end) if end < math.inf else rig.now
             return

@@ -7,6 +7,8 @@ someone who faces it. A level sensor on the floor under the screen's centre sees
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from realact.base.settings import Settings
@@ -36,6 +38,12 @@ class ToStage:
             ((d * x + e * y + f * z + up) * 1e4 + 0.5) // 1 / 1e4,
             ((g * x + h * y + i * z + out) * 1e4 + 0.5) // 1 / 1e4,
         )
+
+    def all(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Convert the columns of a (3, n) array, each to the very digits that a call gives."""
+        (a, b, c), (x, y, z) = np.array(self.rows).T[:, :, None], points
+        placed: NDArray[np.float64] = a * x + b * y + c * z + np.array(self.origin)[:, None]
+        return np.floor(placed * 1e4 + 0.5) / 1e4
 
     def direction(self, seen: HeadDirection, head: Vec3) -> HeadDirection:
         """Return a direction that was measured from the line to this sensor as one from the line to the screen."""

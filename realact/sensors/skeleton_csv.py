@@ -1,12 +1,12 @@
 """Plays a skeleton file as a sensor. The file's unit, clock and floor are read off the body in it."""
 
 import math
+import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import compress, groupby, islice
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 import numpy as np
 
@@ -136,9 +136,9 @@ def _on_stage(
         x, y, z = np.frombuffer(b"".join([row.coordinates for row in batch])).reshape(-1, 3).T
         with np.errstate(all="ignore"):
             away = scale * np.sqrt(x * x + y * y + z * z)
-            tracked = iter(((away > 0) & (away < MAX_METRES)).tolist())
-            axes: Any = to_stage((flipped * x, flipped * y, scale * z))
-        points = zip(*(axis.tolist() for axis in axes), strict=True)
+            tracked = iter(((away > 0) & (away < MAX_METRES)).tobytes())
+            placed = to_stage.all(np.array([flipped * x, flipped * y, scale * z]))
+        points = struct.iter_unpack("ddd", placed.T.tobytes())
         for row in batch:
             yield row, dict(compress(zip(row.names, points, strict=False), tracked))
 

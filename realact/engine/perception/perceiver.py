@@ -12,6 +12,7 @@ and each has exactly one arrive and one leave. What ends it:
 
 import math
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Literal
 
 from realact.engine.perception.answers import Answers
@@ -52,6 +53,7 @@ HAND_MOVED = 0.08
 OTHER_MOVED = 0.15
 REPORT_SECONDS = 0.09
 NOBODY = Followed()
+_SENSOR_AND_ID = attrgetter("sensor", "id")
 
 
 @dataclass(slots=True)
@@ -130,7 +132,7 @@ class Perceiver:
     @property
     def partner_tracks(self) -> tuple[tuple[str, int], ...]:
         person = self._person()
-        return tuple([(track.sensor, track.id) for track in person.tracks]) if person else ()
+        return tuple(map(_SENSOR_AND_ID, person.tracks)) if person else ()
 
     def next_due(self) -> float:
         """Return when `advance` could next give a cue, or change what is reported, without any new input."""
@@ -177,8 +179,10 @@ class Perceiver:
 
     def _see(self, now: float, frame: Frame, sensing: Sensing, held: bool) -> list[Cue]:
         state = self._state
-        bodies = [without_wild_joints(body) for body in frame.bodies]
-        placed = [body for body in bodies if body.position]
+        placed: list[Body] = []
+        unplaced: list[Body] = []
+        for body in frame.bodies:
+            (placed if body.position else unplaced).append(without_wild_joints(body))
         if len(placed) > MAX_PEOPLE:
             placed = sorted(placed, key=lambda body: distance(body.position or UNTRACKED_POSITION))[:MAX_PEOPLE]
         state.room.see(now, frame.sensor, frame.time, placed)
@@ -191,9 +195,10 @@ class Perceiver:
         if person and (visit := state.visit):
             cues += self._move(visit, now, person.position, frame.time)
             own = _body_of(person, frame.sensor, placed)
-        own = own or next((body for body in bodies if body.position is None), None)
         if own is None:
-            return cues
+            if not unplaced:
+                return cues
+            own = unplaced[0]
         usual = state.visit.stance.usual if state.visit else 0.0
         found = state.partner_cues.see(frame, own, sensing, usual, self._settings.face)
         if own.position is None and sensing.asks:
@@ -251,7 +256,7 @@ class Perceiver:
         partner_cues = self._state.partner_cues
         if found:
             person.engagement.note_activity(now)
-        threw = any(cue.cue == "throw" for cue in found)
+        threw = bool(found) and any(cue.cue == "throw" for cue in found)
         if sensing.hand_in_play and (threw or ((arm := partner_cues.playing_arm(now)) and arm.raised)):
             visit.turn.played = person.engagement.signalled = now
             person.engagement.note_activity(now)
@@ -303,7 +308,11 @@ class Perceiver:
         return most_engaged(now, [each for each in near if not (each.passed_over and each.since < earlier)])
 
     def _choose_partner(self, now: float, time: float, held: bool) -> list[Cue]:
-        visit, partner, others = self._state.visit, self._person(), self._candidates(now)
+        visit, partner = self._state.visit, self._person()
+        if visit and partner and len(self._state.room.people) == 1:
+            visit.turn.rival = None
+            return []
+        others = self._candidates(now)
         if visit is None or partner is None:
             person = most_engaged(now, others)
             return self._follow(now, time, person) if person else []
@@ -372,7 +381,7 @@ class Perceiver:
         else:
             state.partner, state.followed = None, NOBODY
         state.due = None if due == math.inf else due
-        others = [each.position for each in self._bystanders()]
+        others = [each.position for each in state.room.people if not each.is_partner and each.confirmed]
         if len(others) != len(state.others) or (others and max(map(math.dist, others, state.others)) > OTHER_MOVED):
             state.others = tuple(others)
 
@@ -386,7 +395,11 @@ class Perceiver:
         facing = person.facing.looking if person and now < facing_until else None
         if (number, placed, face, facing) != (old.person, old.placed, old.face, old.facing):
             self._state.followed = Followed(number, placed, face, facing)
-        return min([until for until in (placed_until, face_until, facing_until) if now < until], default=math.inf)
+        due = math.inf
+        for until in placed_until, face_until, facing_until:
+            if now < until < due:
+                due = until
+        return due
 
     def _report_partner(self, visit: Visit, now: float, at_once: bool) -> None:
         state, zone = self._state, visit.stance.zone

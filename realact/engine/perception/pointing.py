@@ -54,6 +54,8 @@ class Pointing:
 
 def pointing_finger(body: Body) -> tuple[str, Vec3] | None:
     """Return the cue for an index finger that points sideways and away from its owner, and where its hand is."""
+    if not (isinstance(body.left_hand, Hand) or isinstance(body.right_hand, Hand)):
+        return None
     head = body.position or (body.joints.get("head") if isinstance(body.joints, dict) else None)
     found = {}
     for hand in body.left_hand, body.right_hand:
@@ -70,17 +72,18 @@ def pointing_arm(joints: dict[str, Vec3]) -> tuple[str, Vec3] | None:
 
     Arms spread to both sides are a shrug or a stretch, and so is one arm out with the other overhead.
     """
-    shoulders = [joints[names.shoulder] for names in ARM_JOINTS if names.shoulder in joints]
-    if len(shoulders) < 2:
+    left, right = ARM_JOINTS
+    if not ((first := joints.get(left.shoulder)) and (second := joints.get(right.shoulder))):
         return None
-    width = math.dist(*shoulders)
-    if abs(shoulders[0][0] - shoulders[1][0]) < max(LEAST_SQUARENESS * width, LEAST_SHOULDER_WIDTH):
+    shoulders, width = (first, second), math.dist(first, second)
+    if abs(first[0] - second[0]) < max(LEAST_SQUARENESS * width, LEAST_SHOULDER_WIDTH):
         return None
-    hands = [joints.get(names.wrist) or joints.get(names.hand) for names in ARM_JOINTS]
+    hands = joints.get(left.wrist) or joints.get(left.hand), joints.get(right.wrist) or joints.get(right.hand)
     for side in SIDES:
         hand, other, far = hands[side], hands[1 - side], shoulders[1 - side]
-        way = _direction(shoulders[side], far, joints.get(ARM_JOINTS[side].elbow), hand, width) if hand else 0
-        if not (hand and way):
+        if not hand or abs(hand[0] - shoulders[side][0]) < BENT_REACH * width:
+            continue
+        if not (way := _direction(shoulders[side], far, joints.get(ARM_JOINTS[side].elbow), hand, width)):
             continue
         if other:
             out, up = way * (far[0] - other[0]) / width, (other[1] - far[1]) / width

@@ -153,6 +153,12 @@ class Room:
 
     def see(self, now: float, sensor: str, time: float, bodies: Sequence[Body]) -> None:
         """Take in all the placed bodies of one frame."""
+        # Most frames only continue the one track of one person, which needs no matching.
+        if len(bodies) == len(self.people) == 1 and len((person := self.people[0]).tracks) == 1:
+            track, only = person.tracks[0], bodies[0]
+            if track.sensor == sensor and track.id == only.track:
+                self._update(person, track, only, now, time)
+                return
         known = [(person, track) for person in self.people for track in person.tracks if track.sensor == sensor]
         unclaimed = {body.track: body for body in bodies}
         matched = _match([track for _, track in known], unclaimed, time)
@@ -176,7 +182,8 @@ class Room:
         oldest = math.inf
         for person in self.people:
             for track in person.tracks:
-                oldest = min(oldest, track.seen)
+                if track.seen < oldest:
+                    oldest = track.seen
         return oldest + absence
 
     def _restore_identity(self, new: SensorTrack) -> SensorTrack:
@@ -214,7 +221,7 @@ class Room:
             if not person.confirmed and not person.sensors:
                 self.people.remove(person)
             return
-        if not person.sensors and now - person.seen > FRESH_SECONDS:
+        if now - person.seen > FRESH_SECONDS and not person.sensors:
             person.arrival.lose_sight()
         track.follow(body.position, time)
         track.id, track.visible, track.seen = body.track, True, now

@@ -52,10 +52,16 @@ class PerceptionSettings(Settings):
 
     def admit(self, frame: Frame) -> Frame:
         """Return the frame without the people who are ignored, and without faces if those are switched off."""
+        for body in frame.bodies:
+            if not self.face or (body.position and self.ignores(body.position)):
+                return self._filtered(frame)
+        return frame
+
+    def _filtered(self, frame: Frame) -> Frame:
         bodies = [body for body in frame.bodies if body.position is None or not self.ignores(body.position)]
         if not self.face:
             bodies = [_without_face(body) for body in bodies]
-        return frame if self.face and len(bodies) == len(frame.bodies) else replace(frame, bodies=tuple(bodies))
+        return replace(frame, bodies=tuple(bodies))
 
     def ignores(self, head: Vec3) -> bool:
         """Return whether a head is out of reach, inside a mask, or at a position that is not a number."""

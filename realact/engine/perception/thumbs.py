@@ -18,7 +18,7 @@ class Thumbs:
 
     def see(self, time: float, body: Body, sensing: Sensing) -> list[Cue]:
         looks = body.left_hand, body.right_hand
-        if not sensing.thumbs or not any(isinstance(look, Hand) for look in looks):
+        if not sensing.thumbs or not (isinstance(looks[0], Hand) or isinstance(looks[1], Hand)):
             return []
         # A sensor may read the hands by turns, so each one's last reading stands for a moment.
         for side, look in enumerate(looks):

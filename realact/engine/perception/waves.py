@@ -188,6 +188,8 @@ class Waves:
     def see_fingers(self, time: float, body: Body) -> bool:
         """Return whether a raised palm rocks. A sensor may read hands in Frames that have no joints."""
         waving = False
+        if not any(self.hands):
+            return False
         for raised, look in zip(self.hands, (body.left_hand, body.right_hand), strict=True):
             if raised and isinstance(look, Hand) and time - raised.samples[-1].time < GAP_SECONDS:
                 waving = raised.rocks(time, look, max(self.shoulder_width or 0, LEAST_SHOULDER_WIDTH)) or waving
