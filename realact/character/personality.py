@@ -27,15 +27,16 @@ class Personality:
 
     @classmethod
     def parse(cls, text: str) -> "Personality":
-        """Parse a named type in any letter case, or O,C,E,A,N. Raises ValueError with the remedy."""
-        for name, personality in NAMED_TYPES.items():
+        """Parse a plain name or a type's code in any letter case, or O,C,E,A,N. Raises ValueError with the remedy."""
+        names = {plain: NAMED_TYPES[code] for plain, code in PLAIN_NAMES.items()} | NAMED_TYPES
+        for name, personality in names.items():
             if name.casefold() == text.strip().casefold():
                 return personality
         try:
             openness, conscientiousness, extraversion, agreeableness, neuroticism = map(float, text.split(","))
         except ValueError:
             raise ValueError(
-                f"'{text}' is neither five numbers O,C,E,A,N nor a named type; {suggest(text, NAMED_TYPES)}"
+                f"'{text}' is neither five numbers O,C,E,A,N nor a named type; {suggest(text, names)}"
             ) from None
         return cls(openness, conscientiousness, extraversion, agreeableness, neuroticism)
 
@@ -89,3 +90,4 @@ NAMED_TYPES = {
     "LELS": Personality(extraversion=-1.0, neuroticism=1.0),
     "neutral": NEUTRAL,
 }
+PLAIN_NAMES = {"outgoing": "HEHS", "excitable": "HELS", "reserved": "LEHS", "shy": "LELS"}

@@ -1,8 +1,9 @@
 """The list of commands."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from realact import __version__
 from realact.cli import (
@@ -29,10 +30,30 @@ from realact.cli import (
     testing,
 )
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+GROUPS = {
+    "Meet the character": ("run", "simulate", "say", "download"),
+    "Set up an installation": ("init", "doctor", "calibrate", "sense", "service"),
+    "Run a user study": ("study",),
+    "Test by replaying recordings": ("replay", "test", "recording", "perceive"),
+    "Make videos and animation": ("render", "story", "bml", "motion"),
+    "Look into the behaviour model": ("character", "reflexes", "ontology"),
+}
+
+
+class GroupedCommands(TyperGroup):
+    """The top command, whose help lists the others by what a person wants to do."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for title, names in GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), self.commands[name].get_short_help_str(80)) for name in names])
+
+
+app = typer.Typer(cls=GroupedCommands, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command, summary in (
     (run.run, "Run the character live."),
-    (run.simulate, "Run it in virtual time, with a scripted visitor."),
+    (run.simulate, "Play a scripted visit at once, and tell what happened."),
     (replay.replay, "Run a recording through the engine again."),
     (testing.test, "Check recordings, videos and visitors against expectations."),
     (init.init, "Make a site, for an installation."),
@@ -52,7 +73,7 @@ for command, summary in (
     app.command(short_help=summary, context_settings=settings)(command)
 app.add_typer(bml.app, name="bml")
 app.add_typer(motion.app, name="motion")
-app.add_typer(recording.app, name="recording")
+app.add_typer(recording.app, name="recording", short_help="Look into, trim, repair and import recordings.")
 app.add_typer(reflexes.app, name="reflexes")
 app.add_typer(ontology.app, name="ontology")
 for analysis in (study_analysis.export, study_analysis.report, study_analysis.simulate):
@@ -73,4 +94,5 @@ def realact(
     """A virtual human that sees a visitor and answers with gaze, face and body.
 
     With no command, it does `run`: the stage opens in your browser and plays rock-paper-scissors.
+    `realact COMMAND --help` gives a command's flags and an example.
     """

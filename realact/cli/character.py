@@ -6,10 +6,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from realact.base.errors import InputError
+from realact.cli.options import PERSONALITIES
 
 
 def character(
-    who: Annotated[str, Argument(metavar="P", help="HEHS, HELS, LEHS, LELS, neutral, O,C,E,A,N, or a site's file.")],
+    who: Annotated[str, Argument(metavar="P", help=f"A site's file, or {PERSONALITIES}.")],
     emotions: Annotated[
         list[str] | None,
         Option("--emotion", metavar="NAME=0..1", help="happy, sad, angry, fear, disgust or surprise. Repeatable."),

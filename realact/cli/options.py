@@ -25,13 +25,14 @@ def _seconds(written: str) -> float:
     return seconds
 
 
-Scenario = Annotated[str | None, Option(metavar="NAME", help="encounter, rps (the default), mimicry or your FILE.py.")]
+Scenario = Annotated[
+    str | None, Option(metavar="NAME", help="encounter, rps (the default), mimicry, a SCRIPT.toml or a FILE.py.")
+]
 Seed = Annotated[int | None, Option(metavar="N", min=0, help="The same seed and inputs give the same behaviour.")]
 Duration = Annotated[float | None, Option(metavar="SECONDS", callback=positive, help="Stop after this long.")]
 SiteFile = Annotated[Path | None, Argument(metavar="[SITE.toml]", help="The site's config file.")]
-Personality = Annotated[
-    str | None, Option(metavar="P", help="HEHS, HELS, LEHS, LELS, neutral, or O,C,E,A,N with each in -1..1.")
-]
+PERSONALITIES = "outgoing (HEHS), excitable (HELS), reserved (LEHS), shy (LELS), neutral, or O,C,E,A,N in -1..1"
+Personality = Annotated[str | None, Option(metavar="P", help=f"{PERSONALITIES}.")]
 Sensors = Annotated[
     list[str] | None,
     Option(

@@ -45,7 +45,7 @@ def run(
 
     An edit to SITE.toml applies as soon as it is saved. With no seed given, it draws one and prints it.
 
-    Example: realact run --personality HEHS --sensor webcam --record visit.mcap
+    Example: realact run --personality outgoing --sensor webcam --record visit.mcap
     """
     from realact.app import build
     from realact.app.live_site import LiveSite
@@ -101,9 +101,9 @@ def simulate(
 ) -> None:
     """Run in virtual time, as fast as possible, with a scripted visitor unless --sensor names a file.
 
-    It lasts 60 s, or to the end of a longer file.
+    It lasts 60 s, or to the end of a longer file. It prints an account of the first visit, and totals for them all.
 
-    Example: realact simulate --personality LELS --duration 600 --trace shy.jsonl
+    Example: realact simulate --personality shy --duration 600 --trace shy.jsonl
     """
     from realact.app.build import OutputFiles
     from realact.app.simulation import simulate_site

@@ -35,7 +35,7 @@ def test(
     listing: Annotated[bool, Option("--list", help="Name the cases, and run none.")] = False,
     site: Annotated[list[str] | None, Option(metavar="SITE.toml", help="Run with this site's settings.")] = None,
     scenario: Annotated[list[str] | None, Option(metavar="NAME", help="encounter, rps or mimicry.")] = None,
-    personality: Annotated[list[str] | None, Option(metavar="P", help="One, a list such as HEHS,LELS, or all.")] = None,
+    personality: Annotated[list[str] | None, Option(metavar="P", help="A list such as outgoing,shy, or all.")] = None,
     seed: Annotated[list[str] | None, Option(metavar="N", help="One, a list, or a range such as 1..20.")] = None,
     duration: Annotated[list[str] | None, Option(metavar="SECONDS", help="Stop each run after this long.")] = None,
     drop: Annotated[list[str] | None, Option(metavar="SHARE", help="Sensor drop-outs, as in 0.1 or 10%.")] = None,

@@ -1,12 +1,10 @@
-"""Prints a run's events and its summary on the terminal."""
+"""Prints a run's events on the terminal."""
 
 import os
 import sys
-from collections import Counter
 from contextlib import suppress
 
 from realact.base.background_writer import BackgroundWriter
-from realact.bml.sent import SentBlock
 from realact.messages.inputs import Status
 from realact.messages.outputs import Output, Phase, Result
 from realact.messages.sensing import Cue
@@ -46,26 +44,6 @@ class TerminalPrinter(Observer):
         with suppress(OSError):
             for line in lines:
                 print(one_line(line), file=sys.stderr, flush=True)
-
-
-class SummaryPrinter(Observer):
-    """Counts visits, rounds and BML blocks, and prints them on standard error when the run ends."""
-
-    def __init__(self) -> None:
-        self._counts: Counter[str] = Counter()
-
-    def observe(self, step: Step) -> None:
-        for output in step.outputs:
-            if isinstance(output, SentBlock):
-                self._counts["BML blocks"] += 1
-            elif isinstance(output, Result):
-                self._counts["rounds"] += 1
-            elif isinstance(output, Cue) and output.cue == "arrive":
-                self._counts["visits"] += 1
-
-    def close(self, now: float) -> None:
-        counts = ", ".join(f"{name} {self._counts[name]}" for name in ("visits", "rounds", "BML blocks"))
-        print(f"{now:.1f} s: {counts}.", file=sys.stderr)
 
 
 def _describe(output: Output) -> str | None:

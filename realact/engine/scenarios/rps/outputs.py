@@ -34,7 +34,8 @@ class Round(Result):
 
     def describe(self) -> str:
         theirs = f"a late {self.visitor}" if self.late else self.visitor or "an unseen hand"
-        return f"round {self.round}: {self.character} against {theirs}: {self.winner or 'played again'}"
+        ending = {None: "they play again", "draw": "they draw"}.get(self.winner, f"the {self.winner} wins")
+        return f"round {self.round}: it throws {self.character} against {theirs}, and {ending}"
 
 
 @dataclass(frozen=True, slots=True)
