@@ -39,7 +39,7 @@ _LATENESS = 0.12
 _HURRIED = -0.12
 _ROUND_THE_HIP = 0.9
 _NARROW, _ROOM_TO_SHIFT = 0.44, 0.075
-_ARM_SPEED = 2.0
+_ARM_SPEED = 2.35
 """Metres a second that a hand averages, at the very most, on its way up or down."""
 
 

@@ -20,7 +20,7 @@ from realact.motion.skeleton import load_skeleton
 SKELETONS = ("woman", "man")
 _PAUSE = 0.6
 _GAINS = np.arange(-2.4, 2.41, 0.05)
-_TOLERANCE = 0.018
+_TOLERANCE = 0.022
 """Metres (root mean square) by which two outlines of one gesture may differ, as its performances do."""
 _WAYS = np.array([way for way in product((-1, 0, 1), (0, 1), (-1, 0, 1)) if any(way)])
 _DIRECTIONS = _WAYS / np.linalg.norm(_WAYS, axis=1, keepdims=True)
