@@ -37,9 +37,9 @@ class Scorer(Observer):
                 case Question():
                     self._questions[output.id] = self._phase, output.text
                 case Answer():
-                    asked = self._questions.pop(output.question)
+                    phase, text = self._questions.pop(output.question)
                     given = output.outcome, output.answer, output.by, output.latency, bool(output.companion)
-                    self._commit(ReplyRow(self._block.id, *asked, *given, step.t))
+                    self._commit(ReplyRow(self._block.id, phase, text, *given, step.t))
                 case Cue():
                     self._note(output.cue, output.hand or output.answer or "", output.time)
                 case SentBlock() if output.source in EVENT_OF_SOURCE:
