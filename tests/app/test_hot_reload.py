@@ -153,3 +153,23 @@ def test_the_console_drops_a_removed_sensor_and_has_a_new_link(tmp_path):
     assert old not in parts
     assert new in parts
     assert parts[link] is True
+
+
+def test_an_edited_script_applies_at_the_next_visit(tmp_path):
+    port, script = free_port(socket.SOCK_DGRAM), tmp_path / "script.toml"
+    script.write_text('start = "old"\n[phases.old]')
+
+    def cue(name):
+        SimpleUDPClient("127.0.0.1", port).send_message("/realact/cue", name)
+
+    with running(tmp_path, f'scenario = "script.toml"\nsensors = ["osc://127.0.0.1:{port}"]\nrealizers = []') as run:
+        run.until(lambda: cue("arrive"), phase="old")
+        script.write_text('start = "nwe"\n[phases.new]')
+        assert "did you mean 'new'" in run.until(part="config", working=False)["detail"]
+        script.write_text('start = "new"\n[phases.new]')
+        assert "next visit" in run.until(part="config", working=True)["detail"]
+        cue("leave")
+        assert run.until(type="phase")["phase"] == "farewell"
+        run.until(part="config", detail="The edit was applied.")
+        cue("arrive")
+        run.until(phase="new")

@@ -6,16 +6,19 @@ from pathlib import Path
 
 import pytest
 from engine_harness import CATALOGUE, EngineHarness
+from fake_people import person, sway
 from pythonosc.osc_message import OscMessage as Packet
 from study_harness import HEAD, lab_of, written
 from support import realact
 
-from realact import Cue, Encounter, Engine, InputError, Transition, load_site
+from realact import Cue, Encounter, Engine, Frame, InputError, Transition, load_site
 from realact.app.new_site import SCRIPTS, make_site
 from realact.bml.document import Gesture, Head, Pointing
 from realact.engine.scenarios.script.scenario import Reply
+from realact.messages.inputs import SetLanguage
 from realact.messages.outputs import Display, Finished, OscMessage
-from realact.messages.questions import PRESSED, Question
+from realact.messages.questions import PRESSED, Answer, Question
+from realact.messages.sensing import HeadDirection
 from realact.messages.speech import SpeechBegan
 from realact.realizers.osc import encode
 from realact.site.loading import Site
@@ -35,6 +38,7 @@ next = "goodbye"
 do = [{ say = "Enjoy your day!" }]
 """
 QUIZ = SCRIPTS / "quiz/scenarios/quiz.toml"
+HOST = SCRIPTS / "host/scenarios/host.toml"
 
 
 def saved(folder, text):
@@ -224,6 +228,40 @@ def test_the_host_of_a_new_site_speaks_both_languages(tmp_path, language, label,
     assert all(len(file.read_text("utf-8").splitlines()) < 60 for file in SCRIPTS.glob("*/scenarios/*.toml"))
 
 
+def test_the_host_notices_a_passer_by_and_takes_a_childs_nod_in_a_family_of_three():
+    run = EngineHarness(scenario=str(HOST))
+
+    def watch(seconds, people):
+        for tick in range(round(seconds * 10)):
+            run.wait(0.1).step(Frame("camera", run.now, tuple(people(tick / 10))))
+
+    def family(nod=0.0, without=0):
+        places = (0.0, 1.7, 1.0, 0.0), (-0.7, 1.9, 1.0, 0.0), (0.6, 1.8, 0.7, nod)
+        return [
+            person(x, z, track=track, size=size, head_direction=HeadDirection(0, pitch))
+            for track, (x, z, size, pitch) in enumerate(places, 1)
+            if track != without
+        ]
+
+    watch(4, lambda t: [person(-2.5 + 1.2 * t, 3.5, track=9, head_direction=HeadDirection(80, 0))])
+    assert "passer_by" in [each.cue for each in run.outputs(Cue)]
+    assert run.phases == ["attract"]
+    watch(6, lambda t: family())
+    watch(9, lambda t: family(without=1))
+    watch(1.5, lambda t: family(sway(t, 2, 8), without=1))
+    assert "handover" in [each.cue for each in run.outputs(Cue)]
+    assert run.phases[1:] == ["notice", "greet", "engage", "welcome", "offer", "story"]
+    assert [(each.answer, each.by) for each in run.outputs(Answer)] == [("yes", "head")]
+
+
+def test_a_switch_of_language_repeats_the_phase_and_counts_nothing_twice(tmp_path):
+    script = """start = "a"
+    phases.a = { do = { add = "n", say = { en = "Number {n}.", de = "Nummer {n}." } }, ask.yes = "a" }"""
+    run = visited(saved(tmp_path, script), "a", stage={"languages": {"de": {}}}).wait(0.2)
+    run.step(SetLanguage("de", run.now))
+    assert lines(run.wait(3)) == ["Number 1.", "Nummer 1."]
+
+
 def test_a_recording_replays_without_its_script_and_is_tested(tmp_path):
     script, record, trace = saved(tmp_path, QUIZ.read_text()), tmp_path / "run.mcap", tmp_path / "run.jsonl"
     realact("simulate", "--scenario", script, "--duration", "45", "--record", record, "--trace", trace)
@@ -245,6 +283,7 @@ def test_a_script_is_a_studys_interaction_and_is_frozen_with_it(tmp_path):
         lab.submit(Cue("nod", lab.now()))
         lab.run_to(None)
         assert [tuple(row) for row in lab.store.query("SELECT phase, answer FROM replies")] == [("offer", "yes")]
+    realact("study", "simulate", design.path, "--participants", "2")
     before = Study(design.path).frozen()
     assert str(tmp_path) not in json.dumps(before, default=str)
     saved(tmp_path, TOUR.replace("Enjoy", "Have"))

@@ -74,7 +74,8 @@ class Script(Encounter[Any]):
 
     @classmethod
     def descriptor(cls, settings: ScriptSettings) -> type[Scenario[Any]]:
-        return _compile(settings.model_dump_json(), RockPaperScissors if settings.plays else Encounter)
+        base: type[Encounter[Any]] = RockPaperScissors if settings.plays else Encounter
+        return _compile(settings.model_dump_json(), base)
 
     @classmethod
     def variant(cls, settings: Any) -> type[Scenario[Any]]:
