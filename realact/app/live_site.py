@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from realact.app import build
+from realact.app.hearing import open_hearing
 from realact.app.hot_reload import HotReload, Section, SectionGroup
 from realact.app.kiosk.parts import open_kiosk
 from realact.app.late_sensors import retry_until_open
@@ -69,6 +70,9 @@ class LiveSite:
             for each in config.sensors
             if is_open or each.where.path
         ]
+        if is_open and config.hearing.enabled:
+            heard = config.hearing, config.voice.models, config.realizers
+            sensors.append(Section(heard, lambda _: open_hearing(config, self._pages)))
         pages = Section((config.model_dump(exclude=NOT_ON_THE_PAGES), gestures), partial(self._stage_and_pages, site))
         return [
             SectionGroup("links", links),

@@ -23,7 +23,7 @@ LEAST_PEAK = 9.0
 UNKNOWN_DELAY_SECONDS = 0.5
 DECAY_DECIBELS = 60.0
 """How far an echo falls in a second, in a hall."""
-ABOVE_RESIDUE_DECIBELS, RESIDUE_PERCENTILE, RESIDUE_FRAMES = 6.0, 70, range(10, 250)
+ABOVE_RESIDUE_DECIBELS, RESIDUE_PERCENTILE, RESIDUE_FRAMES = 6.0, 75, range(24, 250)
 
 
 @dataclass(slots=True)
@@ -81,7 +81,7 @@ class EchoGuard:
         if any(each.delay is not None and time <= each.end + max(each.delay, 0) + 0.05 for each in lines):
             self._loudest, self._loudest_at = max(level, dying), time
             return True
-        if not is_open and any(each.start <= time <= each.end for each in lines):
+        if not is_open and any(time <= each.end + UNKNOWN_DELAY_SECONDS for each in lines):
             self._residue.append(level)
             if len(self._residue) < RESIDUE_FRAMES.start:
                 return True

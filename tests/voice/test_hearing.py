@@ -69,7 +69,7 @@ def test_an_answer_is_understood_or_said_to_be_unsure(listener, say, said, expec
     began, *_, ended, answer = cues(listener, room(4, (0.5, say(said))))
     assert (began.cue, ended.cue, answer.cue) == ("speech_began", "speech_ended", "heard")
     assert (answer.answer, answer.text) == (expected, None)
-    assert (began.time, answer.time) == pytest.approx((0.5, 0.5 + len(say(said)) / RATE), abs=0.25)
+    assert 0.4 < began.time < 0.7 < answer.time < 0.7 + len(say(said)) / RATE
 
 
 def test_a_remark_counts_only_if_it_holds_one_answer_and_no_doubt(models):
