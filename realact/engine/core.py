@@ -30,7 +30,7 @@ from realact.engine.perception.perceiver import Perceiver, PerceptionState
 from realact.engine.perception.settings import PerceptionSettings
 from realact.engine.scenarios.api_player import ApiPlayer, ApiState
 from realact.engine.scenarios.asking import Asker, Questions
-from realact.engine.scenarios.focus import interest
+from realact.engine.scenarios.focus import interest, rates
 from realact.engine.scenarios.registry import ScenarioClass, find_scenario
 from realact.engine.scenarios.scenario import M, ScenarioContext
 from realact.engine.scenarios.settings import ScenarioSettings
@@ -381,9 +381,9 @@ class Engine:
         before, tracks = self._state.interest, self._room.partner_tracks
         focus = "everything" if self._settings.perception.examine_all else self._scenario.focus
         if self._asker.question:
-            focus = self._asker.sensing(interest(focus).sensing)
+            focus = self._asker.sensing(rates(focus))
         if self._settings.hearing.free_text and self._room.partner:
-            focus = self._settings.hearing.with_free_text(interest(focus).sensing)
+            focus = self._settings.hearing.with_free_text(rates(focus))
         if before is None or focus not in (before.focus, before.sensing) or before.partner != tracks:
             self._state.interest = interest(focus, tracks)
             self._outputs.append(self._state.interest)

@@ -179,7 +179,7 @@ def euler(pitch: Num, yaw: Num, roll: Num) -> Quat:
 def stack(values: Sequence[Num], time: Num) -> Floats:
     """Stack channels into one array: (channels,) at one time, (channels, frames) at many."""
     if type(time) is not ndarray:
-        return np.array(values, float)
+        return np.fromiter(values, float, len(values))
     stacked = np.empty((len(values), len(time)))
     for row, value in zip(stacked, values, strict=True):
         row[:] = value

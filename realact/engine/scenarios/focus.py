@@ -15,5 +15,9 @@ FOCUSES = {
 }
 
 
+def rates(focus: Focus) -> Sensing:
+    return FOCUSES[focus] if isinstance(focus, str) else focus
+
+
 def interest(focus: Focus, partner: tuple[tuple[str, int], ...] = ()) -> Interest:
-    return Interest(focus, partner, FOCUSES[focus]) if isinstance(focus, str) else Interest("custom", partner, focus)
+    return Interest(focus if isinstance(focus, str) else "custom", partner, rates(focus))

@@ -65,6 +65,8 @@ class TaskRunner(Generic[T]):
         return any(track.name == name for track in self.tracks)
 
     def next_due(self) -> float:
+        if not self.tracks:
+            return math.inf
         return min((track.due for track in self.tracks if not track.forks), default=math.inf)
 
     def run(self, now: float, perform: Callable[[T], Sequence[float | T]]) -> list[str]:
