@@ -31,6 +31,7 @@ class CueCollector:
 
     def __init__(self, settings: PerceptionSettings) -> None:
         self._perceiver = Perceiver(settings, PerceptionState())
+        self._interest = Interest()
 
     def next_due(self) -> float:
         return self._perceiver.next_due()
@@ -40,7 +41,9 @@ class CueCollector:
         for message in inputs:
             if isinstance(message, Frame | Cue | Place):
                 cues += self._perceiver.perceive(now, message, EVERYTHING)
-        return [*cues, Interest("everything", self._perceiver.partner_tracks)]
+        if (tracks := self._perceiver.partner_tracks) != self._interest.partner:
+            self._interest = Interest("everything", tracks)
+        return [*cues, self._interest]
 
     def finish(self, now: float) -> list[Cue]:
         """End a visit that is still going on when the file ends, and return the resulting cues."""
@@ -90,7 +93,9 @@ def cue_lines(
             if heads:
                 frames = (each for each in step.inputs if isinstance(each, Frame))
                 yield from ({**head, "file": str(path)} for frame in frames for head in _head_lines(frame))
-            yield from (_line(path, step.t, cue) for cue in step.outputs if isinstance(cue, Cue))
+            for output in step.outputs:
+                if isinstance(output, Cue):
+                    yield _line(path, step.t, output)
             on_progress(min(step.t / duration, 1.0))
         yield from ({**_line(path, rig.now, cue), "end_of_file": True} for cue in listener.finish(rig.now))
     if rig.now < 0.8 * duration - 1 < math.inf:

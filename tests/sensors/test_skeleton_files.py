@@ -198,3 +198,12 @@ def test_a_damaged_file_is_read_or_refused_cleanly(read, text, data):
         times = [frame.time for frame in read(text, "clip.skeleton" if text[:1] == "2" else "clip.csv")]
         assert times == sorted(times)
         assert times[0] == 0
+
+
+@pytest.mark.parametrize("text", [CLEAN, row_per_joint()], ids=["wide", "long"])
+def test_a_file_too_long_to_keep_gives_the_same_frames_in_any_batches(read, monkeypatch, text):
+    kept = read(text)
+    monkeypatch.setattr("realact.sensors.skeleton_csv.KEPT_LINES", 2)
+    monkeypatch.setattr("realact.sensors.skeleton_csv.BATCH_ROWS", 2)
+    assert len(kept) == len(BODIES)
+    assert read(text) == kept
