@@ -39,7 +39,7 @@ def hear(settings: HearingSettings, models: Path | None, channel: Channel) -> No
         cues += listener.listen_for(channel.interest.sensing.listening, now)
         match order:
             case (float(arrived), bytes(pcm)):
-                sound = np.frombuffer(pcm, "<i2").astype(np.float32) / 32768
+                sound = (np.frombuffer(pcm, "<i2") / 32768).astype(np.float32)
                 # Sound comes in bursts from a busy page, and each piece was heard right after the one before.
                 time = min(arrived, time + CLOCK_DRIFT * len(sound) / RATE)
                 time = arrived if arrived - time > LATEST_SECONDS else time

@@ -17,7 +17,7 @@ LEAST_PROBABILITY = 0.03
 """Of all that the sound could be. The rest of the language shares the remainder, so this is far above chance."""
 LEAST_LEAD = 4.0
 """How many times likelier than any other answer the best one must be."""
-FINAL_PROBABILITY = 0.35
+FINAL_PROBABILITY = 0.1
 """Under this, it is better to wait and hear whether more follows."""
 OTHER_WORD_WEIGHT = 0.12
 """The model offers "okay" or "yeah" for many a sound that it cannot make out, so those count for less."""
