@@ -51,6 +51,10 @@ class Wording(Entry):
 
 
 def _by_language(written: Any) -> Any:
+    if written == [] or not isinstance(written, str | list | tuple | dict):
+        raise ValueError(
+            'write a text in "quotes", a list of wordings, or a table by language such as { en = "Hello" }.'
+        )
     return written if isinstance(written, dict) and "text" not in written else {ANY_LANGUAGE: written}
 
 
@@ -105,7 +109,8 @@ class Step(Moves):
     @property
     def takes_time(self) -> bool:
         moves = self.gesture, self.point, self.look, self.nod, self.head, self.face, self.walk, self.bml
-        return any((self.say, self.wait, *moves))
+        says = self.say and all(each.text for wordings in self.say.values() for each in wordings)
+        return any((says, self.wait, *moves))
 
     def mistakes(
         self, catalogue: Catalogue, targets: Collection[str], pictures: Collection[str] = ()

@@ -14,6 +14,7 @@ from realact.bml import document as bml
 from realact.bml.reader import read_block
 from realact.bml.timing import estimate
 from realact.character.affect import BasicEmotion
+from realact.character.repertoire import Word
 from realact.engine.behaviours import face, gestures, reactions
 from realact.engine.behaviours.actor import Actor
 from realact.engine.behaviours.cospeech import ACCOMPANIMENTS
@@ -57,7 +58,7 @@ class Moves(Settings):
     look: str = ""
     nod: bool = False
     head: Lexeme = ""
-    face: str | dict[int, Annotated[float, Field(ge=0, le=1)]] = ""
+    face: Word | dict[int, Annotated[float, Field(ge=0, le=1)]] = ""
     feel: Literal[BasicEmotion, "calm", ""] = ""
     level: float = Field(0.6, ge=0, le=1)
     walk: str = ""

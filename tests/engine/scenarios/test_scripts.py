@@ -183,6 +183,7 @@ def test_a_snapshot_in_the_middle_of_a_line_carries_on_exactly():
         ("point =", "piont =", r"phases.tour.do\[1\].piont: unknown key; did you mean 'point'"),
         ('yes = "tour"', 'yes = "tuor"', "phases.offer.ask.yes: .*did you mean 'tour'"),
         ('start = "offer"', 'start = "ofer"', "start: .*did you mean 'offer'"),
+        ("timeout = 8", 'say = "Hi"', "phases.offer.say: .*it belongs in a step"),
         ("timeout = 8", 'on.wav = "tour"', "phases.offer.on: .*did you mean 'wave'"),
         ("timeout = 8", 'when."scor > 1" = "tour"', "phases.offer.when: .*did you mean 'score'"),
         ("timeout = 8", 'when."a lot" = "tour"', "phases.offer.when.*no comparison"),

@@ -40,6 +40,10 @@ class Reply(Result):
             return "answered" if self.given else "unanswered"
         return "right" if self.correct else "wrong"
 
+    def describe(self) -> str:
+        verdict = f" ({self.outcome()})" if self.given and self.correct is not None else ""
+        return f"{self.question}: {self.given or 'no answer'}{verdict}"
+
 
 @dataclass(slots=True)
 class Progress:

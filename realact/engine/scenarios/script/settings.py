@@ -76,6 +76,13 @@ class PhaseStep(Step):
 
     play: bool = False
 
+    @model_validator(mode="before")
+    @classmethod
+    def _is_a_table(cls, written: Any) -> Any:
+        if isinstance(written, str):
+            raise ValueError('a step is a table, such as { say = "Hello!" }.')
+        return written
+
     @model_validator(mode="after")
     def _plays_alone(self) -> Self:
         if self.play and len(self.model_dump()) > 1:
@@ -125,6 +132,19 @@ class ScriptPhase(Settings):
             ways.append(WayOut("next" if self.next else "otherwise", go_to(goal), label, goal))
         return ways
 
+    @classmethod
+    def _remedy_for(cls, unknown_key: str) -> str:
+        if unknown_key in PhaseStep.model_fields:
+            return f"it belongs in a step, as in do = [{{ {unknown_key} = ... }}]."
+        return super()._remedy_for(unknown_key)
+
+    @field_validator("ask", "on", mode="before")
+    @classmethod
+    def _leads_to_phases(cls, written: Any) -> Any:
+        if not isinstance(written, dict):
+            raise ValueError('say which phase each leads to, as in { yes = "tour" } or { wave = "tour" }.')
+        return written
+
     @model_validator(mode="after")
     def _has_sound_ways_out(self) -> Self:
         total = round(sum(self.chance.values()), 6)
@@ -134,6 +154,8 @@ class ScriptPhase(Settings):
             raise ValueError(f"the chances add up to {total:g}; they can be at most 1.")
         if not self.fallback and total < 1 and (self.moves_on or self.timeout is not None):
             raise ValueError('say where it goes if nothing else holds, as in otherwise = "goodbye".')
+        if self.on.keys() & {"arrive", "leave"}:
+            raise ValueError("on: arrive and leave begin and end the whole script, so they lead to no phase.")
         if self.right and self.right not in self.ask:
             remedy = suggest(self.right, self.ask) if self.ask else "add ask."
             raise ValueError(f"right: '{self.right}' is none of this phase's answers; {remedy}")
