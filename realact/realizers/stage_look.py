@@ -1,6 +1,5 @@
 """The [stage.look] and [stage.pictures] tables: what a site puts around its character."""
 
-import math
 import re
 from collections.abc import Collection
 from functools import partial
@@ -11,6 +10,7 @@ from pydantic import AfterValidator, Field
 
 from realact.base.settings import Settings, SitePath
 from realact.messages.sensing import Vec3
+from realact.messages.world import EMPTY_ROOM
 
 PICTURE_TYPES = {
     ".png": "image/png",
@@ -24,10 +24,9 @@ PICTURE_TYPES = {
 VIDEO_TYPES = {".mp4": "video/mp4", ".webm": "video/webm"}
 FONT_TYPES = {".woff2": "font/woff2", ".woff": "font/woff", ".ttf": "font/ttf", ".otf": "font/otf"}
 
-SHOULDER_X, SHOULDER_Y = 0.18, 1.38
-BESIDE_BODY = 0.32
+BESIDE_BODY = 0.5
 """The distance from the screen's middle to a picture's nearer edge, unless the site places it."""
-TARGET_DISTANCE, TARGET_DEPTH = 1.5, 0.5
+WALL_METRES = 0.5
 
 
 def _of_type(suffixes: Collection[str], file: Path) -> Path:
@@ -93,8 +92,7 @@ class Picture(Settings):
 
     @property
     def target(self) -> Vec3:
-        """The point to aim at. It lies beyond the picture as seen from the shoulder, since that is within reach."""
-        x, y = self.middle
-        shoulder = math.copysign(min(SHOULDER_X, abs(x) / 2), x)
-        factor = TARGET_DISTANCE / max(0.1, min(TARGET_DISTANCE, math.hypot(x - shoulder, y - SHOULDER_Y)))
-        return shoulder + (x - shoulder) * factor, SHOULDER_Y + (y - SHOULDER_Y) * factor, TARGET_DEPTH
+        """The point to aim at: where the visitor sees the picture, but a little behind the character."""
+        (x, y), (_, eye_height, distance) = self.middle, EMPTY_ROOM.targets["visitor"]
+        factor = 1 + WALL_METRES / distance
+        return x * factor, eye_height + (y - eye_height) * factor, -WALL_METRES

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Self
-from urllib.parse import quote
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -75,8 +74,10 @@ class Server:
 
 def add_files(app: web.Application, files: Mapping[str, Path]) -> None:
     for path, file in files.items():
-        # Braces in a file's name would make a pattern of the path.
-        app.router.add_get(quote(path), partial(_send_file, file))
+        # add_get would take braces in a file's name for a pattern.
+        app.router.register_resource(resource := web.PlainResource(path))
+        for method in "GET", "HEAD":
+            resource.add_route(method, partial(_send_file, file))
 
 
 async def _send_file(file: Path, _request: web.Request) -> web.FileResponse:

@@ -20,7 +20,9 @@ export class Link {
   #reported = { drawn: null, at: 0 };
 
   constructor(path) {
-    this.#address = `${location.origin.replace("http", "ws")}${path}`;
+    // An embedded page passes on its key, since a socket names no referrer.
+    const key = new URLSearchParams(location.search).get("embed_key");
+    this.#address = `${location.origin.replace("http", "ws")}${path}${key ? `?embed_key=${encodeURIComponent(key)}` : ""}`;
   }
 
   /**
