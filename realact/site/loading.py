@@ -66,7 +66,8 @@ class SiteConfig(EngineSettings):
     @model_validator(mode="after")
     def _can_hear(self) -> Self:
         language = self.character.language or self.stage.texts.language
-        if self.hearing.enabled and not language.lower().startswith("en"):
+        offered = language, *self.stage.languages
+        if self.hearing.enabled and not any(each.lower().startswith("en") for each in offered):
             raise ValueError(f"hearing understands only English, and this site is in '{language}'; turn it off.")
         return self
 

@@ -59,7 +59,7 @@ async def test_a_listed_site_shows_the_character_and_asks_a_question_and_another
         picture = cv2.imdecode(np.frombuffer(await character.screenshot(), np.uint8), cv2.IMREAD_COLOR)
         assert tuple(picture[5, 5]) == (0, 0, 255) != tuple(picture[150, 100])
 
-        await character.evaluate("each => each.cue('arrive')")
+        await character.evaluate("each => each.ready.then(() => each.cue('arrive'))")
         show.run_to("engage")
         asking = asyncio.create_task(character.evaluate("each => each.ask('Tea?')"))
         await until(lambda: show.gave(Question))

@@ -4,7 +4,7 @@
   const RETRY_MS = 1000;
   const SCRIPT = document.currentScript ?? document.querySelector('script[src$="/embed.js"]');
   const STYLE = `
-    :host { display: inline-block; width: 20rem; aspect-ratio: 2 / 3; }
+    :host { display: inline-block; width: 18rem; aspect-ratio: 9 / 16; }
     :host([hidden]) { display: none; }
     iframe { display: block; width: 100%; height: 100%; border: 0; color-scheme: light; }`;
 
@@ -13,6 +13,10 @@
     static observedAttributes = ["src", "key", "transparent", "no-captions"];
 
     #frame = Object.assign(document.createElement("iframe"), { title: "RealAct", allow: "autoplay" });
+    /** Resolves when the character has first been drawn. */
+    ready = new Promise((resolve) => {
+      addEventListener("message", ({ source }) => source === this.#frame.contentWindow && resolve());
+    });
     #socket = null;
     #retry;
     #count = 0;

@@ -25,6 +25,8 @@ export function showLook(scene, { look, screen }) {
   if (stylesheet) document.head.append(html("link", { rel: "stylesheet", href: stylesheet }));
   if (logo) byId("overlay").append(html("img", { id: "logo", src: logo, alt: "", draggable: false }));
 
+  if (isEmbedded) tellParentWhenDrawn();
+
   const scenery = { light: lightFor(null, light) };
   const relight = (pixels) => (scenery.light = lightFor(pixels, light));
   if (backdrop && !isTransparent) showBackdrop(look, relight);
@@ -36,6 +38,11 @@ export function showLook(scene, { look, screen }) {
   scene.onChange(() => setText(text, scene.display.text ?? ""));
   const isOwn = isTransparent || backdrop || colours.background || pictures.length || Object.keys(light).length;
   return isOwn ? scenery : null;
+}
+
+function tellParentWhenDrawn() {
+  const tell = () => parent.postMessage("drawn", "*");
+  new MutationObserver(tell).observe(document.body, { attributeFilter: ["data-character"] });
 }
 
 const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16) / 255);
