@@ -48,6 +48,7 @@ export class Figure {
     this.#face.pose(levels);
     this.#surfaces.crease(levels);
     if (this.#vrm) this.#updateVrm(now - this.#posedAt);
+    this.#surfaces.deform(this.object);
     this.#posedAt = now;
     this.posed = true;
   }
@@ -72,6 +73,7 @@ export class Figure {
 
   setQuality(quality) {
     this.#surfaces.setQuality(quality);
+    if (this.posed) this.#surfaces.deform(this.object);
   }
 
   dispose() {

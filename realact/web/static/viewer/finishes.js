@@ -6,6 +6,14 @@ const LIT = "#include <opaque_fragment>";
 const COLOURED = "#include <color_fragment>";
 const FACING = "saturate( dot( normal, normalize( vViewPosition ) ) )";
 
+// These three give GLSL expressions, which vertex-lit.js uses too.
+export const lidShadow = (normal) =>
+  `( 1.0 - 0.55 * smoothstep( 0.0, 0.45, ${normal}.y ) ) * ( 1.0 - 0.4 * smoothstep( 0.4, 0.9, abs( ${normal}.x ) ) )`;
+/** A window's reflection, large enough to be seen from across the room at any quality. */
+export const glint = (ray) => `0.85 * smoothstep( 0.98, 0.992, dot( ${ray}, normalize( vec3( 0.42, 0.1, 0.9 ) ) ) )`;
+export const creased = (texel, depths) =>
+  `max( 1.0 - dot( 1.0 - 2.0 * ${texel}.rgb, ${depths} ) * vec3( 0.62, 0.74, 0.76 ), 0.1 )`;
+
 const FINISHES = {
   // Skin glows red where it turns from the light, because light travels a little way inside it. Creases
   // do not shine.
@@ -15,16 +23,10 @@ const FINISHES = {
     outgoingLight -= reflectedLight.directSpecular * ( 1.0 - 0.8 * pow( saturate( vColor.g ), 6.0 ) * sqrt( ${FACING} ) );`,
   // Fibres catch the light at a grazing angle.
   cloth: `outgoingLight += mix( diffuseColor.rgb, vec3( luminance( diffuseColor.rgb ) ), 0.4 ) * 0.3 * pow( 1.0 - ${FACING}, 3.0 );`,
-  // The lids' shadow, and a window's reflection large enough to be seen from across the room at any quality.
-  eye: `
-    outgoingLight *= ( 1.0 - 0.55 * smoothstep( 0.0, 0.45, normal.y ) ) * ( 1.0 - 0.4 * smoothstep( 0.4, 0.9, abs( normal.x ) ) );
-    vec3 mirrored = reflect( -normalize( vViewPosition ), normal );
-    outgoingLight += 0.85 * smoothstep( 0.98, 0.992, dot( mirrored, normalize( vec3( 0.42, 0.1, 0.9 ) ) ) );`,
+  eye: `outgoingLight = outgoingLight * ${lidShadow("normal")} + ${glint("reflect( -normalize( vViewPosition ), normal )")};`,
 };
 
-const WRINKLES = `
-  float depth = dot( 1.0 - 2.0 * texture2D( wrinkles, vMapUv ).rgb, creasing );
-  diffuseColor.rgb *= max( 1.0 - depth * vec3( 0.62, 0.74, 0.76 ), 0.1 );`;
+const WRINKLES = `diffuseColor.rgb *= ${creased("texture2D( wrinkles, vMapUv )", "creasing")};`;
 
 /** `uniforms` has `wrinkles` and `creasing` if the material has wrinkles. */
 export function applyFinish(material, uniforms) {

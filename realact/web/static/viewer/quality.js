@@ -2,10 +2,10 @@
 
 /** Best first. `pixels` caps the picture, which the browser then stretches to fit. */
 export const QUALITIES = {
-  high: { pixels: 3840 * 2160, antialias: true, shadows: true, gloss: true },
-  medium: { pixels: 1920 * 1080, antialias: true, shadows: false, gloss: true },
-  low: { pixels: 1280 * 720, antialias: false, shadows: false, gloss: false },
-  lowest: { pixels: 800 * 450, antialias: false, shadows: false, gloss: false },
+  high: { pixels: 3840 * 2160, antialias: true, shadows: true, gloss: true, perPixel: true },
+  medium: { pixels: 1920 * 1080, antialias: true, shadows: false, gloss: true, perPixel: false },
+  low: { pixels: 1280 * 720, antialias: false, shadows: false, gloss: false, perPixel: false },
+  lowest: { pixels: 800 * 450, antialias: false, shadows: false, gloss: false, perPixel: false },
 };
 
 const LEVELS = Object.keys(QUALITIES);

@@ -1,6 +1,8 @@
 // An avatar's meshes and materials at each level of quality, and the wrinkles of its face.
 import { THREE } from "../vendor/three.js";
+import { Deformer } from "./deformer.js";
 import { applyFinish, matte } from "./finishes.js";
+import { vertexLit } from "./vertex-lit.js";
 
 // The shapes that deepen the red, green and blue of the wrinkle map.
 const CREASED_BY = [/^browDown/, /^brow(Inner|Outer)Up/, /^(mouthSmile|cheekSquint|noseSneer)/];
@@ -11,14 +13,20 @@ export class Surfaces {
 
   #materials = new Map();
   #uniforms;
+  /** For each built-in mesh, the cheap one that is drawn in its place below the highest quality. */
+  #standIns = new Map();
+  /** By geometry, which the two layers of hair share. */
+  #deformers = new Map();
+  #perPixel = true;
   #creasedBy;
 
   static async load(gltf, shapes) {
     const wrinkles = gltf.parser.json.materials?.find(({ extras }) => extras?.wrinkles)?.extras.wrinkles;
-    return new Surfaces(gltf.scene, shapes, wrinkles && (await gltf.parser.getDependency("texture", wrinkles.index)));
+    const texture = wrinkles && (await gltf.parser.getDependency("texture", wrinkles.index));
+    return new Surfaces(gltf.scene, shapes, texture, gltf.asset.generator === "RealAct");
   }
 
-  constructor(model, shapes, wrinkles) {
+  constructor(model, shapes, wrinkles, builtIn) {
     this.#uniforms = { wrinkles: { value: wrinkles }, creasing: { value: new THREE.Vector3() } };
     this.#creasedBy = CREASED_BY.map((names) => [...shapes.keys()].filter((index) => names.test(shapes[index].name)));
     model.traverse((node) => node.isMesh && this.meshes.push(node));
@@ -29,10 +37,20 @@ export class Surfaces {
       mesh.frustumCulled = false; // Bounds are worked out once, and a raised hand leaves them.
       mesh.castShadow = mesh.receiveShadow = !mesh.material.transparent;
       if (mesh.material.isMeshStandardMaterial) this.#prepare(mesh);
+      if (builtIn) this.#addStandIn(mesh);
     }
   }
 
-  setQuality({ gloss }) {
+  /** Brings the stand-ins up to the latest pose. `object` holds the whole avatar. */
+  deform(object) {
+    if (this.#perPixel) return;
+    object.updateMatrixWorld(true);
+    for (const deformer of this.#deformers.values()) deformer.update();
+  }
+
+  setQuality({ gloss, perPixel }) {
+    this.#perPixel = perPixel;
+    for (const [mesh, standIn] of this.#standIns) [mesh.visible, standIn.visible] = [perPixel, !perPixel];
     for (const [mesh, { glossy, plain }] of this.#materials) mesh.material = gloss ? glossy : plain;
   }
 
@@ -50,9 +68,16 @@ export class Surfaces {
   }
 
   dispose() {
-    this.setQuality({ gloss: true });
+    this.setQuality({ gloss: true, perPixel: true });
     for (const { plain } of this.#materials.values()) plain.dispose();
     this.#uniforms.wrinkles.value?.dispose();
+  }
+
+  #addStandIn(mesh) {
+    if (!this.#deformers.has(mesh.geometry)) this.#deformers.set(mesh.geometry, new Deformer(mesh));
+    const standIn = new THREE.Mesh(this.#deformers.get(mesh.geometry).geometry, vertexLit(mesh.material, this.#uniforms));
+    this.#standIns.set(mesh, standIn);
+    mesh.parent.add(standIn);
   }
 
   #prepare(mesh) {
