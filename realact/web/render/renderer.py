@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import Self
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -79,4 +80,5 @@ class Studio:
         width, height = size
         pose = b64encode(clip.frame_bytes(index)).decode()
         pixels = self._page.ask(type="draw", pose=pose, now=now, view=view, width=width, height=height, ball=ball)
-        return np.frombuffer(pixels, np.uint8).reshape(height, width, 4)[::-1, :, 2::-1].copy()
+        bottom_up = np.frombuffer(pixels, np.uint8).reshape(height, width, 4)
+        return np.asarray(cv2.flip(cv2.cvtColor(bottom_up, cv2.COLOR_RGBA2BGR), 0), np.uint8)

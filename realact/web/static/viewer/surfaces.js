@@ -2,7 +2,7 @@
 import { THREE } from "../vendor/three.js";
 import { Deformer } from "./deformer.js";
 import { applyFinish, matte } from "./finishes.js";
-import { vertexLit } from "./vertex-lit.js";
+import { coverSamples, vertexLit } from "./vertex-lit.js";
 
 // The shapes that deepen the red, green and blue of the wrinkle map.
 const CREASED_BY = [/^browDown/, /^brow(Inner|Outer)Up/, /^(mouthSmile|cheekSquint|noseSneer)/];
@@ -48,9 +48,17 @@ export class Surfaces {
     for (const deformer of this.#deformers.values()) deformer.update();
   }
 
-  setQuality({ gloss, perPixel }) {
+  setQuality({ gloss, perPixel, antialias }) {
     this.#perPixel = perPixel;
-    for (const [mesh, standIn] of this.#standIns) [mesh.visible, standIn.visible] = [perPixel, !perPixel];
+    for (const [mesh, standIn] of this.#standIns) {
+      const { material } = standIn;
+      const isHair = mesh.material.userData.finish === "hair";
+      mesh.visible = perPixel;
+      standIn.visible = !perPixel && !(isHair && antialias && material.transparent);
+      if (!isHair || material.transparent) continue;
+      coverSamples(material, antialias);
+      material.uniforms.cutoff.value = antialias ? 0.1 : SOLID_HAIR;
+    }
     for (const [mesh, { glossy, plain }] of this.#materials) mesh.material = gloss ? glossy : plain;
   }
 
@@ -69,6 +77,9 @@ export class Surfaces {
 
   dispose() {
     this.setQuality({ gloss: true, perPixel: true });
+    for (const { material } of this.#standIns.values()) {
+      for (const { value } of [material.uniforms.map, material.uniforms.folds]) value?.dispose();
+    }
     for (const { plain } of this.#materials.values()) plain.dispose();
     this.#uniforms.wrinkles.value?.dispose();
   }

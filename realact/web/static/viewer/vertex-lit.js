@@ -40,7 +40,7 @@ const VERTEX = `
     vec3 colour = tint * shade.rgb;
     float shadowed = 1.0 - saturate( 2.0 * dot( direct, vec3( 0.21, 0.72, 0.07 ) ) );
     vDiffuse = colour * ( direct + ambient * RECIPROCAL_PI + skin * shadowed * vec3( 0.12, 0.04, 0.025 ) + 0.3 * cloth * edge );
-    vAdded = highlight * shine * mix( 1.0, 0.8 * pow3( pow2( shade.g ) ) * sqrt( front ), skin );
+    vAdded = highlight * shine * ( 1.0 + 3.0 * edge ) * mix( 1.0, 0.8 * pow3( pow2( shade.g ) ) * sqrt( front ), skin );
     if ( eye ) vAdded = facing;
     vUv = uv;
   }`;
@@ -69,7 +69,7 @@ const FRAGMENT = `
 
 const REFLECTANCE = 0.04;
 // Cloth's normal map is read as if the light always came from the top of the texture.
-const CLOTH_FOLDING = new THREE.Vector3(0.5, 0.9, 0);
+const CLOTH_FOLDING = new THREE.Vector3(0.4, 0.7, 0);
 
 /** A cheap likeness of a built-in character's material, whose colour it shares. `face` has the wrinkles' uniforms. */
 export function vertexLit(material, face) {
@@ -78,8 +78,8 @@ export function vertexLit(material, face) {
   const slope = roughness ** 4; // GGX's alpha, squared.
   const folds = wrinkles ? face.wrinkles.value : normalMap;
   const values = {
-    map,
-    folds,
+    map: map && oneMipmap(map),
+    folds: folds && oneMipmap(folds),
     mapped: Boolean(map),
     folded: Boolean(folds),
     folding: wrinkles ? face.creasing.value : CLOTH_FOLDING,
@@ -87,7 +87,7 @@ export function vertexLit(material, face) {
     skin: Number(finish === "skin"),
     cloth: Number(finish === "cloth"),
     eye: finish === "eye",
-    shine: (REFLECTANCE * slope) / Math.PI / 3,
+    shine: (REFLECTANCE * slope) / Math.PI / 2,
     sharpness: slope,
     cutoff: Math.max(material.alphaTest, 0.02),
   };
@@ -97,3 +97,14 @@ export function vertexLit(material, face) {
   const lit = new THREE.ShaderMaterial({ vertexShader: VERTEX, fragmentShader: FRAGMENT, uniforms, defines });
   return Object.assign(lit, { lights: true, name, side, transparent, depthWrite, depthFunc });
 }
+
+/** Draws hair in one pass, where smooth edges give each pixel several samples for a strand to cover. */
+export function coverSamples(material, wanted) {
+  // Alpha is added to what is there, or a page behind the canvas would show through the head.
+  const covering = { blending: THREE.CustomBlending, blendSrc: THREE.OneFactor, blendDst: THREE.ZeroFactor };
+  Object.assign(material, covering, { blendSrcAlpha: THREE.OneFactor, blendDstAlpha: THREE.OneFactor });
+  material.alphaToCoverage = wanted;
+}
+
+/** The same picture, read from the nearest mipmap instead of blended from two. */
+const oneMipmap = (texture) => Object.assign(texture.clone(), { minFilter: THREE.LinearMipmapNearestFilter });
