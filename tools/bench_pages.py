@@ -1,9 +1,9 @@
 """Times how soon each page is ready and a button is answered, in a real browser with 1 and 10 consoles open.
 
-python tools/bench_pages.py
+python tools/bench_pages.py [OTHER_PYTHON]
 
 The baseline is the same browser with a bare aiohttp server: an empty page, and a WebSocket that echoes.
-Times are on the wall clock.
+Times are on the wall clock. Given another version's Python, it only compares the two stages, in turns.
 """
 
 import asyncio
@@ -12,8 +12,11 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from aiohttp import web
+from bench_drawing import browser_seconds
 from playwright.async_api import async_playwright
 
 from realact.web.browser import HEADLESS_FLAGS, find_browser
@@ -23,6 +26,8 @@ READY = {
     "health": "#verdict[data-state]",
     "": "body[data-character=drawn]",
 }
+PAINTS = """["first-paint", "first-contentful-paint"].map(
+  (name) => (performance.getEntriesByName(name)[0]?.startTime ?? performance.now()) / 1000)"""
 # From a press of "smile" until the news of the block that answers it, or until the echo.
 PRESSES = """async (path) => {
   const socket = new WebSocket(location.origin.replace("http", "ws") + path), times = [];
@@ -84,19 +89,57 @@ async def measure(browser, url: str, bare_url: str) -> None:
         print(f"with {count} console(s) open, a button is answered in {answer:.1f} ms, {answer / echo:.1f} times that")
 
 
-async def main() -> None:
-    command = ["-m", "realact", "run", "--no-browser", "--port", "0", "--sensor", "none", "--scenario", "encounter"]
-    process = await asyncio.create_subprocess_exec(sys.executable, *command, stderr=subprocess.PIPE)
-    runner, bare_url = await bare_server()
+async def compare_stages(playwright, urls: dict[str, str]) -> None:
+    """Open each stage in a new browser, which has compiled no shader yet."""
+    times = {name: [] for name in urls}
+    for name, url in [*urls.items()] * 3:
+        browser = await playwright.chromium.launch(executable_path=find_browser(), args=HEADLESS_FLAGS)
+        await opened(browser, url + "health", READY["health"])
+        began = browser_seconds()
+        page, took = await opened(browser, url, READY[""])
+        times[name].append((*await page.evaluate(PAINTS), took, browser_seconds() - began))
+        await browser.close()
+    for name, turns in times.items():
+        backdrop, content, ready, cpu = map(statistics.median, zip(*turns, strict=True))
+        print(
+            f"{name}: painted in {backdrop:.2f} s, content in {content:.2f} s, ready in {ready:.2f} s ({cpu:.2f} CPU s)"
+        )
+
+
+@asynccontextmanager
+async def serving(python: str) -> AsyncIterator[str]:
+    command = [
+        "-P",
+        "-m",
+        "realact",
+        "run",
+        "--no-browser",
+        "--port",
+        "0",
+        "--sensor",
+        "none",
+        "--scenario",
+        "encounter",
+    ]
+    process = await asyncio.create_subprocess_exec(python, *command, stderr=subprocess.PIPE)
     try:
-        url = re.search(r"http\S+", (await process.stderr.readline()).decode())[0]
-        async with async_playwright() as playwright:
-            browser = await playwright.chromium.launch(executable_path=find_browser(), args=HEADLESS_FLAGS)
-            await measure(browser, url, bare_url)
+        yield re.search(r"http\S+", (await process.stderr.readline()).decode())[0]
     finally:
         process.terminate()
         await process.communicate()
-        await runner.cleanup()
+
+
+async def main() -> None:
+    async with serving(sys.executable) as url, async_playwright() as playwright:
+        if sys.argv[1:]:
+            async with serving(sys.argv[1]) as other:
+                return await compare_stages(playwright, {"this": url, "other": other})
+        runner, bare_url = await bare_server()
+        try:
+            browser = await playwright.chromium.launch(executable_path=find_browser(), args=HEADLESS_FLAGS)
+            await measure(browser, url, bare_url)
+        finally:
+            await runner.cleanup()
 
 
 if __name__ == "__main__":

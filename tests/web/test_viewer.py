@@ -253,3 +253,29 @@ async def test_quality_drops_while_frames_are_slow_and_is_tried_again_ever_more_
     assert levels == ("medium", "low", "medium", "low", "medium", "low")
     assert times[1] < 5
     assert times[4] - times[3] > 3 * (times[2] - times[1])
+
+
+FARTHEST_VERTEX = """() => {
+    const meshes = figure.object.getObjectsByProperty("isMesh", true);
+    const [own, wanted] = [0, 1].map(() => new THREE.Vector3());
+    return meshes.filter((mesh) => mesh.isSkinnedMesh).map((skinned) => {
+        const { uv, position } = skinned.geometry.attributes;
+        const cheap = meshes.find((mesh) => !mesh.isSkinnedMesh && mesh.geometry.attributes.uv === uv);
+        let farthest = 0;
+        for (let at = 0; at < position.count; at++) {
+            const distance = cheap.getVertexPosition(at, own).distanceTo(skinned.getVertexPosition(at, wanted));
+            farthest = Math.max(farthest, distance);
+        }
+        return farthest;
+    });
+}"""
+
+
+async def test_every_vertex_is_where_threes_own_skinning_puts_it_even_after_a_change_of_quality(stage):
+    await stage.start(quality="high")
+    await stage.add("man")
+    await stage.pose(doing("SCISSORS", "man", face={12: 0.8, 26: 0.6, 1: 1.0}))
+    await stage.page.evaluate("figure.setQuality(QUALITIES.low)")
+    distances = await stage.page.evaluate(FARTHEST_VERTEX)
+    assert len(distances) > 10
+    assert np.max(distances) < 1e-4

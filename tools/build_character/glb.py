@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from realact.motion.pose import Floats
+from tools.build_character.coarse import coarse_triangles
 from tools.build_character.geometry import Indices, Mask
 from tools.build_character.mesh import Material, Part
 from tools.build_character.pictures import as_webp
@@ -26,6 +27,7 @@ _WEBP = "EXT_texture_webp"
 _COMPONENTS = {"float32": 5126, "uint16": 5123, "uint8": 5121}
 _SHAPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 _VERTEX_DATA, _INDEX_DATA = 34962, 34963
+_SIMPLIFIED = ("Hands", "Teeth", "Hair", "Top", "Trousers", "Shoes")
 _LEAST_MOVE, _LEAST_TURN = 3e-5, 6e-3
 
 
@@ -149,6 +151,10 @@ def _mesh(file: _File, part: Part, material: int) -> Json:
         attributes["COLOR_0"] = file.attribute(np.rint(255 * shade).astype(np.uint8), normalized=True)
     primitive: Json = {"attributes": attributes, "indices": file.array(triangles, target=_INDEX_DATA)}
     primitive["material"] = material
+    if part.name in _SIMPLIFIED:
+        tones = np.ones(len(vertices)) if part.shade is None else part.shade[vertices].clip(0, 1)
+        coarse = coarse_triangles(triangles, mesh.positions[vertices], normals[vertices], tones, mesh.weights[vertices])
+        primitive["extras"] = {"coarse": file.array(coarse.astype(np.uint16), target=_INDEX_DATA)}
 
     targets = {}
     for name, offsets in mesh.morphs.items():

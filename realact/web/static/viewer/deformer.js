@@ -15,9 +15,12 @@ export class Deformer {
   #rest;
   #shaped;
 
-  /** `mesh` has packed float positions and normals, relative morph targets, and byte weights, strongest first. */
-  constructor(mesh) {
-    const { attributes, morphAttributes, index } = mesh.geometry;
+  /**
+   * `mesh` has packed float positions and normals, relative morph targets, and byte weights, strongest first.
+   * `index` lists the triangles to draw.
+   */
+  constructor(mesh, index) {
+    const { attributes, morphAttributes } = mesh.geometry;
     const { position, normal, uv, color, skinIndex } = attributes;
     const changing = (attribute) => attribute.clone().setUsage(THREE.DynamicDrawUsage);
     this.geometry.setIndex(index).setAttribute("position", changing(position)).setAttribute("normal", changing(normal));
@@ -37,7 +40,10 @@ export class Deformer {
     const { skeleton, bindMatrix, bindMatrixInverse, morphTargetInfluences: levels, geometry } = this.#mesh;
     for (const bone of this.#usedBones) {
       matrix.multiplyMatrices(skeleton.bones[bone].matrixWorld, skeleton.boneInverses[bone]);
-      matrix.premultiply(bindMatrixInverse).multiply(bindMatrix).toArray(this.#bones, 16 * bone);
+      matrix
+        .premultiply(bindMatrixInverse)
+        .multiply(bindMatrix)
+        .toArray(this.#bones, 16 * bone);
     }
     if (levels) this.#shaped.forEach((values, kind) => blend(values, this.#rest[kind], this.#shapes[kind], levels));
     const { position, normal } = this.geometry.attributes;
@@ -90,7 +96,10 @@ function enclose(sphere, positions) {
   const { x, y, z } = sphere.center.fromArray(positions);
   let farthest = 0;
   for (let at = 0; at < positions.length; at += 3) {
-    farthest = Math.max(farthest, (positions[at] - x) ** 2 + (positions[at + 1] - y) ** 2 + (positions[at + 2] - z) ** 2);
+    farthest = Math.max(
+      farthest,
+      (positions[at] - x) ** 2 + (positions[at + 1] - y) ** 2 + (positions[at + 2] - z) ** 2,
+    );
   }
   sphere.radius = Math.sqrt(farthest);
 }

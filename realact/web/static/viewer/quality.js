@@ -1,6 +1,9 @@
 // The levels of quality, and the rule that picks one from how long frames take.
 
-/** Best first. `pixels` caps the picture, which the browser then stretches to fit. */
+/**
+ * Best first. `pixels` caps the picture, which the browser then stretches to fit.
+ * Without `perPixel`, a built-in character is drawn with fewer triangles and lit at its vertices.
+ */
 export const QUALITIES = {
   high: { pixels: 3840 * 2160, antialias: true, shadows: true, gloss: true, perPixel: true },
   medium: { pixels: 1920 * 1080, antialias: true, shadows: false, gloss: true, perPixel: false },

@@ -23,10 +23,10 @@ export class Surfaces {
   static async load(gltf, shapes) {
     const wrinkles = gltf.parser.json.materials?.find(({ extras }) => extras?.wrinkles)?.extras.wrinkles;
     const texture = wrinkles && (await gltf.parser.getDependency("texture", wrinkles.index));
-    return new Surfaces(gltf.scene, shapes, texture, gltf.asset.generator === "RealAct");
+    return new Surfaces(gltf.scene, shapes, texture, await coarseIndices(gltf));
   }
 
-  constructor(model, shapes, wrinkles, builtIn) {
+  constructor(model, shapes, wrinkles, coarse) {
     this.#uniforms = { wrinkles: { value: wrinkles }, creasing: { value: new THREE.Vector3() } };
     this.#creasedBy = CREASED_BY.map((names) => [...shapes.keys()].filter((index) => names.test(shapes[index].name)));
     model.traverse((node) => node.isMesh && this.meshes.push(node));
@@ -37,7 +37,7 @@ export class Surfaces {
       mesh.frustumCulled = false; // Bounds are worked out once, and a raised hand leaves them.
       mesh.castShadow = mesh.receiveShadow = !mesh.material.transparent;
       if (mesh.material.isMeshStandardMaterial) this.#prepare(mesh);
-      if (builtIn) this.#addStandIn(mesh);
+      if (coarse.size) this.#addStandIn(mesh, coarse.get(mesh.geometry) ?? mesh.geometry.index);
     }
   }
 
@@ -84,9 +84,10 @@ export class Surfaces {
     this.#uniforms.wrinkles.value?.dispose();
   }
 
-  #addStandIn(mesh) {
-    if (!this.#deformers.has(mesh.geometry)) this.#deformers.set(mesh.geometry, new Deformer(mesh));
-    const standIn = new THREE.Mesh(this.#deformers.get(mesh.geometry).geometry, vertexLit(mesh.material, this.#uniforms));
+  #addStandIn(mesh, index) {
+    if (!this.#deformers.has(mesh.geometry)) this.#deformers.set(mesh.geometry, new Deformer(mesh, index));
+    const { geometry } = this.#deformers.get(mesh.geometry);
+    const standIn = new THREE.Mesh(geometry, vertexLit(mesh.material, this.#uniforms));
     this.#standIns.set(mesh, standIn);
     mesh.parent.add(standIn);
   }
@@ -98,6 +99,16 @@ export class Surfaces {
     for (const material of [plain, glossy]) applyFinish(material, this.#uniforms);
     this.#materials.set(mesh, { glossy, plain });
   }
+}
+
+/** A built-in character's shorter lists of triangles, by geometry. A file that another program has saved has none. */
+async function coarseIndices({ asset, scene, parser }) {
+  const found = new Map();
+  if (asset.generator !== "RealAct") return found;
+  for (const { geometry } of scene.getObjectsByProperty("isMesh", true)) {
+    if (geometry.userData.coarse) found.set(geometry, await parser.getDependency("accessor", geometry.userData.coarse));
+  }
+  return found;
 }
 
 // Blended layers of hair cannot be sorted, so the opaque part is drawn first and only the fringe is blended.

@@ -3,7 +3,8 @@
 import { THREE } from "../vendor/three.js";
 import { creased, glint, lidShadow } from "./finishes.js";
 
-// The finish is a set of uniforms, because each further program takes a weak computer long to compile.
+// The finish is a set of uniforms, because each further program takes a weak computer long to compile. The lights are
+// those of room.js: directional ones, and one hemisphere.
 const VERTEX = `
   #include <common>
   struct DirectionalLight { vec3 direction; vec3 color; };
@@ -68,7 +69,7 @@ const FRAGMENT = `
   }`;
 
 const REFLECTANCE = 0.04;
-// Cloth's normal map is read as if the light always came from the top of the texture.
+// Cloth's normal map is read as if the light always fell on the texture from one side.
 const CLOTH_FOLDING = new THREE.Vector3(0.4, 0.7, 0);
 
 /** A cheap likeness of a built-in character's material, whose colour it shares. `face` has the wrinkles' uniforms. */
