@@ -78,12 +78,15 @@ class Script(Encounter[Any]):
 
     @classmethod
     def descriptor(cls, settings: ScriptSettings) -> type[Scenario[Any]]:
-        base: type[Encounter[Any]] = RockPaperScissors if settings.plays else Encounter
+        base: Any = RockPaperScissors if settings.plays else Encounter
         return _compile(settings.model_dump_json(), base)
 
     @classmethod
     def variant(cls, settings: Any) -> type[Scenario[Any]]:
-        return _compile(cls.SCRIPT.model_dump_json(), Rps.variant(settings)) if cls.SCRIPT.plays else cls
+        if not cls.SCRIPT.plays:
+            return cls
+        game: Any = Rps.variant(settings)
+        return _compile(cls.SCRIPT.model_dump_json(), game)
 
     @classmethod
     def summary(cls, settings: Any) -> str:
