@@ -90,6 +90,7 @@ class Asker:
 
     def __init__(self, actor: Actor, state: Questions) -> None:
         self._actor, self._state = actor, state
+        self._last_sensing: tuple[Sensing, Question, Sensing] | None = None
 
     @property
     def question(self) -> Question | None:
@@ -135,7 +136,13 @@ class Asker:
 
     def sensing(self, usual: Sensing) -> Sensing:
         """Return the `usual` rates, with what it takes to find the open question's answers."""
-        return _including(usual, self._state.open[-1].question) if self._state.open else usual
+        if not self._state.open:
+            return usual
+        # This is asked on every frame, and hashing a question for the cache is slow.
+        question, last = self._state.open[-1].question, self._last_sensing
+        if last is None or last[0] is not usual or last[1] is not question:
+            last = self._last_sensing = usual, question, _including(usual, question)
+        return last[2]
 
     def next_due(self) -> float:
         if not self._state.open:
