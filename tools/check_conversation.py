@@ -24,6 +24,7 @@ import realact
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 QUESTIONS = ("What is your name?", "What can I see in the museum?", "Tell me something about dinosaurs.")
+LOADING_SECONDS = 20
 RATE, CHUNK = 16_000, 800
 
 
@@ -48,6 +49,7 @@ async def drain(socket: aiohttp.ClientWebSocketResponse) -> None:
 
 
 async def talk(watcher: realact.Client, sounds: list[np.ndarray], chunks: list[np.ndarray]) -> None:
+    await asyncio.sleep(LOADING_SECONDS)
     lines = watcher.trace("question", "speech", "speech_end", "cue")
     await watcher.cue("arrive")
     while (line := await anext(lines))["type"] != "speech_end" or "like to know" not in line["text"]:
@@ -62,7 +64,9 @@ async def talk(watcher: realact.Client, sounds: list[np.ndarray], chunks: list[n
             clauses += [line] * (line["type"] == "speech" and line["source"] == "api.speech")
         assert clauses, "the model's reply was not spoken"
         assert all(each["voiced"] for each in clauses), "a clause was only captioned"
-        print(f"{question!r} was heard as {heard['text']!r}, and answered {clauses[0]['t'] - heard['time']:.2f} s later:")
+        print(
+            f"{question!r} was heard as {heard['text']!r}, and answered {clauses[0]['t'] - heard['time']:.2f} s later:"
+        )
         print("   ", " | ".join(each["text"] for each in clauses), flush=True)
 
 
@@ -74,7 +78,7 @@ async def main(folder: Path, sounds: list[np.ndarray], endpoint: str, model: str
         example = await asyncio.create_subprocess_exec(sys.executable, EXAMPLES / "conversation.py", *options)
         chunks: list[np.ndarray] = []
         try:
-            async with asyncio.timeout(300), session.ws_connect(f"{url}stage/microphone") as microphone:
+            async with asyncio.timeout(180), session.ws_connect(f"{url}stage/microphone") as microphone:
                 await microphone.receive()
                 tasks = [asyncio.create_task(each) for each in (be_microphone(microphone, chunks), drain(microphone))]
                 await talk(watcher, sounds, chunks)

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Protocol
 
 from realact.base.errors import InputError, RunError
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from realact.voice.synthesiser import Synthesiser
 
 PART = "voice"
+
+MAX_NEEDED_LINES, MAX_LINES_AHEAD = 64, 2000
 
 
 class Stage(Protocol):
@@ -166,6 +169,10 @@ class VoiceLink(Link):
         for line in _lines_sent(step):
             if (stage := self._stage()) and not stage.sound.has(line.key):
                 self._needed[line] = None
+        # Lines can be asked for and stopped faster than they are made. The engine gives up on those left out.
+        for queue, most in (self._needed, MAX_NEEDED_LINES), (self._ahead, MAX_LINES_AHEAD):
+            for line in list(islice(queue, max(0, len(queue) - most))):
+                del queue[line]
         if self._needed or self._ahead:
             self._has_work.set()
 

@@ -20,6 +20,7 @@ from realact.base.settings import Settings
 from realact.character.personality import Personality
 from realact.engine.scenarios.api_commands import VERBS, Steps, read_command
 from realact.engine.scenarios.step_player import MAX_LINE_CHARACTERS
+from realact.engine.scenarios.step_player import Step as ScriptedStep
 from realact.messages.api import ApiCommand, ApiDisconnect, CommandId, Done
 from realact.messages.inputs import Command, Input, SetLanguage, SetPersonality, Status
 from realact.messages.outputs import Output
@@ -41,7 +42,9 @@ COMMANDS_PER_SECOND = 150
 """Below the sockets' own limit, so that a fast client is slowed down and not dropped."""
 TIME_SHARE = 0.1
 """The share of the time that carrying out one client's commands may take."""
-BURST_SECONDS = 0.25
+STEPS_PER_SECOND = 20
+"""Steps also cost time later, in the stage and the voice."""
+BURST_SECONDS = 1.0
 STANDING = ("personality", "language", "phase", "display", "question")
 """The types whose latest line a new client is sent first."""
 
@@ -152,9 +155,10 @@ class ApiClients:
             nonlocal spent_until
             await outbox.has_room.wait()
             began = time.perf_counter()
-            port.submit(*self._inputs(client, text, port.now()))
-            now = time.perf_counter()
-            cost = max((now - began) / TIME_SHARE, (1 + len(text) / BYTES_PER_MESSAGE) / COMMANDS_PER_SECOND)
+            inputs, steps = self._inputs(client, text, port.now())
+            port.submit(*inputs)
+            now, messages = time.perf_counter(), 1 + len(text) / BYTES_PER_MESSAGE
+            cost = max((now - began) / TIME_SHARE, messages / COMMANDS_PER_SECOND, steps / STEPS_PER_SECOND)
             spent_until = max(spent_until, began) + cost
             await asyncio.sleep(spent_until - now - BURST_SECONDS)
 
@@ -166,8 +170,8 @@ class ApiClients:
                 port.submit(ApiDisconnect(client, port.now()))
         return socket
 
-    def _inputs(self, client: str, text: str, now: float) -> list[Input]:
-        """Return the inputs for one message. The engine also reports refusals, so that they are in the trace."""
+    def _inputs(self, client: str, text: str, now: float) -> tuple[list[Input], int]:
+        """Return a message's inputs and its number of steps. The engine reports refusals too, so the trace has them."""
         name: CommandId = None
         command: dict[str, Any] = {}
         try:
@@ -176,22 +180,23 @@ class ApiClients:
             if len(text) > MAX_COMMAND_CHARACTERS:
                 raise InputError(f"a command may have {MAX_COMMAND_CHARACTERS} characters; send it in parts.")
             if (verb := command.get("do")) in VERBS:
-                self._check(command)
-                return [ApiCommand(client, name, command, now)]
-            return [self._instant(command, now), ApiCommand(client, name, {"do": verb}, now)]
+                return [ApiCommand(client, name, command, now)], len(self._checked_steps(command))
+            return [self._instant(command, now), ApiCommand(client, name, {"do": verb}, now)], 0
         except InputError as error:
             kept = {"do": "say", "more": bool(command.get("more"))} if command.get("do") == "say" else {}
-            return [ApiCommand(client, name, kept, now, str(error)[:MAX_REASON_CHARACTERS])]
+            return [ApiCommand(client, name, kept, now, str(error)[:MAX_REASON_CHARACTERS])], 0
 
-    def _check(self, command: dict[str, Any]) -> None:
+    def _checked_steps(self, command: dict[str, Any]) -> tuple[ScriptedStep, ...]:
         read, stage = read_command(command), self._site.config.stage
-        for step in read.steps if isinstance(read, Steps) else ():
+        steps = read.steps if isinstance(read, Steps) else ()
+        for step in steps:
             if step.add or step.set:
                 raise InputError("add and set are for scripts; keep counts in your program.")
             for key, problem in step.mistakes(
                 self._site.catalogue, [*EMPTY_ROOM.targets, *PROPS, *stage.all_targets], stage.pictures
             ):
                 raise InputError(f"{key}: {problem}")
+        return steps
 
     def _instant(self, command: dict[str, Any], now: float) -> Input:
         """Return the input of a command that takes no time."""

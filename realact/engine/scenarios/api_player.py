@@ -24,13 +24,16 @@ from realact.messages.speech import SpeechEnded
 MAX_PER_CLIENT, MAX_COMMANDS = 32, 128
 MAX_UNSPOKEN_CHARACTERS = 20_000
 STREAM_PATIENCE_SECONDS = 30.0
-CLAUSES_AHEAD = 3
-"""So many clauses are with the voice at once, so that each is ready when the one before it ends."""
+CLAUSES_AHEAD = 2
+"""The voice prepares so many clauses, so that each is ready when the one before it ends."""
 
 
 @dataclass(slots=True)
 class Job:
-    """A command that has not ended. `name` is that of its steps' plan and of its question's source."""
+    """A command that has not ended. `name` is that of its steps' plan and of its question's source.
+
+    A streamed text has the `line` that is being said and the `clauses` to come, of which some are `prepared`.
+    """
 
     client: str
     id: CommandId
@@ -39,7 +42,8 @@ class Job:
     steps: tuple[Step, ...] = ()
     ask: Ask | None = None
     clauses: list[str] = field(default_factory=list)
-    lines: list[str] = field(default_factory=list)
+    prepared: int = 0
+    line: str | None = None
     started: bool = False
 
 
@@ -109,8 +113,8 @@ class ApiPlayer:
             return
         plans = [track.name for track in state.steps.runner.tracks if track.awaits == event]
         self._player.end_line(line)
-        if job := next((each for each in state.jobs if each.name in plans or line.id in each.lines), None):
-            job.lines = [each for each in job.lines if each != line.id]
+        if job := next((each for each in state.jobs if each.name in plans or line.id == each.line), None):
+            job.line = None
             if line.outcome != "finished":
                 self._cut_short(job, "interrupted")
 
@@ -196,9 +200,9 @@ class ApiPlayer:
                 speaking.add(job.client)
             if not job.started:
                 self._start(job)
-            while job.clauses and len(job.lines) < CLAUSES_AHEAD:
-                job.lines.append(self._actor.say(job.clauses.pop(0), "api.speech"))
-            if not (job.steps or job.ask or job.lines or job.name in streaming):
+            if job.clauses:
+                self._feed_voice(job)
+            if not (job.steps or job.ask or job.line or job.name in streaming):
                 finished.append(job)
         finished += filter(None, map(self._job, self._player.run()))
         for job in finished:
@@ -211,6 +215,12 @@ class ApiPlayer:
             self._player.start(job.steps, job.name)
         elif ask := job.ask:
             self._asker.ask(ask.text, ask.choices(), timeout=ask.timeout, free_text=ask.free_text, source=job.name)
+
+    def _feed_voice(self, job: Job) -> None:
+        if job.line is None:
+            job.line, job.prepared = self._actor.say(job.clauses.pop(0), "api.speech"), max(0, job.prepared - 1)
+        self._actor.prepare(*job.clauses[job.prepared : CLAUSES_AHEAD])
+        job.prepared = min(len(job.clauses), CLAUSES_AHEAD)
 
     def _take_answer(self, answer: Answer) -> None:
         if (job := self._job(answer.source)) is None:
@@ -229,8 +239,8 @@ class ApiPlayer:
         self._state.jobs.remove(job)
         self._player.stop(job.name)
         self._asker.withdraw(job.name)
-        if job.lines:
-            self._actor.speaker.hush("api", job.lines)
+        if job.line:
+            self._actor.speaker.hush("api", [job.line])
         self._actor.report(Done(job.client, job.id, outcome, reason=reason))
 
     def _job(self, name: str) -> Job | None:

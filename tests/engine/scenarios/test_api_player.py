@@ -13,7 +13,7 @@ from realact import Engine, load_site
 from realact.base.sentences import split_clauses
 from realact.engine.scenarios.api_player import MAX_PER_CLIENT
 from realact.messages.api import ApiCommand, Done
-from realact.messages.speech import SpeechBegan
+from realact.messages.speech import SpeechBegan, VoiceReady, VoiceRequest
 
 TEXT = 'Well, Dr. Lee paid 1,200.50 for it, at 10:30. "Why?" Nobody knows\n- \nfor sure'
 CLAUSES = ["Well, Dr. Lee paid 1,200.50 for it,", "at 10:30.", '"Why?"', "Nobody knows", "for sure"]
@@ -131,3 +131,11 @@ def test_every_command_ends_once_and_a_snapshot_carries_on(scenario, events):
         assert run.step() == restored.step(run.now)
         assert run.now < 200
     assert sorted(name for name, _ in ends(run.wait(1))) == sent
+
+
+def test_the_voice_makes_each_clause_once_and_ahead_of_need():
+    run = visited()
+    run.step(VoiceReady(True, run.now))
+    send(run, 1, "say", text="One. Two. Three. Four.", more=False)
+    asked = [(each.line.text, each.ahead) for each in run.wait(1).outputs(VoiceRequest)]
+    assert sorted(asked) == [("One.", False), ("Three.", True), ("Two.", True)]
