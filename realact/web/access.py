@@ -21,6 +21,8 @@ from realact.web.embedding import Embedding
 
 TOKEN_VARIABLE = "REALACT_TOKEN"
 MIN_TOKEN_LENGTH = 16
+EMBEDDED = web.RequestKey("embedded", bool)
+"""Set on a request from one of the origins that may embed the character."""
 COOKIE = "realact"
 COOKIE_SECONDS = 400 * 24 * 3600
 SIGN_IN_PAGE = Path(__file__).with_name("static") / "sign-in.html"

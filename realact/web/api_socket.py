@@ -32,6 +32,7 @@ from realact.runtime.ports import Port, Step
 from realact.runtime.trace import trace_line
 from realact.sensors.network.schema import CueMessage
 from realact.site.loading import Site
+from realact.web.access import EMBEDDED
 from realact.web.sockets import BYTES_PER_MESSAGE, Sockets
 
 MAX_UNREAD_LINES = 2000
@@ -146,7 +147,7 @@ class ApiClients:
         """Talk with one client until it goes. A page that embeds the character is not sent the parts' statuses."""
         socket = await self._sockets.accept(request)
         # The engine outlasts a server, so a count would give two clients one name.
-        client, outbox = secrets.token_hex(4), _Outbox(sees_health=not request.get("embedded"))
+        client, outbox = secrets.token_hex(4), _Outbox(sees_health=not request.get(EMBEDDED))
         for t, output in self._standing.values():
             outbox.put(t, output)
         self._outboxes[client], spent_until = outbox, 0.0
