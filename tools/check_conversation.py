@@ -24,7 +24,6 @@ import realact
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 QUESTIONS = ("What is your name?", "What can I see in the museum?", "Tell me something about dinosaurs.")
-LOADING_SECONDS = 20
 RATE, CHUNK = 16_000, 800
 
 
@@ -49,11 +48,13 @@ async def drain(socket: aiohttp.ClientWebSocketResponse) -> None:
 
 
 async def talk(watcher: realact.Client, sounds: list[np.ndarray], chunks: list[np.ndarray]) -> None:
-    await asyncio.sleep(LOADING_SECONDS)
-    lines = watcher.trace("question", "speech", "speech_end", "cue")
+    lines = watcher.trace("question", "speech", "speech_end", "cue", "status")
     await watcher.cue("arrive")
-    while (line := await anext(lines))["type"] != "speech_end" or "like to know" not in line["text"]:
-        pass
+    hears = has_asked = False
+    while not (hears and has_asked):
+        line = await anext(lines)
+        hears |= line.get("part") == "hearing" and line["working"]
+        has_asked |= line["type"] == "speech_end" and "like to know" in line["text"]
     for question, sound in zip(QUESTIONS, sounds, strict=True):
         await asyncio.sleep(1.5)
         chunks.extend(np.pad(sound, (0, -len(sound) % CHUNK)).reshape(-1, CHUNK))

@@ -26,7 +26,6 @@ EMBEDDED = web.RequestKey("embedded", bool)
 COOKIE = "realact"
 COOKIE_SECONDS = 400 * 24 * 3600
 SIGN_IN_PAGE = Path(__file__).with_name("static") / "sign-in.html"
-EMBEDDED = "embedded"
 PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
 
 HEADERS = {
