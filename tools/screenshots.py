@@ -61,7 +61,7 @@ def personalities() -> None:
 
 
 def meet(studio: Studio, personality: str):
-    site = load_site(scenario="encounter", personality=personality, seed=1, sensors=["none"])
+    site = load_site(scenario="encounter", personality=personality, sensors=["none"])
     stage = open_stage(site)
     stepper = Stepper(site.engine(), [stage])
     for number in range(round(SECONDS * FRAMES_PER_SECOND)):
