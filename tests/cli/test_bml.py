@@ -12,7 +12,7 @@ from realact.bml.reader import read_block
 
 TWO_BLOCKS = """<?xml version="1.0" encoding="UTF-8"?>
 <bml id="b1"><head id="nod" lexeme="NOD" start="0" stroke="0.1" end="0.3"/></bml>
-<bml id="b2" composition="APPEND"><gaze id="look" target="door" start="0" end="0.2"/></bml>
+<bml id="b2" composition="APPEND"><gaze id="look" target="window" start="0" end="0.2"/></bml>
 """
 
 
@@ -59,7 +59,7 @@ def test_a_file_that_is_not_xml_is_bad_input_and_a_warning(tmp_path):
 
 
 def test_a_faulty_target_flag_is_explained(blocks):
-    assert "door=2,1.5,1" in realact("bml", "play", blocks, "--target", "door=2", status=2).stderr
+    assert "window=2,1.5,1" in realact("bml", "play", blocks, "--target", "window=2", status=2).stderr
 
 
 @pytest.mark.parametrize("flags", [[], ["--virtual"]])
@@ -83,7 +83,7 @@ def test_a_realizer_that_is_not_there_fails_the_run(blocks):
 
 
 def test_play_through_serve(blocks):
-    command = [*REALACT, "bml", "serve", "--bml-port", "0", "--port", "0", "--no-browser", "--target", "door=2,1.5,1"]
+    command = [*REALACT, "bml", "serve", "--bml-port", "0", "--port", "0", "--no-browser", "--target", "window=2,1.5,1"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             address = next(line.split()[1] for line in server.stderr if line.startswith("BML:"))
