@@ -28,7 +28,7 @@ SETTINGS = f'[storage]\nmin_free_mb = 0\n[staff]\nname = "{MARKUP}"\noperator = 
 
 @asynccontextmanager
 async def staffed(folder, settings=SETTINGS, sensor="webcam"):
-    """A theatre in which the test speaks for the sensor."""
+    """A site in which the test speaks for the sensor."""
     (folder / "site.toml").write_text(settings)
     site = load_site(folder / "site.toml", sensors=[sensor])
     show = PageHarness(site, True, None, {})
@@ -58,14 +58,16 @@ async def audit(page):
 async def test_staff_see_a_fault_its_remedy_and_its_end(page, tmp_path):
     await page.set_viewport_size({"width": 320, "height": 640})
     async with staffed(tmp_path) as show:
-        show.staff.counting.ledger.add(date.today() - timedelta(days=2), Figures(visits=219, dwell_seconds=11351))
+        show.staff.counting.ledger.add(
+            date.today() - timedelta(days=2), Figures(visits=219, passers_by=604, dwell_seconds=11351)
+        )
         show.submit(Status("webcam", False, 0, MARKUP), Cue("arrive", 0))
         show.pass_time(150)
         await page.goto(show.url("health"))
         await expect(page.get_by_role("status")).to_have_text("Not working: Screen, Camera")
         camera = page.locator("#checks li", has_text="Camera")
         await expect(camera).to_contain_text(re.compile(f"Not working for 2 minutes.*plugged in.*{re.escape(MARKUP)}"))
-        await expect(page.get_by_role("row").last).to_contain_text("21952 s")
+        await expect(page.get_by_role("row").last).to_contain_text("21960452 s")
         assert await page.locator("img").count() == 0
         assert await page.evaluate("document.documentElement.scrollWidth") == 320
         await audit(page)
