@@ -162,7 +162,7 @@ class Engine:
     def next_due(self) -> float:
         """Return when the engine needs a step if no input comes first."""
         state = self._state
-        players = self._api.next_due(), self._scenario.player.next_due()
+        players = self._api.next_due(), self._scenario.step_player.next_due()
         deadline = min(state.scenario.deadline, self._asker.next_due(), *players)
         return min(self._cast.next_due(), deadline, self._room.next_due(), state.onlookers.next_share)
 
@@ -187,7 +187,7 @@ class Engine:
             for line in ended:
                 self._asker.end_line(line)
                 self._api.end_line(line)
-                self._scenario.player.end_line(line)
+                self._scenario.step_player.end_line(line)
                 self._scenario.on_speech_end(line)
             self._do_what_is_due(now)
         if (state.world.others or now >= state.onlookers.next_share) and self._glance(now):
@@ -203,12 +203,12 @@ class Engine:
             self._cast.set_clock(now, now)
             self._pass_on(self._asker.time_out())
         memory, scenario = self._state.scenario, self._scenario
-        while now >= min(memory.deadline, scenario.player.next_due()):
+        while now >= min(memory.deadline, scenario.step_player.next_due()):
             self._cast.set_clock(now, now)
             if now >= memory.deadline:
                 memory.deadline = math.inf
                 scenario.advance()
-            for name in scenario.player.run():
+            for name in scenario.step_player.run():
                 scenario.on_steps_end(name)
         self._api.run(self._outputs)
         self._update_interest()

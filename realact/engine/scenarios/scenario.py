@@ -99,7 +99,7 @@ class Scenario(Generic[M]):
         self.actors, self.actor, self.room, self.memory = scene.actors, scene.actors.lead, scene.room, memory
         self.settings: Any = scene.settings
         self.asker, self._outputs = scene.asker, scene.outputs
-        self.player = StepPlayer(self.actor, memory.steps, self.show, memory.dice.seed)
+        self.step_player = StepPlayer(self.actor, memory.steps, self.show, memory.dice.seed)
         self._entered = 0.0, 0  # The latest moment at which phases were entered, and how many.
         self._machine = Machine(
             states=[{"name": phase, "on_enter": lambda phase=phase: self._enter(phase)} for phase in self.PHASES],
@@ -212,11 +212,11 @@ class Scenario(Generic[M]):
 
     def do(self, *steps: dict[str, Any], then: str = "done") -> None:
         """Play a script's steps in order, and fire `then` after the last. They stop when the phase ends."""
-        self.player.start([self._step(each) for each in steps], then)
+        self.step_player.start([self._step(each) for each in steps], then)
 
     def stop_steps(self) -> None:
         for name in dict.fromkeys(track.name for track in self.memory.steps.runner.tracks):
-            self.player.stop(name)
+            self.step_player.stop(name)
 
     def gesture(self, lexeme: str, hand: str = "") -> None:
         """Perform a gesture of the catalogue ahead of idle gestures, with the `hand` left, right or both."""

@@ -133,7 +133,7 @@ class Script(Encounter[Any]):
         self.memory.progress = Progress()
         self.memory.steps.counts = dict.fromkeys(self.SCRIPT.counts, 0)
         self.memory.steps.visits += 1
-        self.player.prepare(self.SCRIPT.phases[self.SCRIPT.start].do[:1])
+        self.step_player.prepare(self.SCRIPT.phases[self.SCRIPT.start].do[:1])
 
     def on_language(self) -> None:
         """Begin the phase again in the new language, without counting anything twice."""
@@ -172,7 +172,7 @@ class Script(Encounter[Any]):
         elif phase.ask:
             # The question stays in view for whoever missed it.
             if self.memory.display.text is None and (lines := [step.say for step in phase.do if step.say]):
-                self.show(text=self.player.last_text(lines[-1]))
+                self.show(text=self.step_player.last_text(lines[-1]))
             if phase.moves_on:
                 self.asker.set_timeout(phase.patience)
         elif phase.moves_on:
@@ -188,8 +188,8 @@ class Script(Encounter[Any]):
             self.show(text=None)
         if phase.ask:
             self.ask("", map(self._choice, phase.ask))
-        self.player.start(steps, self.memory.phase)
-        self.player.prepare([step for way in phase.ways_out() for step in self.SCRIPT.phases[way.phase].do[:1]])
+        self.step_player.start(steps, self.memory.phase)
+        self.step_player.prepare([step for way in phase.ways_out() for step in self.SCRIPT.phases[way.phase].do[:1]])
 
     def _end_of_steps(self, phase: ScriptPhase) -> int:
         """Return the index of the next game among the phase's steps, or else their number."""
