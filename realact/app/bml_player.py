@@ -37,7 +37,7 @@ def play_file(
     parts, stage = build.open_realizers(site)
     if stage:
         stage.name_targets(named)
-    parts += open_virtual_voice(site.config) if virtual else open_live_voice(site.config, stage)
+    parts += open_virtual_voice(site.config) if virtual else open_live_voice(site.config, lambda: stage)
     player = FilePlayer(readings, site.catalogue, targets=named, on_stage=stage is not None)
     if not virtual:
         from realact.web.listening import has_desktop
@@ -70,5 +70,5 @@ def serve_bml(
     stage.name_targets(targets)
     pages = Pages(site, stage, port=port, browser=browser, kiosk=True)
     export = build.open_files(build.OutputFiles(bvh=bvh), site, stage=stage, live=True)
-    voice = open_live_voice(site.config, stage)
+    voice = open_live_voice(site.config, lambda: stage)
     run_live(FilePlayer([], site.catalogue), [stage, *voice, pages, BmlServer(stage, bml_port), *export], duration)

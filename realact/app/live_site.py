@@ -13,7 +13,7 @@ from realact.app.kiosk.parts import open_kiosk
 from realact.app.late_sensors import retry_until_open
 from realact.app.monitoring import SiteMonitor, open_monitoring
 from realact.app.monitoring.senders import NetworkSensor
-from realact.app.voice import open_live_voice, tell_once, why_silent
+from realact.app.voice import open_live_voice, tell_once, voice_settings, why_silent
 from realact.realizers.settings import LOCAL, RealizerSettings
 from realact.recording.rotation import open_storage
 from realact.runtime.ports import Observer
@@ -78,7 +78,7 @@ class LiveSite:
             SectionGroup("links", links),
             SectionGroup("staff", [Section(None, lambda _: [self._staff])]),
             SectionGroup("sensors", sensors),
-            SectionGroup("pages", [pages]),
+            SectionGroup("pages", [pages, Section(voice_settings(config), partial(self._voice, site))]),
             SectionGroup("kiosk", [Section(config.kiosk, partial(self._screen, site))]),
             SectionGroup("storage", [Section(config.storage, lambda _: open_storage(site, self.engine))], records=True),
         ]
@@ -101,10 +101,18 @@ class LiveSite:
         self.stage = build.open_stage(site) if site.config.has_stage else None
         browser = self._browser and not self._kiosk and not now
         served = build.open_pages(site, self.stage, port=port, browser=browser, kiosk=self._kiosk)
+        return [*filter(None, [self.stage]), *served, *open_monitoring(site, _pages_among(served), self._staff)]
+
+    def _voice(self, site: Site, now: float) -> list[Observer]:
         if problem := why_silent(site.config):
             tell_once(problem)
-        voice = open_live_voice(site.config, self.stage, replaces=bool(now))
-        return [*filter(None, [self.stage]), *voice, *served, *open_monitoring(site, _pages_among(served), self._staff)]
+        return open_live_voice(site.config, self._running_stage, replaces=bool(now))
+
+    def _running_stage(self) -> "StageRealizer | None":
+        """Return the stage that is in use. After a refused edit, that is not the one that was built last."""
+        from realact.realizers.stage import StageRealizer
+
+        return next((part for part in self.show.parts_of("pages") if isinstance(part, StageRealizer)), None)
 
     def _screen(self, site: Site, _now: float) -> list[Observer]:
         return open_kiosk(site, self._pages, kiosk=self._kiosk, browser=self._browser)

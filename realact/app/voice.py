@@ -4,6 +4,7 @@ import asyncio
 import math
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import islice
@@ -13,7 +14,7 @@ from realact.base.errors import InputError, RunError
 from realact.bml.sent import SentBlock
 from realact.bml.speech import speeches
 from realact.messages.inputs import ExternalBlock, Input, Status
-from realact.messages.speech import Line, SpeechBegan, VoiceReady, VoiceReply, VoiceRequest, Voicing
+from realact.messages.speech import Line, SpeechBegan, SpeechEnded, VoiceReady, VoiceReply, VoiceRequest, Voicing
 from realact.runtime.ports import Link, Observer, Port, Source, Step
 from realact.runtime.sound import Soundtrack
 from realact.site.loading import SiteConfig
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from realact.voice.synthesiser import Synthesiser
 
 PART = "voice"
+CHECK_SECONDS, LONGEST_RESTART_SECONDS = 1.0, 60.0
 
 MAX_NEEDED_LINES, MAX_LINES_AHEAD = 64, 2000
 
@@ -54,10 +56,15 @@ def _problems(config: SiteConfig) -> list[str | None]:
     return [missing(voice, own, _language(config)), *others]
 
 
-def open_live_voice(config: SiteConfig, stage: Stage | None, *, replaces: bool = False) -> list[Observer]:
+def voice_settings(config: SiteConfig) -> object:
+    """Return all that a live voice is built from. It goes on through an edit of anything else."""
+    return config.voice, config.stage.skeleton, _language(config), is_wanted(config), _problems(config)
+
+
+def open_live_voice(config: SiteConfig, stage: Callable[[], Stage | None], *, replaces: bool = False) -> list[Observer]:
     """Build the voice of a live run. One that `replaces` another after an edit tells the engine even if it is none."""
-    if stage and can_speak(config):
-        return [VoiceLink(config, lambda: stage)]
+    if can_speak(config):
+        return [VoiceLink(config, stage)]
     return [SilenceNotice(config), *([_Announcement(ready=False)] if replaces else [])]
 
 
@@ -147,15 +154,20 @@ class VoiceLink(Link):
     """Has a worker process speak one line at a time. A line that is needed now goes before those asked for ahead.
 
     The engine gets a line's timing once its first sound is on the stage, so that the two start together. `stage` gives
-    the present stage, and `voice` may name another voice than the site's for it.
+    the present stage, and `voice` may name another voice than the site's for it: one of `others`, which are loaded
+    at the start.
     """
 
     def __init__(
-        self, config: SiteConfig, stage: Callable[[], Stage | None], voice: Callable[[], str] = lambda: ""
+        self,
+        config: SiteConfig,
+        stage: Callable[[], Stage | None],
+        voice: Callable[[], str] = lambda: "",
+        others: tuple[str, ...] = (),
     ) -> None:
         from realact.voice.worker import VoiceWorker
 
-        self._worker = VoiceWorker(config.voice, config.stage.skeleton, _language(config))
+        self._worker = VoiceWorker(config.voice, config.stage.skeleton, _language(config), others)
         self._stage, self._voice, self._expected = stage, voice, _problems(config)
         self._needed: dict[Line, None] = {}
         self._ahead: dict[Line, None] = {}
@@ -163,6 +175,10 @@ class VoiceLink(Link):
         self._is_working = True
 
     def observe(self, step: Step) -> None:
+        # A line that is over before it was made must not hold up the next.
+        ended = {each.text for each in step.outputs if isinstance(each, SpeechEnded)}
+        for line in [each for each in self._needed if each.text in ended]:
+            self._ahead[line] = self._needed.pop(line)
         for request in [each for each in step.outputs if isinstance(each, VoiceRequest)]:
             (self._ahead if request.ahead else self._needed)[request.line] = None
         # The engine keeps a line's timing for longer than the stage may keep its sound.
@@ -178,12 +194,18 @@ class VoiceLink(Link):
 
     async def run(self, port: Port) -> None:
         port.submit(VoiceReady(True, port.now()))
-        try:
-            await self._worker.start()
-        except (InputError, RunError) as error:
-            self._report(port, str(error))
+        pause = CHECK_SECONDS
         while True:
-            await self._has_work.wait()
+            try:
+                if await self._worker.check():
+                    self._report(port, None)
+                pause = CHECK_SECONDS
+            except (InputError, RunError) as error:
+                self._report(port, str(error))
+                pause = min(2 * pause, LONGEST_RESTART_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(pause):
+                    await self._has_work.wait()
             while self._needed or self._ahead:
                 await self._speak(next(iter(self._needed or self._ahead)), port)
             self._has_work.clear()
@@ -192,11 +214,15 @@ class VoiceLink(Link):
         self._worker.close()
 
     async def _speak(self, line: Line, port: Port) -> None:
-        """Make one line, unless it is for later and another comes that is needed now."""
+        """Make one line, unless it is cut short, or is for later and another comes that is needed now."""
         sound = stage.sound if (stage := self._stage()) else Soundtrack()
         key, rate, voicing, is_answered = line.key, 0, None, False
         try:
             async for piece in self._worker.speak(replace(line, voice=line.voice or self._voice())):
+                if (present := self._stage()) and present is not stage:
+                    if is_answered:
+                        break
+                    return  # It is made again, for the stage that will play it.
                 if isinstance(piece, Voicing):
                     voicing = replace(piece, line=line)
                     continue
@@ -207,7 +233,11 @@ class VoiceLink(Link):
                 elif self._needed and line not in self._needed and not sound.has(key):
                     sound.discard(key)
                     return
-            sound.add(key, rate or 1, b"", last=True)
+                elif sound.is_cut_short(key) and not sound.has(key):
+                    sound.discard(key)
+                    break
+            else:
+                sound.add(key, rate or 1, b"", last=True)
             self._report(port, None)
         except (InputError, RunError) as error:
             voicing = None

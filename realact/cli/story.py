@@ -58,4 +58,4 @@ def story(
     from realact.web.story_page import StoryPage
 
     page = StoryPage(told, site, stage, port=port, browser=not no_browser)
-    run_live(engine, [stage, *open_live_voice(site.config, stage), ProblemPrinter(script), *files, page])
+    run_live(engine, [stage, *open_live_voice(site.config, lambda: stage), ProblemPrinter(script), *files, page])

@@ -75,6 +75,11 @@ class Soundtrack:
         """Return whether the whole of a line's audio is here."""
         return key in self._lines and self._lines[key].complete
 
+    def is_cut_short(self, key: str) -> bool:
+        """Return whether a line has been played, and stopped each time."""
+        own = [each for each in self.playbacks if each.audio is self._lines.get(key)]
+        return bool(own) and all(each.stopped < math.inf for each in own)
+
     def add(self, key: str, rate: int, samples: bytes, *, last: bool = False) -> None:
         """Append a chunk to a line, which may be playing already. A line that is complete stays as it is."""
         audio = self._line(key)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import multiprocessing
+import os
 import signal
 import threading
 from collections.abc import AsyncIterator
@@ -11,9 +12,11 @@ from typing import NamedTuple
 
 from realact.base.errors import InputError, RunError
 from realact.messages.speech import Line, Voicing
+from realact.voice.availability import missing
 from realact.voice.settings import VoiceSettings
 
 PATIENCE_SECONDS = 60.0
+IDLE_PATIENCE_SECONDS = 5.0
 
 
 class Sound(NamedTuple):
@@ -30,11 +33,14 @@ _LOST = -1
 class VoiceWorker:
     """The parent's side of the voice's process, which speaks one line at a time. It takes a Synthesiser's arguments.
 
-    A process that dies or falls silent fails that one line, and is started again for the next.
+    A process that dies or falls silent fails that one line, and is started again by the next, or by `check`. `others`
+    names more voices to load at the start, as a Line does.
     """
 
-    def __init__(self, settings: VoiceSettings, own: str = "woman", language: str = "en") -> None:
-        self._arguments = settings, own, language
+    def __init__(
+        self, settings: VoiceSettings, own: str = "woman", language: str = "en", others: tuple[str, ...] = ()
+    ) -> None:
+        self._arguments = settings, own, language, others
         self._process: multiprocessing.context.SpawnProcess | None = None
         self._asked = 0
 
@@ -62,11 +68,18 @@ class VoiceWorker:
         if not (self._process and self._process.is_alive()):
             self.close()
             await self.start()
-        self._asked += 1
-        with contextlib.suppress(OSError):  # The listener reports a death.
-            self._orders.send((self._asked, line))
+        self._order(line)
         while (reply := await self._reply()) is not None:
             yield reply
+
+    async def check(self) -> bool:
+        """Between lines, see that the process answers, or start one and return True. Raises InputError or RunError."""
+        if not self._process:
+            await self.start()
+            return True
+        self._order(None)
+        await self._reply(IDLE_PATIENCE_SECONDS)
+        return False
 
     def close(self) -> None:
         if self._process:
@@ -74,15 +87,20 @@ class VoiceWorker:
             self._orders.close()
         self._process = None
 
-    async def _reply(self) -> Voicing | Sound | None:
+    def _order(self, line: Line | None) -> None:
+        self._asked += 1
+        with contextlib.suppress(OSError):  # The listener reports a death.
+            self._orders.send((self._asked, line))
+
+    async def _reply(self, patience: float = PATIENCE_SECONDS) -> Voicing | Sound | None:
         number, reply = None, None
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(PATIENCE_SECONDS):
+            async with asyncio.timeout(patience):
                 while number not in (self._asked, _LOST):
                     number, reply = await self._inbox.get()
         if number != self._asked:
             self.close()
-            raise RunError("the voice's process stopped answering; it starts again for the next line.")
+            raise RunError("the voice's process stopped answering; starting it again.")
         if isinstance(reply, Exception):
             raise reply
         return reply
@@ -96,9 +114,19 @@ def _listen(replies: Connection, inbox: asyncio.Queue[tuple[int, _Reply]], loop:
         loop.call_soon_threadsafe(inbox.put_nowait, (_LOST, None))
 
 
-def _serve(orders: Connection, replies: Connection, settings: VoiceSettings, own: str, language: str) -> None:
-    """Load the voice as order 0, and then speak each line until the parent has gone."""
+def _end_with_parent() -> None:
+    """End this process once its parent has gone, even while it loads a voice or makes a long line."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def _serve(
+    orders: Connection, replies: Connection, settings: VoiceSettings, own: str, language: str, others: tuple[str, ...]
+) -> None:
+    """Load the voices as order 0, and then answer each order until the parent has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then ends the child.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     from realact.voice.synthesiser import Synthesiser  # The parent need not load onnxruntime.
 
     synthesiser, number, line = Synthesiser(settings, own, language), 0, None
@@ -106,9 +134,11 @@ def _serve(orders: Connection, replies: Connection, settings: VoiceSettings, own
         while True:
             outcome: _Reply = None
             try:
-                if line is None:
+                if number == 0:
                     synthesiser.load()
-                else:
+                    for voice in [each for each in others if not missing(settings, each, language)]:
+                        synthesiser.voicing(Line("1", voice=voice))
+                elif line:
                     replies.send((number, synthesiser.voicing(line)))
                     for pcm in synthesiser.audio(line):
                         replies.send((number, Sound(synthesiser.rate(line), pcm)))

@@ -40,7 +40,12 @@ async def test_a_live_line_starts_with_its_sound_and_replays_with_no_model(model
     monkeypatch.setattr("realact.engine.behaviours.voicings.LOADING_SECONDS", 120.0)
     site, stage = load_site(scenario="encounter", sensors=["none"]), StageRealizer({})
     engine, operator = site.engine(), Operator(stage)
-    parts = [stage, *voice.open_live_voice(site.config, stage), operator, Recorder(tmp_path / "a.mcap", site, engine)]
+    parts = [
+        stage,
+        *voice.open_live_voice(site.config, lambda: stage),
+        operator,
+        Recorder(tmp_path / "a.mcap", site, engine),
+    ]
     host = asyncio.create_task(serve(engine, parts))
     await asyncio.wait_for(operator.began.wait(), 120)
     host.cancel()

@@ -79,7 +79,7 @@ def open_study(study: Study, site: Site, run_options: RunOptions, hosting: Servi
             tell_once(problem)
         laboratory = InteractionSetup(site, _camera(site, sensors), speaks and can_speak(site.config))
         with closing(Procedure(study, store, version.id, laboratory, run_options.wanted)) as procedure:
-            links += [_voice(site, procedure)] if laboratory.has_voice else []
+            links += [_voice(study, site, procedure)] if laboratory.has_voice else []
             pages = StudyPages(procedure, site, resting, hosting, markers)
             links += open_hearing(site.config, lambda: pages) if meets else []
             print(f"{run_options.kind.capitalize()} data goes to {store.folder}.", file=sys.stderr)
@@ -89,7 +89,7 @@ def open_study(study: Study, site: Site, run_options: RunOptions, hosting: Servi
             yield OpenStudy(procedure, pages, [*links, *sensors, *([markers] if markers else []), pages, *screen])
 
 
-def _voice(site: Site, procedure: Procedure) -> VoiceLink:
+def _voice(study: Study, site: Site, procedure: Procedure) -> VoiceLink:
     """Build a voice that follows the interaction under way, whose avatar may be of the other sex than the site's."""
 
     def stage() -> StageRealizer | None:
@@ -98,7 +98,9 @@ def _voice(site: Site, procedure: Procedure) -> VoiceLink:
     def voice() -> str:
         return shown.skeleton if (shown := stage()) and shown.skeleton != site.config.stage.skeleton else ""
 
-    return VoiceLink(site.config, stage, voice)
+    # Loading a voice in the first participant's block would cost them a line that everybody else hears.
+    others = {each.stage.skeleton for each in study.interactions() if each.character.speaks}
+    return VoiceLink(site.config, stage, voice, tuple(others - {site.config.stage.skeleton}))
 
 
 def _camera(site: Site, sensors: list[Observer]) -> ChildSensor | None:
