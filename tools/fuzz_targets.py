@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import closing, redirect_stderr, redirect_stdout
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import fuzz_mutations as mutations
 import numpy as np
+import soundfile
 
 from realact.app import build
 from realact.base.errors import InputError
@@ -20,6 +21,7 @@ from realact.bml import feedback
 from realact.bml.writer import write_block
 from realact.messages.inputs import Command, Perform, Status
 from realact.messages.sensing import JOINTS, Cue
+from realact.messages.speech import Line
 from realact.motion.mocap.figure import read_figure
 from realact.realizers.dialects.asap import AsapDialect
 from realact.realizers.dialects.greta import GretaDialect
@@ -43,6 +45,10 @@ from realact.testing.expectations import load_expectations
 from realact.testing.rule_checker import RuleChecker
 from realact.testing.rules import Rule, TraceMatch
 from realact.testing.saved import TraceComparison, read_trace
+from realact.voice.phonemes import english, tokens_of
+from realact.voice.recordings import recorded
+from realact.voice.synthesiser import MAX_CHARACTERS
+from realact.web.api_socket import ApiClients
 
 ROOT = Path(__file__).resolve().parent.parent
 MOST_STEPS = 300
@@ -192,6 +198,67 @@ def story_seeds(data, scratch):
     return _files(ROOT, "scenarios/*.story", "tests/**/*.story", "tests/**/*.fountain")
 
 
+def feed_script(path):
+    with redirect_stderr(None), redirect_stdout(None):  # It reports each phase that nobody can reach.
+        site = load_site(scenario=str(path), simulated=True)
+    engine = site.engine()
+    _begin(engine, build.open_sensors(site, live=False))
+    site.engine(snapshot=engine.snapshot())
+
+
+def script_seeds(data, scratch):
+    return [*_files(ROOT, "tools/soaking/talk.toml"), _examples("scripts.md", "toml")[0]]
+
+
+def feed_api(path):
+    host, clients = _Host(), ApiClients(_site(), None)
+    for host.time in (0.1, 4.0):
+        inputs, _ = clients._inputs("client", path.read_text(errors="replace"), host.time)
+        host.submit(*inputs)
+    for host.time in (4.5, 8.0, 20.0):
+        host.submit()
+    _site().engine(snapshot=host.engine.snapshot())
+
+
+def api_seeds(data, scratch):
+    commands = [
+        {"do": "say", "id": 1, "text": "It begins there.", "point": "door", "feel": "happy", "level": 0.5},
+        {"do": "say", "id": "a", "text": "Well, it is", "more": True},
+        {"do": "steps", "steps": [{"gesture": "WAVE", "hand": "left", "pace": 1.2}, {"wait": 1, "show": "Hi"}]},
+        {"do": "step", "bml": '<bml id="a"><head lexeme="NOD"/></bml>', "osc": ["/light", 2]},
+        {
+            "do": "ask",
+            "text": "Which?",
+            "answers": ["no", {"name": "a", "cues": ["nod"], "phrases": ["A"]}],
+            "timeout": 2,
+        },
+        {"do": "cue", "name": "heard", "text": "yes"},
+        {"do": "personality", "personality": [0, 0.5, 1, -1, 0]},
+        {"do": "stop", "command": 1},
+    ]
+    return [json.dumps(each).encode() for each in commands]
+
+
+def feed_line(path):
+    """A line's way to the voice's phonemes, which needs no model."""
+    english(tokens_of(read_text(path)[:MAX_CHARACTERS], {"van Gogh": "van go"}), british=True)
+
+
+def line_seeds(data, scratch):
+    yield b"Dr. Lee paid $1,200.50 on 3/4/2020 at 10:30pm, for 1/2 of a van Gogh from the 1880s."
+    yield "The 21st is -5°C, 12% of 3.5 km & £2m; see www.example.org or call 555-0100.".encode()
+
+
+def feed_sound(path):
+    recorded(Line("Yes please"), path, english(tokens_of("Yes please", {}), british=False))
+
+
+def sound_seeds(data, scratch):
+    for kind in "wav", "flac":
+        soundfile.write(path := scratch / f"seed.{kind}", 0.5 * np.sin(np.arange(1000) / 5), 8000)
+        yield path.read_bytes()
+
+
 def feed_recording(path):
     recording = Recording(path)
     for personality in None, _site().config.character.personality:
@@ -285,6 +352,10 @@ TARGETS = {
     "message": Target(".json", feed_json_message, message_seeds, 3 * _JSON + _TEXT),
     "osc": Target(".osc", feed_osc, osc_seeds, (mutations.mutate_osc,)),
     "story": Target(".story", feed_story, story_seeds, _TEXT),
+    "script": Target(".toml", feed_script, script_seeds, _TEXT),
+    "api": Target(".json", feed_api, api_seeds, 3 * _JSON + _TEXT),
+    "line": Target(".txt", feed_line, line_seeds, _TEXT),
+    "sound": Target(".wav", feed_sound, sound_seeds, (mutations.mutate_bytes,)),
     "recording": Target(".mcap", feed_recording, recording_seeds, (mutations.mutate_recording,)),
     "skeleton": Target(".csv", feed_sensor_file, skeleton_seeds, _TABLE),
     "ntu": Target(".skeleton", feed_sensor_file, ntu_seeds, _TABLE),

@@ -5,6 +5,8 @@
 A scripted participant uses the pages' own sockets. An answer is confirmed once the participant's page is told that
 it is saved, and a round once the stage is told its result. Half of the kills come at any moment, and half within
 5 ms of a confirmation, which is the worst time for a program that confirms too early.
+
+The character speaks and hearing is on, so it needs `realact download`. Neither worker may outlive a kill.
 """
 
 import asyncio
@@ -20,12 +22,20 @@ from pathlib import Path
 from typing import Any
 
 import aiohttp
+import psutil
 
-LANES = 5
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
+
+from desktop import living
+
+LANES = 3
+ORPHAN_SECONDS = 30
 LONGEST_LIFE_SECONDS = 14.0
 QUESTIONS = ", ".join(f'{{ name = "q{number}", kind = "number", text = "?" }}' for number in range(20))
 DESIGN = f"""
 title = "Kill test"
+site = "site.toml"
+settings.character.speaks = true
 consent.text = "May we?"
 settings.game = {{ rounds = 2, ready = 0.1, beat = 0.3, result = 1, wait = 0.1 }}
 blocks = [
@@ -63,8 +73,9 @@ class KilledRun:
 async def live_and_die(folder: Path, life: KilledRun) -> Counter[str]:
     """Counts of what was confirmed, and of what is not in the database afterward."""
     (folder / "study.toml").write_text(DESIGN, encoding="utf-8")
+    (folder / "site.toml").write_text("hearing.enabled = true", encoding="utf-8")
     earlier_rounds = len(_stored(folder)[1]) if (folder / "study-data").exists() else 0
-    flags = "--sensor", "none", "--realizer", "none", "--port", "0", "--no-browser"
+    flags = "--sensor", "none", "--port", "0", "--no-browser"
     command = sys.executable, "-P", "-m", "realact", "study", "run", str(folder / "study.toml"), *flags
     process = await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.PIPE)
     try:
@@ -79,10 +90,11 @@ async def live_and_die(folder: Path, life: KilledRun) -> Counter[str]:
             await asyncio.wait([waiting], timeout=life.seconds)
             waiting.cancel()
             await asyncio.sleep(life.chance.uniform(0, 0.005))
+            workers = psutil.Process(process.pid).children()
             process.kill()
-            await process.wait()
             # What was already on its way counts as confirmed too.
             await asyncio.gather(*people, return_exceptions=True)
+            orphans = await _outliving(workers)
     finally:
         if process.returncode is None:
             process.kill()
@@ -90,7 +102,18 @@ async def live_and_die(folder: Path, life: KilledRun) -> Counter[str]:
     answers, rounds = _stored(folder)
     kept = sum(ours == theirs for ours, theirs in zip(life.rounds, rounds[earlier_rounds:], strict=False))
     lost = len(life.answers - answers) + len(life.rounds) - kept
-    return Counter(kills=1, answers=len(life.answers), rounds=len(life.rounds), lost=lost)
+    return Counter(kills=1, answers=len(life.answers), rounds=len(life.rounds), lost=lost, orphans=orphans)
+
+
+async def _outliving(workers: list[psutil.Process]) -> int:
+    """Counts and ends those that do not end by themselves."""
+    for _ in range(10 * ORPHAN_SECONDS):
+        if not (workers := living(workers)):
+            break
+        await asyncio.sleep(0.1)
+    for each in workers:
+        each.kill()
+    return len(workers)
 
 
 async def _address(process: asyncio.subprocess.Process) -> str:
@@ -105,7 +128,7 @@ async def _address(process: asyncio.subprocess.Process) -> str:
 
 async def _news(socket: aiohttp.ClientWebSocketResponse, kind: str) -> AsyncIterator[dict[str, Any]]:
     async for message in socket:
-        for _, news in message.json()["news"]:
+        for _, news in message.json()["news"] if message.type is aiohttp.WSMsgType.TEXT else ():
             if news["type"] == kind:
                 yield news
 
@@ -162,9 +185,9 @@ async def main(kills: int) -> int:
     total = sum(await asyncio.gather(*lanes), Counter[str]())
     print(
         f"{total['kills']} kills; {total['answers']} answers and {total['rounds']} rounds confirmed; "
-        f"{total['lost']} lost (target 0)."
+        f"{total['lost']} lost and {total['orphans']} workers left running (target 0)."
     )
-    return 1 if total["lost"] else 0
+    return 1 if total["lost"] or total["orphans"] else 0
 
 
 if __name__ == "__main__":

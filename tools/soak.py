@@ -2,8 +2,9 @@
 
     python tools/soak.py VIDEO [--minutes 30] [--only sensor] [--keep DIR]
 
-The browser, the broker and the tracker are real. The camera is a stand-in that loops VIDEO. The faults come in the
-first half, and the second is left quiet, to show memory over time. It needs Linux, the test extra, and Debian's
+It runs a script beside a client of the live API. The browser, broker, tracker, voice and hearing are real. The camera
+is a stand-in that loops VIDEO, and the microphone loops a spoken yes. The faults come in the first half, and the
+second is left quiet, to show memory over time. It needs Linux, the test extra, `realact download`, and Debian's
 chromium, mosquitto, xvfb, openbox, wmctrl, xdotool, x11-utils and faketime. It touches only processes that it started.
 """
 
@@ -45,11 +46,13 @@ def inject(rig, name):
 
 
 def print_memory(rig, began):
-    print("\nminute  RealAct MB  sensor MB  browser MB  open files  threads   (medians; resident sets, summed)")
+    print("\nminute  RealAct MB  sensor MB  voice MB  hearing MB  browser MB  open files  threads   (medians)")
     size = max(len(rig.memory) // MEMORY_ROWS, 1)
     for first in range(0, len(rig.memory), size):
         moment, *sizes = map(statistics.median, zip(*rig.memory[first : first + size], strict=True))
-        print(f"{(moment - began) / 60:6.1f}" + "{:12.1f}{:11.0f}{:12.0f}{:12.0f}{:9.0f}".format(*sizes))
+        print(
+            f"{(moment - began) / 60:6.1f}" + "{:12.1f}{:11.0f}{:10.0f}{:12.0f}{:12.0f}{:12.0f}{:9.0f}".format(*sizes)
+        )
 
 
 def soak(rig, names, seconds):
@@ -57,6 +60,7 @@ def soak(rig, names, seconds):
     rig.start()
     drawn = rig.wait_for("browser", True, began)
     rig.wait_for("webcam", True, began)
+    rig.wait_for("hearing", True, began)
     print(f"First frame after {drawn - began:.1f} s.\n\nfault                  noticed s  back s  target s", flush=True)
     results = []
     for number, name in enumerate(names):
@@ -73,6 +77,11 @@ def soak(rig, names, seconds):
     visits = sum(line.get("cue") == "arrive" for line in rig.trace)
     unfed = max(later - earlier for earlier, later in pairwise([*rig.fed_at, clock()]))
     print(f"\n{(clock() - began) / 60:.1f} minutes, {visits} visits, load {os.getloadavg()[1]:.1f}.")
+    voiced = [line["voiced"] for line in rig.trace if line["type"] == "speech"]
+    heard = sum(line["type"] == "answer" and line["by"] == "voice" for line in rig.trace)
+    commands = sum(line["type"] == "done" for line in rig.trace)
+    print(f"{sum(voiced)} of {len(voiced)} lines were voiced, {heard} answers heard and {commands} API commands ended.")
+    results.append(any(voiced) and heard and commands)
     print(f"The watchdog went unfed for {unfed:.1f} s at most. Failures in the quiet time: {len(unasked)}.")
     for status in unasked:
         print(f"  {status['part']}: {status['detail']}")

@@ -1,10 +1,11 @@
 """Simulates a month in a gallery, to check that memory stays flat and the last day goes like the first.
 
-python tools/thirty_days.py [--days N] [--stage] [SITE.toml]
+python tools/thirty_days.py [--days N] [--stage] [--talk] [SITE.toml]
 
 The engine runs through every second, nights included, with the staff's counting and summary file. Visitors come
 as cues. The first and the last day have the same visitors, and each day between has its own. Exits with 1 if
-memory grows or the last day differs.
+memory grows or the last day differs. With --talk a script runs, visitors answer it, and the live API adds lines.
+The voice is then a stand-in that gives even word times and no sound.
 """
 
 import argparse
@@ -18,6 +19,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import count
 from pathlib import Path
 
 import psutil
@@ -26,9 +28,12 @@ from realact.app.build import open_stage
 from realact.app.monitoring.counting import ActivityCounter
 from realact.app.monitoring.summary_file import read_days
 from realact.bml.sent import SentBlock
+from realact.messages.api import ApiCommand, ApiDisconnect, Done
 from realact.messages.inputs import Hours, Input
 from realact.messages.outputs import Decision, Emotion, Phase
+from realact.messages.questions import Answer, Question
 from realact.messages.sensing import THROWS, Cue, Place
+from realact.messages.speech import SpeechEnded, SpokenWord, VoiceReady, VoiceReply, VoiceRequest, Voicing
 from realact.runtime.ports import Observer, Source, Step
 from realact.runtime.stepping import Stepper
 from realact.site.loading import Site, load_site
@@ -108,6 +113,43 @@ class VisitorSchedule(Source):
         yield Cue("leave", leaves)
 
 
+class Conversation(Source):
+    """Stands in for the voice, for hearing and for a client of the live API that never says the same line twice."""
+
+    def __init__(self) -> None:
+        self._coming: list[Input] = [VoiceReady(True, 0.0)]
+        self._dice, self._remarks = random.Random(0), count(10**6)
+
+    def next_due(self) -> float:
+        return min((each.time for each in self._coming), default=math.inf)
+
+    def take(self, now: float) -> list[Input]:
+        due = [each for each in self._coming if each.time <= now]
+        self._coming = [each for each in self._coming if each.time > now]
+        return due
+
+    def observe(self, step: Step) -> None:
+        for output in step.outputs:
+            if type(output) is VoiceRequest:
+                words = output.line.text.split()
+                timed = tuple(SpokenWord(word, at / 3, (at + 1) / 3, at / 3) for at, word in enumerate(words))
+                self._coming.append(
+                    VoiceReply(output.line.key, Voicing(output.line, len(words) / 3, timed), step.t + 0.1)
+                )
+            elif type(output) is Question:
+                at, answer = step.t + self._dice.uniform(1, 6), self._dice.choice(["yes", "yes", "no", None])
+                self._coming += [
+                    Cue("speech_began", at),
+                    Cue("speech_ended", at + 0.5),
+                    Cue("heard", at + 0.5, answer=answer),
+                ]
+            elif type(output) is Cue and output.cue == "arrive":
+                self._dice.seed(round(step.t % DAY))
+                client, at = str(next(self._remarks)), step.t + self._dice.uniform(2, 30)
+                command = {"do": "say", "text": f"You are visitor {client}.", "more": self._dice.random() < 0.3}
+                self._coming += [ApiCommand(client, 1, command, at), ApiDisconnect(client, at + 2)]
+
+
 class DayBehaviour(Observer):
     """A record of what the character did in one day. An answer is the first high block that a wave or smile caused."""
 
@@ -126,6 +168,10 @@ class DayBehaviour(Observer):
                     self._asked = None
             elif type(output) is Emotion and self._is_open:
                 self._sums.update(felt=1, valence=output.valence, arousal=output.arousal, mood=output.mood)
+            elif type(output) in (SpeechEnded, Done):
+                self.counts[f"{output.type}: {output.outcome}"] += 1
+            elif type(output) is Answer:
+                self.counts[f"answers by {output.by}"] += 1
             elif type(output) is Decision and output.decision != "sent":
                 self.counts[f"requests {output.decision}"] += 1
             elif type(output) is Phase:
@@ -145,13 +191,16 @@ class DayBehaviour(Observer):
         return measures
 
 
-def run(site: Site, days: int, folder: Path, *, with_stage: bool = False) -> list[str]:
+def run(site: Site, days: int, folder: Path, *, with_stage: bool = False, talks: bool = False) -> list[str]:
     """Prints a line for each day, then the comparison. Returns what failed."""
     engine, conduct = site.engine(), DayBehaviour()
     counting = ActivityCounter(lambda: FIRST_MIDNIGHT + timedelta(seconds=rig.now), site.scenario)
     counting.ledger.keep_in(summary := folder / "daily.csv", "comma")
     stage = [open_stage(site)] if with_stage else []
-    rig = Stepper(engine, [*stage, VisitorSchedule([*range(days - 1), 0]), conduct, counting])
+    rig = Stepper(
+        engine,
+        [*stage, *([Conversation()] if talks else []), VisitorSchedule([*range(days - 1), 0]), conduct, counting],
+    )
     measured, sizes, due = [], [], 0.0
     print("day  visits  games   steps  us/step  RSS MB   objects  state bytes")
     for day in range(days):
@@ -208,12 +257,14 @@ def main() -> None:
     parser.add_argument("site", nargs="?", type=Path, help="its character and scenario are used, not its hours")
     parser.add_argument("--days", type=int, default=30, help="at least 2")
     parser.add_argument("--stage", action="store_true", help="also schedule each block on the built-in realizer")
+    parser.add_argument("--talk", action="store_true", help="with a script, speech, answers and the live API")
     asked = parser.parse_args()
     if asked.days < 2:
         parser.error("it takes at least 2 days to compare the last with the first")
-    site = load_site(asked.site, realizers=["stage" if asked.stage else "none"])
+    script = {"scenario": str(Path(__file__).parent / "soaking/talk.toml")} if asked.talk and not asked.site else {}
+    site = load_site(asked.site, **script, realizers=["stage" if asked.stage else "none"])
     with tempfile.TemporaryDirectory() as folder:
-        failures = run(site, asked.days, Path(folder), with_stage=asked.stage)
+        failures = run(site, asked.days, Path(folder), with_stage=asked.stage, talks=asked.talk)
     print(f"{time.process_time():.0f} s of CPU.")
     if failures:
         sys.exit(f"Failed: {'; '.join(failures)}.")

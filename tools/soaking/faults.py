@@ -47,6 +47,8 @@ def _outage(rig, part, begin, end):
 
 def signalled(kind, number, part, rig):
     victims, injected = rig.processes(kind), clock()
+    if not victims:
+        raise ValueError(f"no {kind} process is running")
     for process in victims:
         process.send_signal(number)
     return _recovers(rig, part, injected)
@@ -117,5 +119,9 @@ FAULTS = {
     "window minimised": (15, partial(windowed, "minimise", "display")),
     "window closed": (15, partial(windowed, "close", "browser")),
     "broker hangs": (5, broker_hangs),
+    "voice dies": (10, partial(signalled, "voice", signal.SIGKILL, "voice")),
+    "hearing dies": (10, partial(signalled, "hearing", signal.SIGKILL, "hearing")),
+    "voice hangs": (10, partial(signalled, "voice", signal.SIGSTOP, "voice")),
+    "hearing hangs": (10, partial(signalled, "hearing", signal.SIGSTOP, "hearing")),
     "page leaks": (15, partial(scripted, LEAK)),
 }

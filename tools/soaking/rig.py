@@ -8,8 +8,10 @@ import subprocess
 import sys
 import threading
 import time
+import wave
 from contextlib import ExitStack, suppress
 from email.utils import parsedate_to_datetime
+from itertools import count
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -20,18 +22,33 @@ from desktop import descendants, desktop, started
 from PIL import ImageChops, ImageGrab
 from support import REALACT, free_port
 
+from realact.base.errors import RunError
+from realact.client import connect
+from realact.messages.speech import Line
 from realact.sensors.memory_growth import megabytes_held
+from realact.voice.settings import VoiceSettings
+from realact.voice.synthesiser import Synthesiser
 
 SCREEN = 540, 960
 DISK_MEGABYTES = 64
 PATIENCE_SECONDS = 120
+WORKERS = "sensor", "voice", "hearing"
+TRACED = "status", "emotion", "cue", "speech", "answer", "done"
+ANSWER_SECONDS, REMARK_SECONDS = 6, 25
 SITE = """
+scenario = "{script}"
 sensors = ["webcam"]
-realizers = ["stage", "{broker}"]
+realizers = ["stage", {{ address = "{broker}", speaks = false }}]
 [stage]
 port = {port}
+[hearing]
+enabled = true
 [kiosk]
-flags = ["--remote-debugging-port={debugging_port}"]
+flags = [
+  "--remote-debugging-port={debugging_port}",
+  "--use-fake-device-for-media-stream",
+  "--use-file-for-fake-audio-capture={answer}",
+]
 [storage]
 recordings = "disk/recordings"
 logs = "disk/logs"
@@ -43,6 +60,15 @@ keep_mb = 20
 WITH_OWN_DISK = 'mount -t tmpfs -o size="$1"m tmpfs "$2" && library=$3 && shift 3 && LD_PRELOAD=$library exec "$@"'
 
 clock = time.perf_counter
+
+
+def _write_answer(path):
+    """Writes the sound that the browser loops as its microphone: a yes, and then quiet."""
+    voice, line = Synthesiser(VoiceSettings(), "man"), Line("Yes, please.")
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, voice.rate(line), 0, "NONE", ""))
+        file.writeframes(b"".join(voice.audio(line)).ljust(2 * ANSWER_SECONDS * voice.rate(line), b"\0"))
+    return path
 
 
 class Rig(ExitStack):
@@ -65,7 +91,8 @@ class Rig(ExitStack):
         manager = self.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
         manager.bind(str(folder / "notify"))
         (folder / "disk").mkdir()
-        site = SITE.format(broker=self.broker_address, port=self.port, debugging_port=self._debugging_port)
+        files = {"script": Path(__file__).with_name("talk.toml"), "answer": _write_answer(folder / "answer.wav")}
+        site = SITE.format(broker=self.broker_address, port=self.port, debugging_port=self._debugging_port, **files)
         (folder / "site.toml").write_text(site)
         self.shift_wall_clock(0)
         environment = self.desktop | {
@@ -84,11 +111,20 @@ class Rig(ExitStack):
         log = self.enter_context((folder / "realact.log").open("w"))
         self.process = self.enter_context(started(command, env=environment, stdout=subprocess.PIPE, stderr=log))
         self.disk = Path(f"/proc/{self.process.pid}/root{folder}/disk")
-        for work in (self._read_trace, self._weigh, lambda: self._be_service_manager(manager)):
+        for work in (
+            self._read_trace,
+            self._weigh,
+            lambda: asyncio.run(self._remark()),
+            lambda: self._be_service_manager(manager),
+        ):
             threading.Thread(target=work, daemon=True).start()
 
     def processes(self, kind):
-        return descendants(self.process.pid, kind)
+        if kind not in WORKERS:
+            return descendants(self.process.pid, kind)
+        return [
+            each for each in descendants(self.process.pid, "sensor") if (self.folder / f"{kind}-{each.pid}").exists()
+        ]
 
     def statuses(self, since):
         """Each with the time on our clock at which it was stamped."""
@@ -149,8 +185,16 @@ class Rig(ExitStack):
         with suppress(ValueError):
             for line in map(json.loads, self.process.stdout):
                 self._began = min(self._began, clock() - line["t"])
-                if line["type"] in ("status", "emotion", "cue"):
+                if line["type"] in TRACED:
                     self.trace.append(line)
+
+    async def _remark(self):
+        """Has the live API say a new line now and then, so that the voice never runs out of work."""
+        for number in count():
+            await asyncio.sleep(REMARK_SECONDS)
+            with suppress(RunError):
+                async with connect(f"http://127.0.0.1:{self.port}") as character:
+                    await character.say(f"This is remark {number}.", gesture="OFFER")
 
     def _weigh(self):
         with suppress(psutil.Error):
@@ -158,7 +202,7 @@ class Rig(ExitStack):
                 time.sleep(5)
                 browser = [each for main in self.processes("browser") for each in (main, *main.children(True))]
                 own = psutil.Process(self.process.pid)
-                sizes = map(megabytes_held, ([own], self.processes("sensor"), browser))
+                sizes = map(megabytes_held, ([own], *map(self.processes, WORKERS), browser))
                 self.memory.append((clock(), *sizes, own.num_fds(), own.num_threads()))
 
     def _be_service_manager(self, manager):

@@ -1,6 +1,7 @@
 """Replaces OpenCV's camera with a looped video in the sensor's process. The soak puts it on PYTHONPATH.
 
-All else is real: the webcam's loop, the tracker and the process around them.
+All else is real: the webcam's loop, the tracker and the process around them. Each child process also leaves a file that
+says which part it is, since their command lines are alike.
 """
 
 import os
@@ -10,6 +11,7 @@ import time
 from pathlib import Path
 
 LEAK_BYTES_PER_PICTURE = 10 * 2**20
+PARTS = {"realact.voice.listener": "hearing", "realact.voice.synthesiser": "voice"}
 
 # The false wall clock is for the one process that was started with it.
 if os.environ.pop("LD_PRELOAD", None):
@@ -21,10 +23,16 @@ if "--multiprocessing-fork" in sys.orig_argv:
 
     Video = cv2.VideoCapture
 
+    def note_part(part):
+        Path(os.environ["SOAK_FOLDER"], f"{part}-{os.getpid()}").touch()
+
+    sys.addaudithook(lambda event, given: event == "import" and given[0] in PARTS and note_part(PARTS[given[0]]))
+
     class LoopedVideo:
         """It leaks while a file named after its process exists."""
 
         def __init__(self, *_):
+            note_part("sensor")
             self._video = Video(os.environ["SOAK_VIDEO"], cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
             self._period, self._due = 1 / self._video.get(cv2.CAP_PROP_FPS), time.monotonic()
             self._leak, self._leaked = Path(os.environ["SOAK_FOLDER"], f"leak-{os.getpid()}"), []
