@@ -152,11 +152,13 @@ class SmartBodyLink(TranslatingLink, StompLink):
         return max([0.0, *[each.ends - starts for each in before if not each.interrupted]])
 
     def _stopped_by(self, block: Block, starts: float) -> list[str]:
+        # A clip that is sent early, to make up for the delay, also ends that much sooner than its block says.
+        too_late = starts + self.settings.delay + WORTH_INTERRUPTING_SECONDS
         stopped = [
             message
             for message, request in self._requests.items()
             if request.block in block.interrupts or block.composition == "REPLACE"
-            if not request.interrupted and request.ends > starts + WORTH_INTERRUPTING_SECONDS
+            if not request.interrupted and request.ends > too_late
         ]
         for message in stopped:
             self._requests[message].interrupted = True

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from link_harness import LEANING, LOOKING, NODDING, PERSONALITIES, WAVING, Host, link_to, sent, whole_visit
 
 from realact.bml import document as bml
+from realact.bml.document import Speech
 from realact.bml.reader import read_blocks
 from realact.bml.sent import SentBlock
 from realact.engine.scenarios.rps.outputs import Round
@@ -67,8 +68,15 @@ async def test_a_whole_game_raises_no_rejection_and_every_block_is_answered(pers
 
     assert len(visit.outputs(Round)) >= 3
     assert bench.smartbody.rejections == []
-    expected = [f"{each.block.id}:{point}" for each in visit.outputs(SentBlock) for point in ("start", "end")]
-    assert sorted(each.id for each in bench.feedback) == sorted(expected)
+    expected = []
+    for block in (each.block for each in visit.outputs(SentBlock)):
+        # SmartBody gets no speech, which the stage says beside it. That gives a warning, and the rest is played.
+        spoken = [each.id for each in block.behaviours if isinstance(each, Speech)]
+        played = ("start", "end") if len(spoken) < len(block.behaviours) else ()
+        expected += [f"{block.id}:{point}" for point in (*spoken, *played)]
+    # A block that only interrupts is sent only if that is still worth it.
+    empty = {each.block.id for each in visit.outputs(SentBlock) if not each.block.behaviours}
+    assert sorted(each.id for each in bench.feedback if each.id.partition(":")[0] not in empty) == sorted(expected)
 
 
 @pytest.mark.parametrize("personality", PERSONALITIES)

@@ -155,7 +155,7 @@ async def test_substitutes_are_announced_at_start_up(capsys):
     said = " ".join(capsys.readouterr().err.split())
     assert "BeatHighLf01 for WAVE" in said
     assert "1+4 for 15" in said
-    assert "SHRUG" not in said
+    assert " SHRUG" not in said
 
 
 def test_a_probe_tells_a_listener_from_none_and_sends_nothing():

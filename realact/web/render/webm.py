@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from heapq import merge
-from typing import BinaryIO, NamedTuple
+from typing import IO, NamedTuple
 
 OPUS_RATE = 48_000
 OPUS_PACKET_SECONDS = 0.02
@@ -46,7 +46,7 @@ class _Block(NamedTuple):
         return self.track == _VIDEO and not self.data[0] & 1
 
 
-def write_webm(file: BinaryIO, frames: Iterable[bytes], size: tuple[int, int], fps: float, sound: Opus) -> None:
+def write_webm(file: IO[bytes], frames: Iterable[bytes], size: tuple[int, int], fps: float, sound: Opus) -> None:
     """Write the file, with an index by which players can seek."""
     file.write(_element("EBML", DocType=b"webm", DocTypeVersion=4, DocTypeReadVersion=2) + _opening("Segment", 0))
     segment = file.tell()
