@@ -42,7 +42,7 @@ def test_virtual_play_writes_trace_and_motion(blocks, tmp_path):
 
 
 def test_live_play_with_a_target_of_the_site(blocks, tmp_path):
-    (site := tmp_path / "site.toml").write_text("[stage.targets]\ndoor = [2, 1.5, 1]")
+    (site := tmp_path / "site.toml").write_text("[stage.targets]\nwindow = [2, 1.5, 1]")
     done = realact("bml", "play", blocks, "--site", site, "--trace", "-", "--port", 0, "--no-browser")
     feedback = lines(done.stdout, "feedback")
     assert ([each["id"] for each in feedback[-2:]], any("warning" in each for each in feedback)) == (
@@ -59,7 +59,7 @@ def test_a_file_that_is_not_xml_is_bad_input_and_a_warning(tmp_path):
 
 
 def test_a_faulty_target_flag_is_explained(blocks):
-    assert "window=2,1.5,1" in realact("bml", "play", blocks, "--target", "window=2", status=2).stderr
+    assert "door=2,1.5,1" in realact("bml", "play", blocks, "--target", "door=2", status=2).stderr
 
 
 @pytest.mark.parametrize("flags", [[], ["--virtual"]])
