@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -40,9 +40,10 @@ class Kiosk:
         threading.Thread(target=self._listen).start()
 
     def _listen(self):
-        for line in self.process.stderr:
-            self.said += line
-            self._lines.put(line)
+        with suppress(ValueError):  # The test may close the pipe first.
+            for line in self.process.stderr:
+                self.said += line
+                self._lines.put(line)
         self._lines.put("")
 
     def says(self, *texts):

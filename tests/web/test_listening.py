@@ -69,7 +69,8 @@ async def test_the_command_serves_at_the_address_it_prints_and_stops_with_a_page
     arguments = "run", "--sensor", "none", "--port", "0", "--no-browser"
     run = await asyncio.create_subprocess_exec(*REALACT, *arguments, stderr=asyncio.subprocess.PIPE)
     try:
-        url = (await run.stderr.readline()).decode().removeprefix("Stage:").strip()
+        await run.stderr.readuntil(b"Stage:")
+        url = (await run.stderr.readline()).decode().strip()
         async with aiohttp.ClientSession() as session, session.ws_connect(url + "stage/socket") as page:
             await page.send_json({"do": "arrive"})
             while (await news_of(page, "phase"))["phase"] == "attract":
