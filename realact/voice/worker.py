@@ -10,13 +10,16 @@ from collections.abc import AsyncIterator
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
+import psutil
+
 from realact.base.errors import InputError, RunError
 from realact.messages.speech import Line, Voicing
 from realact.voice.availability import missing
 from realact.voice.settings import VoiceSettings
 
 PATIENCE_SECONDS = 60.0
-IDLE_PATIENCE_SECONDS = 5.0
+STALLED_SECONDS = 5.0
+"""A process that owes a reply this long, and has stopped using CPU, has hung. On a busy computer it is only slow."""
 
 
 class Sound(NamedTuple):
@@ -53,7 +56,7 @@ class VoiceWorker:
         process.start()
         their_orders.close()
         their_replies.close()
-        self._process, self._asked = process, 0
+        self._process, self._usage, self._asked = process, psutil.Process(process.pid), 0
         self._inbox: asyncio.Queue[tuple[int, _Reply]] = asyncio.Queue()
         # A thread, because the selector loop on Windows cannot wait on a pipe.
         threading.Thread(target=_listen, args=[replies, self._inbox, asyncio.get_running_loop()], daemon=True).start()
@@ -78,7 +81,7 @@ class VoiceWorker:
             await self.start()
             return True
         self._order(None)
-        await self._reply(IDLE_PATIENCE_SECONDS)
+        await self._reply()
         return False
 
     def close(self) -> None:
@@ -92,18 +95,29 @@ class VoiceWorker:
         with contextlib.suppress(OSError):  # The listener reports a death.
             self._orders.send((self._asked, line))
 
-    async def _reply(self, patience: float = PATIENCE_SECONDS) -> Voicing | Sound | None:
+    async def _reply(self) -> Voicing | Sound | None:
         number, reply = None, None
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(patience):
+        with contextlib.suppress(TimeoutError, psutil.NoSuchProcess):
+            async with asyncio.timeout(PATIENCE_SECONDS):
                 while number not in (self._asked, _LOST):
-                    number, reply = await self._inbox.get()
+                    number, reply = await self._next_message()
         if number != self._asked:
             self.close()
             raise RunError("the voice's process stopped answering; starting it again.")
         if isinstance(reply, Exception):
             raise reply
         return reply
+
+    async def _next_message(self) -> tuple[int, _Reply]:
+        """Wait for a message for as long as the process works. Raises TimeoutError once it does not."""
+        worked = None
+        while True:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(STALLED_SECONDS / 2):
+                    return await self._inbox.get()
+            before, worked = worked, self._usage.cpu_times()
+            if worked == before and self._inbox.empty():
+                raise TimeoutError
 
 
 def _listen(replies: Connection, inbox: asyncio.Queue[tuple[int, _Reply]], loop: asyncio.AbstractEventLoop) -> None:

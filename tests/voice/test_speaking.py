@@ -1,5 +1,6 @@
 """The real voice: its sound, timing and prosody, recordings, and the worker's process."""
 
+import asyncio
 import json
 import multiprocessing
 import os
@@ -7,6 +8,7 @@ import wave
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
 import soundfile
 from bench_voice import heard, recognise, timing_errors, word_errors
@@ -25,7 +27,7 @@ from realact.voice.piper import HOP, Piper
 from realact.voice.pitch import repitch, track
 from realact.voice.settings import VoiceSettings
 from realact.voice.synthesiser import Synthesiser
-from realact.voice.worker import VoiceWorker
+from realact.voice.worker import PATIENCE_SECONDS, VoiceWorker
 
 LINE = Line("Mr. Brown, you won 12 games!")
 
@@ -140,7 +142,8 @@ def test_what_cannot_be_spoken_says_why(models, tmp_path):
         VoiceSettings.from_table({"name": "jon"}, "site.toml")
 
 
-async def test_the_worker_abandons_a_line_and_outlives_its_process(voice, models):
+@pytest.mark.parametrize("fault", ["kill", "suspend"])
+async def test_the_worker_abandons_a_line_and_outlives_its_process(voice, models, fault):
     worker, others = VoiceWorker(VoiceSettings(models=models)), set(multiprocessing.active_children())
     try:
         await worker.start()
@@ -151,9 +154,10 @@ async def test_the_worker_abandons_a_line_and_outlives_its_process(voice, models
         [process] = set(multiprocessing.active_children()) - others
         speaking = worker.speak(LINE)
         await anext(speaking)
-        process.kill()
+        getattr(psutil.Process(process.pid), fault)()
         with pytest.raises(RunError, match="stopped answering"):
-            [each async for each in speaking]
+            async with asyncio.timeout(PATIENCE_SECONDS / 2):
+                [each async for each in speaking]
         assert await anext(worker.speak(Line("Hi."))) == voicing
     finally:
         worker.close()
