@@ -7,8 +7,8 @@ from realact.bml.document import Gesture
 from realact.bml.sent import SentBlock
 from realact.character.personality import NAMED_TYPES, PLAIN_NAMES, TRAITS
 from realact.messages.outputs import Emotion, Output, Phase, Result, Traits
-from realact.messages.questions import Answer
-from realact.messages.sensing import Cue
+from realact.messages.questions import PRESSED, Answer
+from realact.messages.sensing import POSTURE_CUES, SPEECH_CUES, Cue
 from realact.messages.speech import SpeechBegan
 from realact.runtime.ports import Observer, Step
 from realact.runtime.terminal_output import one_line
@@ -23,9 +23,19 @@ VISITOR_DOES = {
     "no": "The visitor says no.",
     "too_close": "The visitor comes too close.",
     "startle": "Something startles the character.",
+    "nod": "The visitor nods.",
+    "shake": "The visitor shakes their head.",
+    "thumbs_up": "The visitor gives a thumbs up.",
+    "thumbs_down": "The visitor gives a thumbs down.",
+    "point_left": "The visitor points to their left.",
+    "point_right": "The visitor points to their right.",
+    "handover": "A companion takes over the visit.",
+    "passer_by": "Somebody comes into view.",
+    "interested": "A passer-by shows interest.",
+    "passed": "The passer-by has gone.",
 }
-# A round's result tells of its throws, and the rest would drown the visit.
-UNTOLD_CUES = ("throw", "heard")
+# A result or an answer tells of the first three, and the rest would drown the visit.
+UNTOLD_CUES = ("throw", "heard", PRESSED, *SPEECH_CUES, *POSTURE_CUES)
 UNTOLD_SOURCES = ("idle.", "speech.", "line.", "game.countdown", "game.throw")
 
 
@@ -57,6 +67,7 @@ class VisitAccount(Observer):
             self._counts["line"] += output.source != "line.countdown"
         elif isinstance(output, Result):
             self._outcomes[output.outcome()] += 1
+            self._counts["round"] += output.type == "round"
         elif isinstance(output, Traits):
             self._ocean = self._ocean or output.ocean
         elif isinstance(output, Cue) and output.cue == "arrive":
@@ -73,7 +84,8 @@ class VisitAccount(Observer):
             told.append("           The visit goes on; --trace writes all of it.")
         counts, (lowest, highest) = self._counts, self._valence
         outcomes = ", ".join(f"{count} {one_line(name)}" for name, count in self._outcomes.most_common())
-        rounds = f" and {_counted(self._outcomes.total(), 'round')} (for the visitor: {outcomes})" if outcomes else ""
+        results = _counted(self._outcomes.total(), "round" if counts["round"] == self._outcomes.total() else "result")
+        rounds = f" and {results} (for the visitor: {outcomes})" if outcomes else ""
         lines = [
             f"The character is {_named(self._ocean)}.",
             *(["", *told, ""] if told else []),
