@@ -8,6 +8,7 @@ from realact.app import build
 from realact.app.voice import open_sound, open_virtual_voice
 from realact.realizers.stage.file_player import FilePlayer, WarningPrinter, read_file, require_xml
 from realact.realizers.stage.story import StoryRealizer
+from realact.realizers.stage_settings import StageSettings
 from realact.recording.replay import Replay
 from realact.runtime.virtual_time import SIMULATED_SECONDS, run_virtual
 from realact.site.loading import Site
@@ -21,7 +22,6 @@ from realact.web.story_cast import CastAvatars
 
 def with_avatar(site: Site, avatar: str | None) -> Site:
     """Return the site with this avatar. Open the avatar too, so that its faults are reported before the run."""
-
     stage = site.config.stage
     if avatar is not None:
         # The site's names for face shapes were its own avatar's.
@@ -29,6 +29,13 @@ def with_avatar(site: Site, avatar: str | None) -> Site:
         stage = stage if chosen == stage.avatar else stage.model_copy(update={"avatar": chosen, "morphs": {}})
     for note in open_avatar(stage).notes:
         print(f"realact: {note}", file=sys.stderr)
+    return replace(site, config=site.config.model_copy(update={"stage": stage}))
+
+
+def with_look_of(site: Site, own: Site | None) -> Site:
+    """Return a recorded site with the look of `own`, or with none. A recording holds only its files' names."""
+    given = own.config.stage if own else StageSettings()
+    stage = site.config.stage.model_copy(update={"look": given.look, "pictures": given.pictures})
     return replace(site, config=site.config.model_copy(update={"stage": stage}))
 
 

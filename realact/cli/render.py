@@ -68,13 +68,14 @@ def render(
 
     With no SOURCE it draws what `realact simulate` does. It needs Chrome, Chromium or Edge.
 
-    Example: realact render --personality HEHS --duration 20 --out game.webm
+    Example: realact render --personality outgoing --duration 20 --out game.webm
     """
     from realact.app import build, rendering
     from realact.recording.reader import Recording
     from realact.recording.replay import Replay
     from realact.site.loading import load_site, parse_personality
     from realact.study.own_site import load_own_site
+    from realact.web.look import check_look
     from realact.web.render import catalogue_sheet
     from realact.web.render.job import RenderJob
 
@@ -116,14 +117,15 @@ def render(
     )
     if (kind == "a story" or (recording and site.config.scenario == "story")) and (avatar or views or personality):
         raise InputError("--avatar, --view and --personality do not apply to a story; its cast list chooses those.")
-    site = rendering.with_avatar(site, avatar)
+    own = load_own_site(site_file, recording) if recording else site
+    site = rendering.with_avatar(rendering.with_look_of(site, own), avatar)
+    check_look(site.config.stage)
     check_outputs(out, record, trace, bvh, force=force, inputs=(source, site_file, *site.sensor_files))
 
     if kind in _USUAL_VIEWS:
         shots = catalogue_sheet.gesture_shots(site) if kind == "gestures" else catalogue_sheet.emotion_shots(site)
     elif recording:
         other = parse_personality(personality) if personality else None
-        own = load_own_site(site_file, recording)
         replay, site = Replay(recording, other, site=own, from_zero=True), site.with_code_of(own or site)
         shots = rendering.replay_shots(replay, site, job, start, duration)
     elif source and kind == "a story":

@@ -1,5 +1,6 @@
 """Gives the stage page a site's own look: the files to serve, and what the page is told about them."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +26,10 @@ def check_look(stage: StageSettings) -> None:
             )
 
 
-def look_setup(stage: StageSettings) -> dict[str, Any]:
+def look_setup(stage: StageSettings, offer: Callable[[Path], str] | None = None) -> dict[str, Any]:
+    """Describe the look to a page. `offer` gives each file's URL, if it is not served as `look_files` says."""
     look, files = stage.look, _files_by_key(stage)
-    urls = {key: f"/look/{key}" for key in files}
+    urls = {key: offer(file) if offer else f"/look/{key}" for key, file in files.items()}
     return {
         **{key: urls.get(key) for key in ("backdrop", "logo", "stylesheet")},
         "is_video": bool(look.backdrop and look.backdrop.suffix.lower() in VIDEO_TYPES),

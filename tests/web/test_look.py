@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from page_harness import news_of, page_socket, theatre
 from playwright.async_api import expect
+from support import realact
 
 from realact.app.monitoring.privacy import privacy_sign
 from realact.base.errors import InputError
@@ -44,6 +45,24 @@ def folder(tmp_path):
     (tmp_path / "own.css").write_text("#logo { opacity: 0.5 }")
     (tmp_path / "host.toml").write_text(SCRIPT)
     return tmp_path
+
+
+def test_render_draws_the_backdrop_and_the_picture_that_a_script_shows(folder, chromium):
+    (folder / "vase.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><rect width="2" height="2" fill="red"/></svg>'
+    )
+    (site := folder / "site.toml").write_text(SITE.replace('vase = "Hall.PNG"', 'vase = "vase.svg"'))
+    sheet = "--duration", 12, "--tiles", 2, "--size", "120x90", "--quality", "low", "--no-text"
+    realact("render", site, "--record", folder / "visit.mcap", "-o", folder / "site.png", *sheet)
+    picture = cv2.imread(str(folder / "site.png"))
+    before, shown = picture[:90, :120], picture[-118:-28, -120:]
+    assert [tuple(each[60, 115]) for each in (before, shown)] == [(0, 200, 0)] * 2
+    assert [(each == (0, 0, 255)).all(axis=2).sum() > 500 for each in (before, shown)] == [False, True]
+
+    realact("render", folder / "visit.mcap", "--site", site, "-o", folder / "again.png", *sheet)
+    assert (cv2.imread(str(folder / "again.png")) == picture).all()
+    (folder / "vase.svg").write_text("damaged")
+    assert "vase.svg: the browser cannot show it" in realact("render", site, "-o", folder / "a.png", status=2).stderr
 
 
 @in_loop

@@ -95,7 +95,8 @@ class RenderJob:
 
     def _pictures(self, studio: Studio, shots: Sequence[Shot], texts: dict[str, str], size: Size) -> Iterator[Image]:
         for shot in track(shots, "pictures"):
-            picture = np.hstack([studio.draw(shot.pose, 0, view, size, shot.t, shot.ball) for view in self.views])
+            shown = shot.display.picture if shot.display else None
+            picture = np.hstack([studio.draw(shot.pose, 0, v, size, shot.t, shot.ball, shown) for v in self.views])
             if self.lettered:
                 letter(picture, shot, texts)
             yield picture

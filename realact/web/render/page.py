@@ -16,11 +16,13 @@ from typing import Any, TypeVar
 from aiohttp import WSMsgType, web
 
 from realact.base.errors import RunError
+from realact.realizers.stage_look import PICTURE_TYPES
 from realact.web.avatar import STATIC
 from realact.web.browser import BROWSER_VARIABLE, headless
 
 _SECONDS_TO_ANSWER = 180
 _POLL_SECONDS = 0.05
+_ANY_TYPE = "application/octet-stream"
 _REMEDY = f"set {BROWSER_VARIABLE} to a recent Chrome, Chromium or Edge."
 
 T = TypeVar("T")
@@ -43,6 +45,9 @@ class RenderPage:
         """Serve a file, and return the URL from which the page can fetch it."""
         self._files.append(file)
         return f"../../file/{len(self._files) - 1}"
+
+    def offered(self, url: str) -> Path:
+        return self._files[int(url.rpartition("/")[2])]
 
     def ask(self, **request: Any) -> bytes:
         return self._wait(self._ask(request))
@@ -81,7 +86,9 @@ class RenderPage:
         return self._socket
 
     async def _file(self, request: web.Request) -> web.FileResponse:
-        return web.FileResponse(self._files[int(request.match_info["number"])])
+        file = self.offered(request.path)
+        # A browser draws SVG only under its own type.
+        return web.FileResponse(file, headers={"Content-Type": PICTURE_TYPES.get(file.suffix.lower(), _ANY_TYPE)})
 
     async def _serve(self, secret: str) -> web.AppRunner:
         app = web.Application()

@@ -14,6 +14,7 @@ from realact.base.errors import InputError, RunError
 from realact.messages.sensing import Vec3
 from realact.realizers.stage_settings import StageSettings
 from realact.web.avatar import open_avatar
+from realact.web.look import look_setup
 from realact.web.render.page import PageError, RenderPage
 from realact.web.render.shots import Posed
 from realact.web.render.soundtrack import Samples
@@ -46,11 +47,16 @@ class Studio:
             return
         avatar, self._loaded = open_avatar(stage), None
         url, screen = self._page.offer(avatar.file), stage.screen and stage.screen.model_dump()
+        try:
+            self._page.ask(type="loadLook", setup=look_setup(stage, self._page.offer), screen=screen)
+        except PageError as error:
+            raise InputError(f"{self._page.offered(str(error))}: the browser cannot show it; save it again.") from error
         self._load(str(avatar.file), url=url, description=avatar.description, quality=quality, screen=screen)
         self._loaded = stage, quality
 
     def load_cast(self, cast: CastAvatars, quality: str) -> None:
         """Put a story's whole cast on the stage. Each pose that is drawn must then cover the whole cast."""
+        self._page.ask(type="loadLook", setup=None)
         self._load("the cast's avatar", cast=cast.describe(self._page.offer), quality=quality)
         self._loaded = cast, quality
 
@@ -73,12 +79,26 @@ class Studio:
             raise RunError(f"the browser cannot encode the sound ({error}); update it.") from error
         return Opus(head, packets)
 
-    def draw(self, clip: Posed, index: int, view: str, size: Size, now: float = 0.0, ball: Vec3 | None = None) -> Image:
-        """Draw one pose of the loaded avatar. `now`, in seconds, lets a VRM's hair swing from frame to frame."""
+    def draw(
+        self,
+        clip: Posed,
+        index: int,
+        view: str,
+        size: Size,
+        now: float = 0.0,
+        ball: Vec3 | None = None,
+        picture: str | None = None,
+    ) -> Image:
+        """Draw one pose of the loaded avatar, beside the site's `picture` of that name.
+
+        `now`, in seconds, lets a VRM's hair swing and a video backdrop play from frame to frame.
+        """
         if not self._loaded:
             self.load()
         width, height = size
         pose = b64encode(clip.frame_bytes(index)).decode()
-        pixels = self._page.ask(type="draw", pose=pose, now=now, view=view, width=width, height=height, ball=ball)
+        pixels = self._page.ask(
+            type="draw", pose=pose, now=now, view=view, width=width, height=height, ball=ball, picture=picture
+        )
         bottom_up = np.frombuffer(pixels, np.uint8).reshape(height, width, 4)
         return np.asarray(cv2.flip(cv2.cvtColor(bottom_up, cv2.COLOR_RGBA2BGR), 0), np.uint8)

@@ -32,7 +32,7 @@ def letter(picture: Image, shot: Shot, texts: Texts) -> None:
 def words(shot: Shot, texts: Texts) -> tuple[list[str], list[str]]:
     """Return the paragraphs for the top of the picture, and those for the bottom."""
     display = shot.display or Display()
-    below = _hands(display, texts), _prompt(display, shot.t, texts), *shot.caption.splitlines()
+    below = display.text, _hands(display, texts), _prompt(display, shot.t, texts), *shot.caption.splitlines()
     return _score(display, texts), [paragraph for paragraph in below if paragraph]
 
 

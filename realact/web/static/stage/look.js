@@ -1,10 +1,8 @@
 // A site's own look: its backdrop, colours, logo, stylesheet and pictures, and the light that goes with them.
 
 import { byId, html, setText } from "../shared/dom.js";
-import { windowFor } from "../viewer/framing.js";
+import { channels, lightFor, luma, pixelsOf, plainPixels, replacesRoom, wallOf } from "../viewer/scenery.js";
 
-const SAMPLES = 16;
-const AVERAGE_FIGURE = { eyeHeight: 1.6 };
 const VIDEO_FOLLOWING = 0.2;
 const COLOUR_PROPERTIES = { background: "--backdrop", panel: "--own-panel", text: "--text", accent: "--character" };
 
@@ -30,14 +28,13 @@ export function showLook(scene, { look, screen }) {
   const scenery = { light: lightFor(null, light) };
   const relight = (pixels) => (scenery.light = lightFor(pixels, light));
   if (backdrop && !isTransparent) showBackdrop(look, relight);
-  else if (colours.background && !isTransparent) relight(Array(SAMPLES ** 2).fill(channels(colours.background)));
+  else if (colours.background && !isTransparent) relight(plainPixels(colours.background));
   showPictures(scene, pictures, screen);
 
   const text = html("p", { id: "shown-text", class: "card", dir: "auto", role: "status" });
   byId("game").prepend(text);
   scene.onChange(() => setText(text, scene.display.text ?? ""));
-  const isOwn = isTransparent || backdrop || colours.background || pictures.length || Object.keys(light).length;
-  return isOwn ? scenery : null;
+  return isTransparent || replacesRoom(look) ? scenery : null;
 }
 
 function tellParentWhenDrawn() {
@@ -45,9 +42,6 @@ function tellParentWhenDrawn() {
   new MutationObserver(tell).observe(document.body, { attributeFilter: ["data-character"] });
 }
 
-const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16) / 255);
-const luma = ([red, green, blue]) => 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-const mean = (pixels) => [0, 1, 2].map((at) => pixels.reduce((sum, pixel) => sum + pixel[at], 0) / pixels.length);
 const contrasting = (colour) => (luma(channels(colour)) > 0.5 ? "#0f141c" : "#f3f6fb");
 
 /** Completes a panel or text colour that is given alone with one that it can be read against. */
@@ -58,38 +52,14 @@ function legible(colours) {
   return { ...colours, panel: panel ?? contrasting(text), text: text ?? contrasting(panel) };
 }
 
-/** The light of a scene with these pixels, row by row: of its colour, as bright, and from its brighter side. */
-function lightFor(pixels, { colour, brightness, side }) {
-  const found = { colour: [1, 1, 1], brightness: 1, side: 1 };
-  if (pixels) {
-    const half = (isRight) => mean(pixels.filter((_, index) => index % SAMPLES >= SAMPLES / 2 === isRight));
-    const whole = mean(pixels);
-    // Only some of the scene's colour is taken over, so that skin stays skin before a blue wall.
-    found.colour = whole.map((value) => 0.7 + (0.3 * (value + 0.1)) / (Math.max(...whole) + 0.1));
-    found.brightness = 0.75 + 0.5 * luma(whole);
-    found.side = Math.max(-1, Math.min(1, 0.5 + 15 * (luma(half(true)) - luma(half(false)))));
-  }
-  return {
-    colour: colour ? channels(colour) : found.colour,
-    brightness: brightness ?? found.brightness,
-    side: { left: -1, right: 1 }[side] ?? found.side,
-  };
-}
-
 function showBackdrop({ backdrop, is_video }, relight) {
   const node = html(is_video ? "video" : "img", { id: "backdrop", src: backdrop, "aria-hidden": true });
-  const canvas = new OffscreenCanvas(SAMPLES, SAMPLES).getContext("2d", { willReadFrequently: true });
   let pixels = null;
 
   function sample() {
-    canvas.drawImage(node, 0, 0, SAMPLES, SAMPLES);
-    const { data } = canvas.getImageData(0, 0, SAMPLES, SAMPLES);
     // The light follows a video slowly, so that a cut does not make it flash.
-    pixels = Array.from({ length: SAMPLES ** 2 }, (_, index) =>
-      [0, 1, 2].map((at) => {
-        const [before, now] = [pixels?.[index][at], data[4 * index + at] / 255];
-        return before === undefined ? now : before + VIDEO_FOLLOWING * (now - before);
-      }),
+    pixels = pixelsOf(node).map((pixel, index) =>
+      pixel.map((now, at) => (pixels ? pixels[index][at] + VIDEO_FOLLOWING * (now - pixels[index][at]) : now)),
     );
     relight(pixels);
   }
@@ -110,8 +80,8 @@ function showPictures(scene, pictures, screen) {
   const wall = html("div", { id: "pictures" }, ...nodes);
   byId("character").before(wall);
   new ResizeObserver(() => {
-    const { y, height } = windowFor("stage", AVERAGE_FIGURE, wall.clientWidth / wall.clientHeight, screen);
-    wall.style.cssText = `--metre: ${wall.clientHeight / height}px; --middle: ${y}`;
+    const { middle, metre } = wallOf("stage", wall.clientWidth, wall.clientHeight, screen);
+    wall.style.cssText = `--metre: ${metre}px; --middle: ${middle}`;
   }).observe(wall);
   scene.onChange(() => {
     pictures.forEach(({ name, always }, index) => {

@@ -1,30 +1,39 @@
 // The hidden page that draws pictures for realact.web.render. Each request gets one answer: bytes, or an error's text.
 import { Ensemble } from "./ensemble.js";
 import { hasGpu } from "./quality.js";
+import { replacesRoom } from "./scenery.js";
+import { StudioLook } from "./studio-look.js";
 import { Viewer } from "./viewer.js";
 
 const SOUND_BITS_PER_SECOND = 64000;
 
-let viewer, figure, sound;
+let viewer, figure, look, scenery, sound;
 
 const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 const toBase64 = (buffer) => btoa(String.fromCharCode(...new Uint8Array(buffer)));
 
 const requests = {
+  /** It holds for the next avatar that is loaded. An error's text is the URL of the file that failed. */
+  async loadLook({ setup, screen }) {
+    look = setup && (replacesRoom(setup) || setup.logo) ? await StudioLook.load(setup, screen) : null;
+    scenery = look && replacesRoom(setup) ? look : null;
+    return new Uint8Array();
+  },
+
   async load({ url, description, quality, screen, cast }) {
     viewer?.dispose();
     // Nobody waits on a single frame here, so even software gets smooth edges.
     if (quality === "auto") quality = hasGpu() ? "high" : "medium";
-    viewer = new Viewer(document.body, { quality, screen, followResizes: false });
+    viewer = new Viewer(document.body, { quality, screen, scenery, followResizes: false });
     figure = await (cast ? Ensemble.load(viewer, cast) : viewer.add(url, description));
     return new Uint8Array();
   },
 
-  draw({ pose, now, view, width, height, ball }) {
+  draw({ pose, now, view, width, height, ball, picture }) {
     viewer.ball = ball;
     figure.pose(fromBase64(pose).buffer, now);
     viewer.view = view;
-    return viewer.capture(width, height);
+    return look ? look.around(viewer.canvasOf(width, height), view, now, picture) : viewer.capture(width, height);
   },
 
   beginSound({ rate, packetSeconds }) {

@@ -87,11 +87,17 @@ export class Viewer {
     return !gl.isContextLost();
   }
 
-  /** The latest poses as RGBA bytes, bottom row first. */
-  capture(width, height) {
+  /** The canvas with the latest poses drawn at this size. Use it before the present task ends. */
+  canvasOf(width, height) {
     if (!this.#render(width, height)) throw new Error("the browser lost its WebGL context");
     const gl = this.#renderer.getContext();
     if (gl.drawingBufferWidth * gl.drawingBufferHeight < width * height) throw new Error("the picture is too large");
+    return gl.canvas;
+  }
+
+  /** The latest poses as RGBA bytes, bottom row first. */
+  capture(width, height) {
+    const gl = this.canvasOf(width, height).getContext("webgl2");
     const pixels = new Uint8Array(4 * width * height);
     gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
     return pixels;
