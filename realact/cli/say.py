@@ -22,7 +22,7 @@ def say(
 ) -> None:
     """Speak a line on the stage, or into a WAV file. It needs the voice that `realact download` fetches.
 
-    Example: realact say "Welcome! We close at 5pm." --personality HEHS --out welcome.wav
+    Example: realact say "Welcome! We close at 5pm." --personality outgoing --out welcome.wav
     """
     from realact.app import one_line
     from realact.site.loading import load_site
