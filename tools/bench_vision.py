@@ -169,8 +169,8 @@ def main() -> None:
     by_focus = {focus: per_frame(games, focus) for focus in VISIT_SHARES}
     print("In a game:", ", ".join(f"{focus} {seconds * 1e3:.1f} ms" for focus, seconds in by_focus.items()))
     passed = [
-        report_cost("Every cue on", per_frame((results[path] for path in SIGNERS), "everything"), person, 6),
-        report_cost("A game visit", sum(by_focus[focus] * share for focus, share in VISIT_SHARES.items()), person, 10),
+        report_cost("Every cue on", per_frame((results[path] for path in SIGNERS), "everything"), person, 12),
+        report_cost("A game visit", sum(by_focus[focus] * share for focus, share in VISIT_SHARES.items()), person, 25),
         report_cost("An empty room", per_frame([simulate(EMPTY_ROOM)], "room"), empty, 50),
         report_videos(results),
         report_delays("perceive", ((path, results[path], perceive(path, True)) for path in compared)),
