@@ -1,6 +1,7 @@
 """Converts a camera's pixels to stage space. Distance is estimated only from how large somebody looks."""
 
 import cv2
+import numpy as np
 
 from realact.messages.sensing import HeadDirection, Vec3
 from realact.sensors.vision import poses
@@ -38,6 +39,7 @@ JOINT_LANDMARKS = {
     **{f"{side}_{name}": [left + i] for i, side in enumerate(SIDES) for name, left in LIMB_JOINTS.items()},
     **{f"{side}_hand": [poses.WRIST + i, poses.PINKY + i, poses.INDEX + i] for i, side in enumerate(SIDES)},
 }
+_MEANS = np.array([np.bincount(each, minlength=poses.LANDMARKS) / len(each) for each in JOINT_LANDMARKS.values()])
 
 
 def straighten(image: Image, settings: CameraSettings) -> Image:
@@ -62,6 +64,9 @@ class Lens:
         the other two coordinates, in which waves and pumps are measured.
         """
         x, y = pixel.tolist()
+        return self._locate(x, y, scale, nearer)
+
+    def _locate(self, x: float, y: float, scale: float, nearer: float) -> Vec3:
         distance = self._focal / scale
         depth = max(distance - nearer, distance / 4)
         return self._to_stage(((self._middle[0] - x) / scale, (self._middle[1] - y) / scale, depth))
@@ -70,13 +75,11 @@ class Lens:
         return self._to_stage.direction(seen, head)
 
     def joints(self, pose: PoseLandmarks, scale: float) -> dict[str, Vec3]:
-        nearer = (pose.world[JOINT_LANDMARKS["head"], 2].mean() - pose.world[:, 2]).tolist()
+        means = _MEANS @ np.column_stack([pose.points, pose.world[:, 2], pose.seen])
+        joints = dict(zip(JOINT_LANDMARKS, means.tolist(), strict=True))
+        head_depth = joints["head"][2]
         return {
-            name: self.locate(
-                pose.points[landmarks].sum(axis=0) / len(landmarks),
-                scale,
-                sum(nearer[each] for each in landmarks) / len(landmarks),
-            )
-            for name, landmarks in JOINT_LANDMARKS.items()
-            if 2 * sum(pose.seen[each] for each in landmarks) >= len(landmarks)
+            name: self._locate(x, y, scale, head_depth - depth)
+            for name, (x, y, depth, seen) in joints.items()
+            if seen >= 0.5
         }

@@ -8,6 +8,7 @@ import math
 import platform
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
@@ -59,15 +60,19 @@ class Crop:
         return np.array([self.x, self.y])
 
     def is_near(self, other: "Crop", share_of_side: float) -> bool:
-        return length(self.centre - other.centre) < share_of_side * self.side
+        return math.hypot(self.x - other.x, self.y - other.y) < share_of_side * self.side
 
     def to_image(self, pixels: int, flipped: bool = False) -> Floats:
         """Return the 2 x 3 matrix that maps this crop, drawn `pixels` wide, back to the image."""
-        axes = rotation(self.angle) * (self.side / pixels) * (-1 if flipped else 1, 1)
-        return np.column_stack([axes, self.centre - axes.sum(axis=1) * pixels / 2])
+        cos, sin = (turn(self.angle) * self.side / pixels for turn in (math.cos, math.sin))
+        right_x, right_y = (-cos, -sin) if flipped else (cos, sin)
+        left, top = self.x - (right_x - sin) * pixels / 2, self.y - (right_y + cos) * pixels / 2
+        return np.array([[right_x, -sin, left], [right_y, cos, top]])
 
-    def cut(self, image: Image, pixels: int, flipped: bool = False, border: int = cv2.BORDER_REPLICATE) -> Image:
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    def cut(
+        self, image: Image, pixels: int, flipped: bool = False, border: int = cv2.BORDER_REPLICATE, blend: bool = True
+    ) -> Image:
+        flags = (cv2.INTER_LINEAR if blend else cv2.INTER_NEAREST) | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(image, self.to_image(pixels, flipped), (pixels, pixels), None, flags, border)
 
 
@@ -101,18 +106,20 @@ class Net:
     def run(self, square: Image) -> list[Floats]:
         """Run the model, and return its outputs, each flattened."""
         interpreter, (source, *outputs) = _load(self.name)
-        scaled = cv2.cvtColor(square, cv2.COLOR_BGR2RGB) * np.float32((1 - self._darkest) / 255)
+        pixels = interpreter.tensor(source)()[0]
+        np.multiply(cv2.cvtColor(square, cv2.COLOR_BGR2RGB), np.float32((1 - self._darkest) / 255), out=pixels)
         if self._darkest:
-            scaled += np.float32(self._darkest)
-        interpreter.set_tensor(source, scaled[None])
+            pixels += np.float32(self._darkest)
+        del pixels  # LiteRT refuses to run while a view of its memory exists.
         interpreter.invoke()
         return [interpreter.get_tensor(index).ravel() for index in outputs]
 
     def place(self, points: Floats, crop: Crop, flipped: bool = False) -> Floats:
         """Map points from the model's input pixels to the image's. A third column, depth, is scaled too."""
         matrix = crop.to_image(self.pixels, flipped)
-        flat = points[:, :2] @ matrix[:, :2].T + matrix[:, 2]
-        return np.column_stack([flat, points[:, 2:3] * (crop.side / self.pixels)])
+        placed: Floats = np.multiply(points, crop.side / self.pixels, dtype=float)
+        placed[:, :2] = points[:, :2] @ matrix[:, :2].T + matrix[:, 2]
+        return placed
 
 
 def _litert_remedy(error: ImportError) -> str:
@@ -138,11 +145,24 @@ def _load(name: str) -> tuple[Any, list[int]]:
         raise RunError(f"{path}: this model is missing; install RealAct again.")
     model = path.read_bytes()
     if HALF_PRECISION:
-        model = model.replace(b"fp16accfp32", b"fp16accfp16")
+        model = _tagged(model) if name == "face_landmark" else model.replace(b"fp16accfp32", b"fp16accfp16")
     interpreter: Any = Interpreter(model_content=model, num_threads=1)  # type: ignore[no-untyped-call]
     with native_silence():
         interpreter.allocate_tensors()
     return interpreter, [each["index"] for each in interpreter.get_input_details() + interpreter.get_output_details()]
+
+
+def _tagged(model: bytes) -> bytes:
+    """Return the model with a tag that allows 16 bits. The sparse detectors gain too little to be given one."""
+    import flatbuffers
+
+    schema: Any = import_module("ai_edge_litert.schema_py_generated")
+    parts = schema.ModelT.InitFromPackedBuf(model)
+    parts.metadata = [*(parts.metadata or ()), schema.MetadataT("reduced_precision_support", len(parts.buffers))]
+    parts.buffers.append(schema.BufferT(np.frombuffer(b"fp16accfp16", np.uint8)))
+    builder = flatbuffers.Builder()
+    builder.Finish(parts.Pack(builder), b"TFL3")
+    return bytes(builder.Output())
 
 
 @dataclass(frozen=True, slots=True)

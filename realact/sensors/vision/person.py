@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from realact.messages.sensing import Body, Face, Hand, HeadDirection, Unseen
 from realact.sensors.vision.change import Thumbnail
 from realact.sensors.vision.faces import FaceReader
@@ -16,7 +14,7 @@ from realact.sensors.vision.playing_hands import PlayingHands
 from realact.sensors.vision.poses import EAR, SIDES, PoseLandmarks, PoseReader, Side
 from realact.sensors.vision.rates import STILL_RATE, Rates, WorkTimer
 
-WAVING_LIFT = 0.3
+RAISED_LIFT, SWINGING_LIFT = 0.3, 0.5
 HAND_AHEAD_METRES = 0.25
 EYE_SPAN_METRES = 0.089
 SMALLEST_FACE_PIXELS = 36
@@ -68,14 +66,9 @@ class TrackedPerson:
         """The pixels per metre at this person. The pose model assumes an adult, so the face's size corrects it."""
         return self._pose_scale * self._build
 
-    @property
-    def box(self) -> Floats:
-        """The two corners of a box around the person's visible landmarks, with a margin for movement."""
-        points, margin = self.pose.points[self.pose.seen], 0.25 * self.pose.scale
-        return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
-
     def take(self, picture: Picture, pose: PoseLandmarks) -> None:
-        sideways = [abs(pose.palm(side)[0] - self.pose.palm(side)[0]) for side in SIDES if pose.forearm_is_up(side)]
+        free = [side for side in SIDES if pose.may_wave(side, SWINGING_LIFT)]
+        sideways = [abs(pose.palm(side)[0] - self.pose.palm(side)[0]) for side in free]
         if max(sideways, default=0.0) > SWING_METRES * pose.scale:
             self._swung_at = picture.time
         share = 1 - math.exp((self.seen_at - picture.time) / SCALE_SECONDS)
@@ -91,7 +84,7 @@ class TrackedPerson:
         # A bystander's wave asks for a turn, but nothing may slow the reading of a throw.
         may_wave = rates.swinging and self._has_hand_up()
         rate = self._pose_rate(picture.time, rates) if partner or may_wave else rates.bystander
-        stirred = picture.thumbnail.stirred(self._thumbnail, self.box)
+        stirred = picture.thumbnail.stirred(self._thumbnail, self.pose.box)
         self._still = not stirred
         if stirred:
             self.confirmed_at = picture.time
@@ -128,7 +121,7 @@ class TrackedPerson:
         )
 
     def _has_hand_up(self) -> bool:
-        return max(map(self.pose.lift, SIDES)) > WAVING_LIFT
+        return max(map(self.pose.lift, SIDES)) > RAISED_LIFT
 
     def _pose_rate(self, time: float, rates: Rates) -> float:
         if rates.hand and self._hands.followed(time):

@@ -35,7 +35,8 @@ class _Hand:
         return self.last.crop if self.last and time - self.pace.last < CROP_KEEPS_SECONDS else None
 
     def has_new_throw(self, time: float) -> bool:
-        return bool(self.last and self.last.shape) and time - self.shaped_at < NEW_THROW_SECONDS
+        # A fist has to be held so long that the usual rate gives it looks enough.
+        return bool(self.last and self.last.shape not in (None, "rock")) and time - self.shaped_at < NEW_THROW_SECONDS
 
 
 class PlayingHands:
@@ -56,11 +57,13 @@ class PlayingHands:
         raised = [side for side in SIDES if recent[side] or pose.lift(side) > PLAYING_LIFT]
         shared_rate = rates.each_hand(len(raised))
         palms = [side for side, hand in self._hands.items() if hand.last and hand.last.fingers(side) == "palm"]
+        high = [side for side in SIDES if pose.may_wave(side, ROCKING_LIFT)]
         looks: Looks = {}
         for side, hand in self._hands.items():
             rate = max(shared_rate, rates.new_throw) if hand.has_new_throw(time) else shared_rate
-            if pose.lift(side) > ROCKING_LIFT and pose.hand_crop(side).side >= SMALLEST_HAND_PIXELS:
-                rate = max(rate, rates.rocking / len(palms) if side in palms else min(rates.rocking, OTHER_HAND_RATE))
+            if side in high and pose.hand_crop(side).side >= SMALLEST_HAND_PIXELS:
+                other_rate = min(rates.rocking, OTHER_HAND_RATE / len(high))
+                rate = max(rate, rates.rocking / len(palms) if side in palms else other_rate)
             if (recent[side] or pose_holds) and hand.pace.due(time, rate):
                 looks[side] = self._look(image, pose, recent[side] or pose.hand_crop(side)) if side in raised else None
                 hand.note(looks[side], time)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import cv2
@@ -18,7 +19,7 @@ NOSE, EAR, MOUTH, SHOULDER, ELBOW, WRIST, PINKY, INDEX, THUMB = 0, 7, 9, 11, 13,
 HIP, KNEE, ANKLE, TOE = 23, 25, 27, 31
 LEFT_EYE, RIGHT_EYE = 2, 5
 LANDMARKS = 33
-OUT_OF_SIGHT = -1.0
+OUT_OF_SIGHT, OVERHEAD_LIFT = -1.0, 1.5
 
 HAND_CROP_METRES = 0.34
 FACE_CROP_METRES = 0.28
@@ -28,7 +29,7 @@ WIDEST_VIEW_METRES = 8.0
 HEAD_METRES, GREY = 0.14, (128, 128, 128)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PoseLandmarks:
     """The landmarks of one person's pose.
 
@@ -67,12 +68,25 @@ class PoseLandmarks:
 
     def lift(self, side: Side) -> float:
         """Return how far a hand is raised: 0 at the hips, 1 at the shoulders, or OUT_OF_SIGHT."""
-        if not (self.sees(WRIST, side) or self.sees(INDEX, side)):
-            return OUT_OF_SIGHT
-        return self.height_of(self.palm(side))
+        return self._lifts[side]
 
-    def forearm_is_up(self, side: Side) -> bool:
-        return self.lift(side) > 0 and bool(self.palm(side)[1] < self.point(ELBOW, side)[1])
+    @cached_property
+    def _lifts(self) -> dict[Side, float]:
+        in_sight = [side for side in SIDES if self.sees(WRIST, side) or self.sees(INDEX, side)]
+        return {side: self.height_of(self.palm(side)) if side in in_sight else OUT_OF_SIGHT for side in SIDES}
+
+    @cached_property
+    def box(self) -> Floats:
+        """The two corners of a box around the visible landmarks, with a margin for movement."""
+        points, margin = self.points[self.seen], 0.25 * self.scale
+        return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
+
+    def may_wave(self, side: Side, least_lift: float) -> bool:
+        """Return whether a hand is this high, and clear of the chest and face, where people sign and fidget."""
+        if self.lift(side) <= least_lift:
+            return False
+        (middle, _), (shoulder, _) = self.between(SHOULDER), self.point(SHOULDER, side)
+        return self.lift(side) > OVERHEAD_LIFT or bool(abs(self.palm(side)[0] - middle) > abs(shoulder - middle) / 2)
 
     def height_of(self, pixel: Floats) -> float:
         hips, shoulders = self.between(HIP)[1], self.between(SHOULDER)[1]
@@ -129,7 +143,8 @@ class PoseReader:
         return [Sighting(each.score, each.centre, _body_crop(*each.keypoints[:2])) for each in found]
 
     def read(self, image: Image, crop: Crop, widest: float = WIDEST_VIEW_METRES) -> PoseLandmarks | None:
-        marks, score, world = self._net.run(crop.cut(image, self._net.pixels))
+        # Shrunk to a third, a picture gains nothing from blending neighbours, which takes four times as long.
+        marks, score, world = self._net.run(crop.cut(image, self._net.pixels, blend=crop.side < 3 * self._net.pixels))
         if score[0] < 0.5:
             return None
         marks, world = marks.reshape(-1, 5), world.reshape(-1, 3)[:LANDMARKS]

@@ -14,7 +14,7 @@ class Rates:
     """The most times a second that each model may run. All but the last two rates are for the partner.
 
     pose: a body that moves. raised: the same with a hand up. swinging: the same while that hand goes sideways.
-    hand: one raised hand; `hands`: both together. new_throw: a hand that has just taken the shape of a throw.
+    hand: one raised hand; `hands`: both together. new_throw: a hand that has just opened to paper or scissors.
     rocking: open palms at shoulder height, together, whose waves can be too small and quick for the pose to show.
     palm: the search for a hand that is not where the pose says.
     posing: takes the place of the first two while the hand model follows a hand.
@@ -53,14 +53,15 @@ def rates_for(sensing: Sensing) -> Rates:
     if not hands:
         return rates
     if sensing.hand_in_play:  # The hand comes first, so the bodies get less.
-        return replace(rates, swinging=0, rocking=0, hand=hands, hands=hands, posing=3, palm=4, bystander=2)
+        rates = replace(rates, swinging=0, rocking=0, posing=3, palm=4, bystander=2)
+        return replace(rates, hand=hands / 2, hands=hands * 2 / 3, new_throw=hands)
     return replace(rates, hand=hands * 2 / 3, hands=hands, new_throw=2 * hands, posing=pose, palm=0.5)
 
 
 EVERY_FRAME = Rates(*[math.inf for _ in fields(Rates)])
 
-OTHER_HAND_RATE = 7.5
-"""Takes the place of `rocking` for a hand that showed no open palm."""
+OTHER_HAND_RATE = 5.0
+"""Takes the place of `rocking` for the hands that showed no open palm."""
 STILL_RATE = 2.0
 """For a body whose pixels have not changed."""
 EMPTY_ROOM_RATE = 10.0

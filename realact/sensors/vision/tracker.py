@@ -108,7 +108,7 @@ class Tracker:
             rate = EMPTY_ROOM_RATE if not in_view else max(rates.search, 2)
         elif self._found_somebody:
             rate = rates.search
-        elif self._lookout.notices(picture.time, picture.thumbnail, (person.box for person in in_view)):
+        elif self._lookout.notices(picture.time, picture.thumbnail, (person.pose.box for person in in_view)):
             rate = rates.search if in_view else EMPTY_ROOM_RATE
         else:
             rate = min(rates.search, 1 / CROWD_SEARCH_SECONDS) if in_view else 1 / IDLE_SEARCH_SECONDS

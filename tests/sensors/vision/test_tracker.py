@@ -115,9 +115,9 @@ def test_with_face_input_off_no_face_model_runs(pictures, runs):
     assert not [name for name in runs if "face" in name]
 
 
-def test_the_hand_is_read_in_every_picture_of_a_throw_and_a_fist_seldom_otherwise(pictures):
-    images = pictures("sign_yes.mkv", 25, 40)
-    assert sum(isinstance(body.right_hand, Hand) for body in bodies(track(images, "throw"))) == len(images)
+def test_a_fist_is_read_in_every_second_picture_of_a_throw_and_seldom_otherwise(pictures):
+    images = pictures("sign_yes.mkv", 25, 41)
+    assert sum(isinstance(body.right_hand, Hand) for body in bodies(track(images, "throw"))) == len(images) / 2
     assert sum(isinstance(body.right_hand, Hand) for body in bodies(track(images, "standing"))) <= len(images) / 3
 
 
@@ -126,7 +126,15 @@ def test_a_later_throw_is_read_at_once_too(pictures):
     for number, image in enumerate(pictures("sign_yes.mkv", 20, 52)):
         frame = tracker.look(image, number / 30, interest("standing" if 5 <= number < 22 else "throw"))
         read.append(bool(frame) and isinstance(frame.bodies[0].right_hand, Hand))
-    assert all(read[24:])
+    assert any(read[22:24])
+    assert sum(read[24:]) == len(read[24:]) / 2
+
+
+def test_a_hand_that_has_just_opened_is_read_in_every_picture_of_a_throw(data, pictures):
+    (image,) = pictures("face_a.mp4", 1)
+    image[110:, 30:190] = cv2.resize(cv2.imread(str(data / "rps/hagrid/scissors_peace_02.jpg")), (160, 160))
+    shapes = [body.right_hand.shape for body in bodies(track([image] * 6, "throw"))]
+    assert shapes == ["scissors"] * 6
 
 
 def test_a_hand_is_found_though_its_arm_is_out_of_the_picture(data, pictures):
