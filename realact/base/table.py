@@ -100,7 +100,7 @@ class Table:
 
     def numbers(self, line: int, cells: list[str], columns: Sequence[int]) -> list[float]:
         try:
-            return list(map(float, map(cells.__getitem__, columns)))
+            return [float(cells[column]) for column in columns]
         except ValueError:
             return [self.number(line, cells, column) for column in columns]
 

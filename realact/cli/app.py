@@ -1,5 +1,6 @@
 """The list of commands."""
 
+import gc
 from typing import Annotated, Any
 
 import typer
@@ -96,3 +97,5 @@ def realact(
     With no command, it does `run`: the stage opens in your browser and plays rock-paper-scissors.
     `realact COMMAND --help` gives a command's flags and an example.
     """
+    # Each frame makes dozens of tuples and no cycles, so Python's usual threshold of 700 wastes up to a tenth.
+    gc.set_threshold(10_000)
