@@ -143,6 +143,8 @@ async def compare(name, address, receiver, open_bare, items, **keys):
         if name == "vmc":
             sends = [partial(host.link.send_pose, pose, 0.0) for pose in items]
         else:
+            if hasattr(host.link, "translate"):  # A block that the realizer cannot play is not sent.
+                items = [each for each in items if host.link.translate(each.block).content]
             sends = [partial(host.link.observe, Step(0.5 * n, [], [output])) for n, output in enumerate(items)]
         # The rehearsal also warms up the broker's compiler.
         rehearsed = [await bytes_sent_by(send, host.link, pipe) for send in sends]

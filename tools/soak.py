@@ -4,7 +4,7 @@
 
 It runs a script beside a client of the live API. The browser, broker, tracker, voice and hearing are real. The camera
 is a stand-in that loops VIDEO, and the microphone loops a spoken yes. The faults come in the first half, and the
-second is left quiet, to show memory over time. It needs Linux, the test extra, `realact download`, and Debian's
+second is left quiet, to show CPU and memory. It needs Linux, the test extra, `realact download`, and Debian's
 chromium, mosquitto, xvfb, openbox, wmctrl, xdotool, x11-utils and faketime. It touches only processes that it started.
 """
 
@@ -69,8 +69,10 @@ def soak(rig, names, seconds):
         if rig.process.poll() is not None:
             raise TimeoutError("RealAct ended")
         rig.picture().save(rig.folder / f"{name}.png")
-    quiet_from = clock()
+    quiet_from, spent = clock(), rig.cpu_seconds()
     time.sleep(max(began + seconds - clock(), SETTLE_SECONDS))
+    shares = {name: (now - spent[name]) / (clock() - quiet_from) for name, now in rig.cpu_seconds().items()}
+    print("\nShare of a core in the quiet time:", ", ".join(f"{name} {share:.0%}" for name, share in shares.items()))
     unasked = [status for _, status in rig.statuses(quiet_from) if not status["working"]]
     results.append(not unasked and rig.character_moves())
     print_memory(rig, began)

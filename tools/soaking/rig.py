@@ -126,6 +126,14 @@ class Rig(ExitStack):
             each for each in descendants(self.process.pid, "sensor") if (self.folder / f"{kind}-{each.pid}").exists()
         ]
 
+    def parts(self):
+        browser = [each for main in self.processes("browser") for each in (main, *main.children(True))]
+        workers = {kind: self.processes(kind) for kind in WORKERS}
+        return {"RealAct": [psutil.Process(self.process.pid)], **workers, "browser": browser}
+
+    def cpu_seconds(self):
+        return {name: sum(sum(each.cpu_times()[:2]) for each in part) for name, part in self.parts().items()}
+
     def statuses(self, since):
         """Each with the time on our clock at which it was stamped."""
         lines = (line for line in self.trace if line["type"] == "status")
@@ -200,9 +208,7 @@ class Rig(ExitStack):
         with suppress(psutil.Error):
             while True:
                 time.sleep(5)
-                browser = [each for main in self.processes("browser") for each in (main, *main.children(True))]
-                own = psutil.Process(self.process.pid)
-                sizes = map(megabytes_held, ([own], *map(self.processes, WORKERS), browser))
+                own, sizes = psutil.Process(self.process.pid), map(megabytes_held, self.parts().values())
                 self.memory.append((clock(), *sizes, own.num_fds(), own.num_threads()))
 
     def _be_service_manager(self, manager):

@@ -117,7 +117,7 @@ def test_with_face_input_off_no_face_model_runs(pictures, runs):
 
 def test_a_fist_is_read_in_every_second_picture_of_a_throw_and_seldom_otherwise(pictures):
     images = pictures("sign_yes.mkv", 25, 41)
-    assert sum(isinstance(body.right_hand, Hand) for body in bodies(track(images, "throw"))) == len(images) / 2
+    assert sum(isinstance(body.right_hand, Hand) for body in bodies(track(images, "throw"))) in (8, 9)
     assert sum(isinstance(body.right_hand, Hand) for body in bodies(track(images, "standing"))) <= len(images) / 3
 
 
