@@ -68,8 +68,7 @@ class VoiceWorker:
 
     async def speak(self, line: Line) -> AsyncIterator[Voicing | Sound]:
         """Yield the line's Voicing and then its sound. The next call abandons it. Raises InputError or RunError."""
-        if not (self._process and self._process.is_alive()):
-            self.close()
+        if not self._process:
             await self.start()
         self._order(line)
         while (reply := await self._reply()) is not None:

@@ -40,6 +40,13 @@ async def test_a_hushed_line_gives_way_and_a_dead_process_is_replaced_unasked(mo
         (process,) = set(multiprocessing.active_children()) - set(others)
         process.kill()
         assert [(await coming(Status)).working for _ in range(2)] == [False, True]
+
+        # A line that comes before the next check must not hide a death from the staff.
+        (process,) = set(multiprocessing.active_children()) - set(others)
+        process.kill()
+        process.join()
+        link.observe(SimpleNamespace(outputs=[VoiceRequest(Line("No."))]))
+        assert [(await coming(Status)).working for _ in range(2)] == [False, True]
     finally:
         running.cancel()
         link.close(0.0)
