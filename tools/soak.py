@@ -80,7 +80,7 @@ def soak(rig, names, seconds):
     unfed = max(later - earlier for earlier, later in pairwise([*rig.fed_at, clock()]))
     print(f"\n{(clock() - began) / 60:.1f} minutes, {visits} visits, load {os.getloadavg()[1]:.1f}.")
     voiced = [line["voiced"] for line in rig.trace if line["type"] == "speech"]
-    heard = sum(line["type"] == "answer" and line["by"] == "voice" for line in rig.trace)
+    heard = sum(line["type"] == "answer" and line.get("by") == "voice" for line in rig.trace)
     commands = sum(line["type"] == "done" for line in rig.trace)
     print(f"{sum(voiced)} of {len(voiced)} lines were voiced, {heard} answers heard and {commands} API commands ended.")
     results.append(any(voiced) and heard and commands)
