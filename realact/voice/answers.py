@@ -57,9 +57,12 @@ class AnswerScorer:
         self._phrases = {_words(phrase): answer for phrase, answer in (*usual, *written) if _words(phrase)}
         alike = [(other, answer) for phrase, answer in own.items() for other in _SAME_SOUND.get(phrase, ())]
         digits = [(_DIGITS[phrase], answer) for phrase, answer in own.items() if phrase in _DIGITS]
+        # "Yes, please" holds the answer's own word, so it is no guess of the model's.
+        polite = [(phrase, answer) for phrase, answer in usual if "," in phrase]
+        sure = *polite, *alike, *digits, *own.items(), *written
         self._spellings: dict[Tokens, tuple[str, float]] = {
             recogniser.tokens(spelling): (answer, weight)
-            for phrases, weight in ((usual, OTHER_WORD_WEIGHT), ((*alike, *digits, *own.items(), *written), 1.0))
+            for phrases, weight in ((usual, OTHER_WORD_WEIGHT), (sure, 1.0))
             for phrase, answer in phrases
             for spelling in (phrase, phrase[:1].upper() + phrase[1:], phrase.title())
             if _words(phrase)

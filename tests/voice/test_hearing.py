@@ -72,6 +72,12 @@ def test_an_answer_is_understood_or_said_to_be_unsure(listener, say, said, expec
     assert 0.4 < began.time < 0.7 < answer.time < 0.7 + len(say(said)) / RATE
 
 
+@pytest.mark.parametrize(("said", "expected"), [("Yes, please.", "yes"), ("No, thank you.", "no")])
+def test_a_polite_answer_is_reported_as_soon_as_a_bare_one(listener, say, said, expected):
+    speech = say(said, "woman")
+    assert answers(cues(listener, room(0.8 + len(speech) / RATE, (0.5, speech)))) == [expected]
+
+
 def test_a_remark_counts_only_if_it_holds_one_answer_and_no_doubt(models):
     scorer = AnswerScorer(Recogniser(models), Listening.to(["yes", "no", "room_12", "tour"]))
     remarks = {
