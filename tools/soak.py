@@ -57,7 +57,7 @@ def print_memory(rig, began):
 
 def soak(rig, names, seconds):
     began = clock()
-    rig.start()
+    rig.start(fakes_clock=any("clock" in name for name in names))
     drawn = rig.wait_for("browser", True, began)
     rig.wait_for("webcam", True, began)
     rig.wait_for("hearing", True, began)

@@ -81,7 +81,7 @@ class Rig(ExitStack):
         self.trace, self.fed_at, self.memory = [], [], []
         self._began = math.inf
 
-    def start(self):
+    def start(self, *, fakes_clock):
         folder, faketime = self.folder, next(Path("/usr/lib").glob("**/faketime/libfaketimeMT.so.1"), None)
         if not faketime:
             sys.exit("The soak needs libfaketime: apt install faketime.")
@@ -107,7 +107,8 @@ class Rig(ExitStack):
             "NO_FAKE_STAT": "1",
         }
         command = ["unshare", "--map-root-user", "--mount", "sh", "-c", WITH_OWN_DISK, "sh", str(DISK_MEGABYTES)]
-        command += [folder / "disk", faketime, *REALACT, "run", folder / "site.toml", "--kiosk", "--trace", "-"]
+        library = faketime if fakes_clock else ""  # It triples RealAct's own CPU.
+        command += [folder / "disk", library, *REALACT, "run", folder / "site.toml", "--kiosk", "--trace", "-"]
         log = self.enter_context((folder / "realact.log").open("w"))
         self.process = self.enter_context(started(command, env=environment, stdout=subprocess.PIPE, stderr=log))
         self.disk = Path(f"/proc/{self.process.pid}/root{folder}/disk")
