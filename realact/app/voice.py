@@ -80,7 +80,7 @@ def open_sound(config: SiteConfig, stage: Stage) -> list[Observer]:
 
 @cache
 def tell_once(problem: str) -> None:
-    print(f"realact: lines are only captions: {problem}", file=sys.stderr)
+    print(f"realact: lines without a voice are only captions: {problem}", file=sys.stderr)
 
 
 class SilenceNotice(Observer):

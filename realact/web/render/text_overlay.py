@@ -30,10 +30,10 @@ def letter(picture: Image, shot: Shot, texts: Texts) -> None:
 
 
 def words(shot: Shot, texts: Texts) -> tuple[list[str], list[str]]:
-    """Return the paragraphs for the top of the picture, and those for the bottom."""
+    """Return the paragraphs for the top of the picture, and those for the bottom. A spoken question is there once."""
     display = shot.display or Display()
     below = display.text, _hands(display, texts), _prompt(display, shot.t, texts), *shot.caption.splitlines()
-    return _score(display, texts), [paragraph for paragraph in below if paragraph]
+    return _score(display, texts), list(dict.fromkeys(filter(None, below)))
 
 
 def write(picture: Image, paragraphs: list[str], edge: Literal["top", "bottom"], size: int) -> None:

@@ -68,6 +68,11 @@ def test_the_game_is_told_in_the_sites_own_words():
     )
 
 
+def test_a_question_is_written_once_while_it_is_spoken():
+    asking = GameDisplay("", text="Shall we play?")
+    assert words(Shot(None, caption="Shall we play?", display=asking), load_site().texts)[1] == ["Shall we play?"]
+
+
 @pytest.mark.parametrize("caption", ["Schön, 你好", "W" * 300, "a few words " * 500])
 def test_a_caption_of_any_length_stays_at_the_foot_of_the_picture(caption):
     picture = np.full((240, 180, 3), 90, np.uint8)
