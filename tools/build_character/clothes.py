@@ -31,7 +31,7 @@ def dress(fitter: Fitter, outfit: Outfit) -> Dressed:
     top, trousers, shoes = map(fitter.fit, (outfit.top, outfit.trousers, outfit.shoes))
     rig = fitter.rig
     shirt = _with_soft_shoulders(top.mesh.only(_upper_garment(top.mesh, rig)), rig)
-    shirt = _draped(shirt.subdivided(), rig) if outfit.rounded else shirt
+    shirt = _lengthened(_draped(shirt.subdivided(), rig), rig) if outfit.rounded else shirt
     plain = Material("Top", "cloth", 0.85, outfit.top_colour, bumps=top.picture("Normal"), two_sided=True)
     legs = trousers.mesh.only(~_upper_garment(trousers.mesh, rig))
     denim = Material(
@@ -80,6 +80,14 @@ def _draped(shirt: Mesh, rig: Rig) -> Mesh:
     for _ in range(_DRAPING_ROUNDS):
         depths = depths + front * np.maximum(shirt.smooth(depths) - depths, 0)
     return shirt.moved((shirt.smooth(depths - z, 3))[:, None] * Z)
+
+
+def _lengthened(shirt: Mesh, rig: Rig) -> Mesh:
+    """Lets the hem down over the trousers. Smoothing draws it up, and there is no body behind the gap."""
+    x, y, _ = shirt.positions.T
+    waist = rig.at("Spine")[1]
+    low = (ramp(y, waist + 0.04, waist - 0.04) * (abs(x) < 0.3))[:, None]
+    return shirt.moved(low * (0.006 * shirt.normals() - 0.022 * Y))
 
 
 def _buttons(shirt: Mesh, rig: Rig) -> Part:
