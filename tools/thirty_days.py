@@ -236,12 +236,13 @@ def compare(first: dict[str, float], last: dict[str, float]) -> Iterator[str]:
 
 
 def growth(sizes: list[tuple[float, int, int, float]]) -> Iterator[str]:
-    """From the end of the first day, which fills the caches. The cost of a step is shown but not judged."""
-    (memory, objects, state, _), (memory_after, objects_after, state_after, _) = sizes[0], sizes[-1]
+    """Judge growth, once the caches are full. The cost of a step is shown but not judged."""
+    (_, objects, state, _), (memory_after, objects_after, state_after, _) = sizes[0], sizes[-1]
+    memory = sizes[1][0]  # The allocator takes until the second day to reach its working size.
     costs, half = [size[3] for size in sizes], len(sizes) // 2
     print(
-        f"\nAfter the first day: memory {memory_after - memory:+.1f} MB, objects {objects_after - objects:+}, "
-        f"state {state_after - state:+} bytes. A step in the second half costs "
+        f"\nAfter the second day: memory {memory_after - memory:+.1f} MB. After the first: objects "
+        f"{objects_after - objects:+}, state {state_after - state:+} bytes. A step in the second half costs "
         f"{statistics.median(costs[half:]) / statistics.median(costs[:half]):.2f} of one in the first."
     )
     if memory_after - memory > MEMORY_SLACK_MB:
