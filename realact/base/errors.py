@@ -18,4 +18,4 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     nearest = get_close_matches(word[:200].casefold(), by_folded, n=1)
     if nearest:
         return f"did you mean '{by_folded[nearest[0]]}'?"
-    return f"choose from {', '.join(by_folded.values())}."
+    return f"choose from {', '.join(choice[:60] for choice in by_folded.values())}."

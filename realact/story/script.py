@@ -112,7 +112,7 @@ class _Layout:
         self._listing: list[Paragraph] | None = None
         self._open: Paragraph | None = None
         """The paragraph that the next line may continue."""
-        self._cued = False
+        self._cued = self._has_sentences = False
 
     def add(self, number: int, raw: str) -> None:
         self._line, self._indent = number, len(raw) - len(raw.lstrip())
@@ -304,11 +304,12 @@ class _Layout:
     def _take_title(self) -> None:
         """Take the lines before the first heading as a title page, if they are not sentences."""
         scenes = self.script.scenes
-        if len(scenes) == 1 and not scenes[0].title:
+        if len(scenes) == 1 and not scenes[0].title and not self._has_sentences:
             above = [
                 each.text if each.kind == "action" else f"{each.name} {each.text}" for each in scenes[0].paragraphs
             ]
-            if not any(map(_ENDED.search, above)):
+            self._has_sentences = any(map(_ENDED.search, above))
+            if not self._has_sentences:
                 self.script.title = self.script.title or "".join(above[:1]).strip()
                 scenes.clear()
 

@@ -1,4 +1,5 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,7 @@ from support import ROOT
 from realact.base.durations import read_duration, split_duration
 from realact.base.errors import InputError
 from realact.site.story import load_story
+from realact.story import script
 from realact.story.report import describe
 
 DIALOGUE = [("Ann", "Good morning."), ("Ben", "Is it?")]
@@ -153,3 +155,12 @@ def test_any_text_is_a_story_or_one_clear_error(pieces, between):
 def test_a_list_has_a_limit():
     with pytest.raises(InputError, match="line 202: a list has at most 200 entries"):
         lines("Places:\n" + "".join(f"door{number}: left\n" for number in range(300)) + "Scene 1\nAnn waves.")
+
+
+def test_the_opening_is_judged_as_a_title_page_only_once(monkeypatch):
+    searched, ended = [], script._ENDED
+    monkeypatch.setattr(
+        script, "_ENDED", SimpleNamespace(search=lambda text: searched.append(text) or ended.search(text))
+    )
+    read("Lights up\n\nAnn waves.\n\n" + "Cast: Ann\n" * 200)
+    assert len(searched) < 20
