@@ -192,7 +192,9 @@ class Scheduler:
             self.live.append(queued)
         interrupts = tuple([other.id for other in displaced if not other.is_gaze_shift])
         block = Block(queued.id, request.behaviours, request.constraints, interrupts=interrupts)
-        sent = SentBlock(self.actor, block, write_block(block), request.priority, request.source, queued.cause)
+        # One that waited for its beat is no late reaction.
+        cause = now if request.not_before > queued.cause else queued.cause
+        sent = SentBlock(self.actor, block, write_block(block), request.priority, request.source, cause)
         return [*reports, self._decide(queued, "sent", reason), sent]
 
     def _displace(self, now: float, queued: QueuedRequest, by: QueuedRequest) -> Decision:

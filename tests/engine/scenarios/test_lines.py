@@ -1,6 +1,7 @@
 import pytest
 from engine_harness import EngineHarness
 
+from realact.bml.sent import SentBlock
 from realact.engine.scenarios.responses import built_in
 from realact.engine.scenarios.rps.game import RockPaperScissors
 from realact.messages.inputs import Command
@@ -49,6 +50,11 @@ def test_each_word_of_the_countdown_falls_on_its_beat(beat):
     starts = [t for t, each in play.log if isinstance(each, SpeechBegan) and each.source == "line.countdown"]
     assert said(play, "countdown") == ["Rock.", "Paper.", "Scissors.", "Shoot!"]
     assert all(0 <= moment - start < 0.25 for start, moment in zip(starts, beats, strict=True))
+
+
+def test_a_word_that_waits_for_its_beat_is_not_counted_as_a_late_reaction():
+    sent = [(t, each) for t, each in visit("W").log if isinstance(each, SentBlock) and each.source == "line.countdown"]
+    assert [t - each.cause for t, each in sent] == [0, 0, 0, 0]
 
 
 def test_a_pause_silences_the_countdown():
