@@ -171,7 +171,8 @@ class _Layout:
             self._listing = getattr(self.script, _LISTS[key])
             for entry in re.findall(r"(?:[^,;(]|\([^()]*\))+", value.replace(" and ", ",")):
                 if entry.strip(" .") and not self._list_entry(entry.strip(" .")):
-                    raise self.script.error(self._line, f"'{entry.strip():.40}' is not a name of at most three words.")
+                    problem = "is listed already, or is not a name of at most three words"
+                    raise self.script.error(self._line, f"'{entry.strip():.40}' {problem}.")
             if value and not value.endswith(","):
                 self._listing = None
         elif colon and key in ("duration", "length", "time duration"):

@@ -162,5 +162,5 @@ def test_the_opening_is_judged_as_a_title_page_only_once(monkeypatch):
     monkeypatch.setattr(
         script, "_ENDED", SimpleNamespace(search=lambda text: searched.append(text) or ended.search(text))
     )
-    read("Lights up\n\nAnn waves.\n\n" + "Cast: Ann\n" * 200)
+    read("Lights up\n\nAnn waves.\n\n" + "Cast:\n" * 200)
     assert len(searched) < 20
