@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, contextmanager, nullcontext
 from itertools import zip_longest
 from pathlib import Path
@@ -64,9 +65,14 @@ def write_video(path: Path, pictures: Iterable[Image], size: Size, fps: float, s
             raise RunError(f"{path}: this OpenCV cannot write WebM; install opencv-python-headless from PyPI.")
         written = 0
         try:
-            for picture in pictures:
-                writer.write(picture)
-                written += 1
+            # Each picture is encoded while the next is drawn.
+            with ThreadPoolExecutor(1) as encoder:
+                encoding = encoder.submit(lambda: None)
+                for picture in pictures:
+                    encoding.result()
+                    encoding = encoder.submit(writer.write, picture)
+                    written += 1
+                encoding.result()
         finally:
             writer.release()
         # The writer reports no full disk, and its header counts lost frames too.
