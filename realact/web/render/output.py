@@ -1,7 +1,7 @@
 """Writes pictures as a contact sheet or a video. A file appears only once it is complete."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, contextmanager, nullcontext
 from itertools import zip_longest
@@ -63,14 +63,15 @@ def write_video(path: Path, pictures: Iterable[Image], size: Size, fps: float, s
             writer = cv2.VideoWriter(draft.name, cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"VP80"), fps, size)
         if not writer.isOpened():
             raise RunError(f"{path}: this OpenCV cannot write WebM; install opencv-python-headless from PyPI.")
+        encode: Callable[[Image], object] = writer.write
         written = 0
         try:
             # Each picture is encoded while the next is drawn.
             with ThreadPoolExecutor(1) as encoder:
-                encoding = encoder.submit(lambda: None)
+                encoding = encoder.submit(object)
                 for picture in pictures:
                     encoding.result()
-                    encoding = encoder.submit(writer.write, picture)
+                    encoding = encoder.submit(encode, picture)
                     written += 1
                 encoding.result()
         finally:
