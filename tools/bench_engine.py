@@ -84,7 +84,7 @@ def latency() -> None:
         limit = statistics.median(times["bare relay"][cue])
         for name in subjects:
             median = statistics.median(times[name][cue])
-            print(f"{cue} to BML, {name}: {median * 1e6:.0f} us, {median / limit:.1f} times the relay (target 5)")
+            print(f"{cue} to BML, {name}: {median * 1e6:.0f} us, {median / limit:.1f} times the relay (target 1.9)")
 
 
 def body_frames(minutes: float) -> list:
