@@ -238,10 +238,11 @@ def compare(first: dict[str, float], last: dict[str, float]) -> Iterator[str]:
 def growth(sizes: list[tuple[float, int, int, float]]) -> Iterator[str]:
     """Judge growth, once the caches are full. The cost of a step is shown but not judged."""
     (_, objects, state, _), (memory_after, objects_after, state_after, _) = sizes[0], sizes[-1]
-    memory = sizes[1][0]  # The allocator takes until the second day to reach its working size.
+    settled = min(2, len(sizes) - 1)  # The allocator takes two days to reach its working size.
+    memory = sizes[settled - 1][0]
     costs, half = [size[3] for size in sizes], len(sizes) // 2
     print(
-        f"\nAfter the second day: memory {memory_after - memory:+.1f} MB. After the first: objects "
+        f"\nAfter day {settled}: memory {memory_after - memory:+.1f} MB. After the first: objects "
         f"{objects_after - objects:+}, state {state_after - state:+} bytes. A step in the second half costs "
         f"{statistics.median(costs[half:]) / statistics.median(costs[:half]):.2f} of one in the first."
     )

@@ -145,7 +145,17 @@ def test_the_named_focuses_give_the_rates_in_the_manual():
         "standing": Rates(pose=5, face=7.5),
         "countdown": Rates(pose=10, raised=15, face=5, search=0),
         "throw": Rates(
-            pose=15, raised=15, swinging=0, rocking=0, hand=30, hands=30, posing=3, palm=4, bystander=2, search=0
+            pose=15,
+            raised=15,
+            swinging=0,
+            rocking=0,
+            hand=15,
+            hands=20,
+            new_throw=30,
+            posing=3,
+            palm=4,
+            bystander=2,
+            search=0,
         ),
         "everything": Rates(pose=7.5, face=10, hand=10, hands=15, new_throw=30, posing=7.5, palm=0.5),
     }
