@@ -381,7 +381,7 @@ class Perceiver:
         else:
             state.partner, state.followed = None, NOBODY
         state.due = None if due == math.inf else due
-        others = [each.position for each in state.room.people if not each.is_partner and each.confirmed]
+        others = [each.position for each in self._bystanders()]
         if len(others) != len(state.others) or (others and max(map(math.dist, others, state.others)) > OTHER_MOVED):
             state.others = tuple(others)
 

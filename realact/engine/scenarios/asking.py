@@ -8,7 +8,6 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from realact.engine.behaviours import face
 from realact.engine.behaviours.actor import Actor
@@ -138,7 +137,7 @@ class Asker:
         """Return the `usual` rates, with what it takes to find the open question's answers."""
         if not self._state.open:
             return usual
-        # This is asked on every frame, and hashing a question for the cache is slow.
+        # This is asked on every frame, and comparing by identity is quicker than hashing a question.
         question, last = self._state.open[-1].question, self._last_sensing
         if last is None or last[0] is not usual or last[1] is not question:
             last = self._last_sensing = usual, question, _including(usual, question)
@@ -231,7 +230,6 @@ def _chosen(question: Question, cue: Cue) -> str | None:
     return None
 
 
-@lru_cache(maxsize=16)
 def _including(usual: Sensing, question: Question) -> Sensing:
     spoken = tuple((each.name, each.phrases) for each in question.choices if each.phrases)
     listening = Listening(spoken, question.free_text) if spoken or question.free_text else usual.listening
